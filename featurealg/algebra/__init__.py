@@ -1,0 +1,1 @@
+"""Supports, vectors and spaces, and the operations on them."""

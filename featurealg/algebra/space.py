@@ -1,0 +1,319 @@
+"""A labeled matrix of word vectors."""
+
+import copy
+import dataclasses
+import hashlib
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+
+from featurealg.algebra.canonical import Matrix, Negative, as_numeric, assemble, is_wide, owned_csr, tidy
+from featurealg.algebra.labels import Labels, Names, make_labels
+from featurealg.algebra.provenance import CorpusStatistics, Recipe
+from featurealg.algebra.support import check_positions
+from featurealg.algebra.vector import Vector, common_columns, stack
+from featurealg.runtime.blocks import Array
+from featurealg.runtime.checks import did_you_mean
+from featurealg.runtime.errors import InputError, UnknownWordError
+
+
+class Space:
+    """An immutable matrix of non-negative weights, with a row for each word.
+
+    `space["dog"]` and `space[3]` are Vectors; `in`, `len` and iteration are over the words.
+
+    Parameters
+    ----------
+    matrix : scipy sparse or dense array of shape (words, features)
+        It is copied and never changed. Duplicate entries are summed and stored zeros dropped.
+    words, features : sequence of str, optional
+        Unique labels. Without them, position 7 is called "7".
+    negative : {"raise", "clip", "split"}
+        "clip" drops negative weights. "split" turns each feature f into f+ and f-.
+
+    Examples
+    --------
+    >>> space = Space([[2, 0, 1], [3, 1, 1]], ["dog", "animal"], ["bark", "purr", "fur"])
+    >>> space["dog"].support <= space["animal"].support
+    True
+    """
+
+    __slots__ = ("_derived", "_features", "_matrix", "_recipe", "_statistics", "_words")
+
+    def __init__(
+        self,
+        matrix: Any,
+        words: Iterable[str] | None = None,
+        features: Iterable[str] | None = None,
+        *,
+        negative: Negative = "raise",
+    ) -> None:
+        self._adopt(owned_csr(matrix), words, features, negative)
+
+    def _adopt(
+        self, matrix: Matrix, words: Iterable[str] | None, features: Iterable[str] | None, negative: Negative
+    ) -> Self:
+        row_labels = make_labels(words, matrix.shape[0], "words")
+        column_labels = make_labels(features, matrix.shape[1], "features")
+        matrix = tidy(matrix, row_labels, negative)
+        if negative == "split":
+            signed = (name + sign for name in column_labels for sign in "+-")
+            column_labels = Names(signed) if column_labels.named else Labels(matrix.shape[1])
+        return self._fill(matrix, row_labels, column_labels, Recipe(), None)
+
+    def _fill(
+        self,
+        matrix: Matrix,
+        words: Labels,
+        features: Labels,
+        recipe: Recipe,
+        statistics: CorpusStatistics | None,
+    ) -> Self:
+        self._matrix, self._words, self._features = matrix, words, features
+        self._recipe, self._statistics = recipe, statistics
+        # What other layers work out from the matrix and keep, such as ranks.
+        self._derived: dict[str, Any] = {}
+        return self
+
+    @classmethod
+    def _owning(
+        cls,
+        matrix: Matrix,
+        words: Iterable[str] | None,
+        features: Iterable[str] | None,
+        negative: Negative = "raise",
+    ) -> Self:
+        """Check and tidy a well-formed CSR matrix that nobody else holds, without a copy."""
+        return cls.__new__(cls)._adopt(matrix, words, features, negative)
+
+    @classmethod
+    def _of(
+        cls,
+        matrix: Matrix,
+        words: Labels,
+        features: Labels,
+        recipe: Recipe = Recipe(),  # noqa: B008 (frozen)
+        statistics: CorpusStatistics | None = None,
+    ) -> Self:
+        """Wrap a matrix that is already canonical."""
+        matrix = assemble(matrix.data, matrix.indices, matrix.indptr, matrix.shape[1])
+        return cls.__new__(cls)._fill(matrix, words, features, recipe, statistics)
+
+    def _after(self, step: str, matrix: Matrix) -> "Space":
+        """Return this space with new weights, and `step` added to its recipe."""
+        recipe = dataclasses.replace(self._recipe, steps=(*self._recipe.steps, step))
+        return self._of(matrix, self._words, self._features, recipe, self._statistics)
+
+    @classmethod
+    def from_dict(
+        cls, rows: Mapping[str, Mapping[str, float] | Iterable[str]], *, negative: Negative = "raise"
+    ) -> Self:
+        """Make a space from each word's map of features to weights, or its tags, which weigh 1 each.
+
+        Examples
+        --------
+        >>> Space.from_dict({"dog": {"bark": 2, "fur": 1}, "cat": ["fur", "purr"]}).features
+        ['bark', 'fur', 'purr']
+        """
+        features: dict[str, int] = {}
+        columns: list[int] = []
+        weights: list[Any] = []
+        indptr = [0]
+        for word, row in rows.items():
+            if isinstance(row, str) or not isinstance(row, Iterable):
+                raise InputError(f"the row of {word!r} is {row!r}. Give a dict of weights or a list of tags.")
+            if not hasattr(row, "items"):
+                row = dict.fromkeys(sorted(row, key=str) if isinstance(row, set | frozenset) else row, 1)
+            for feature, weight in row.items():
+                if not isinstance(weight, int | float | np.integer | np.floating | np.bool_):
+                    raise InputError(f"row {word!r}, feature {feature!r} is {weight!r}. Weights must be numbers.")
+                columns.append(features.setdefault(feature, len(features)))
+                weights.append(weight)
+            indptr.append(len(columns))
+        arrays = (as_numeric(weights).astype(np.float64), np.array(columns, np.int64), indptr)
+        return cls._owning(sparse.csr_array(arrays, shape=(len(rows), len(features))), rows, features, negative)
+
+    @classmethod
+    def from_frame(cls, frame: Any, *, negative: Negative = "raise") -> Self:
+        """Make a space from a dense or sparse pandas frame. Its index and columns, as text, are the labels."""
+        for name, dtype in frame.dtypes.items():
+            if dtype.kind not in "biuf":
+                raise InputError(f"column {name!r} holds {dtype}, not numbers. If it names the rows, use set_index.")
+        # A sparse column's gaps are zeros if it is filled with 0, or with pandas' own default of NaN.
+        fills = [getattr(dtype, "fill_value", 1) for dtype in frame.dtypes]
+        is_sparse = fills and all(fill == 0 or fill != fill for fill in fills)
+        matrix = _sparse_columns(frame) if is_sparse else frame.to_numpy(np.float64, na_value=np.nan)
+        return cls(matrix, map(str, frame.index), map(str, frame.columns), negative=negative)
+
+    @classmethod
+    def from_vectorizer(cls, vectorizer: Any, documents: Iterable[Any], words: Iterable[str] | None = None) -> Self:
+        """Make a space with a row for each document, from a scikit-learn vectorizer.
+
+        A fitted vectorizer is used as it is; an unfitted one is fitted on the documents.
+        """
+        from sklearn.exceptions import NotFittedError
+
+        documents = list(documents)
+        try:
+            matrix = vectorizer.transform(documents)
+        except (NotFittedError, AttributeError):
+            matrix = vectorizer.fit_transform(documents)
+        named = hasattr(vectorizer, "get_feature_names_out")
+        return cls(matrix, words, vectorizer.get_feature_names_out() if named else None)
+
+    @property
+    def matrix(self) -> Matrix:
+        """The weights as a read-only `csr_array`: float64, sorted, without duplicates or stored zeros."""
+        return copy.copy(self._matrix)
+
+    @property
+    def words(self) -> Labels:
+        """The labels of the rows, a sequence of strings."""
+        return self._words
+
+    @property
+    def features(self) -> Labels:
+        """The labels of the columns, a sequence of strings."""
+        return self._features
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The number of words and of features."""
+        return len(self._words), len(self._features)
+
+    @property
+    def recipe(self) -> Recipe:
+        """How the space was made."""
+        return self._recipe
+
+    @property
+    def statistics(self) -> CorpusStatistics | None:
+        """Frequencies and entropies from the raw counts, or None if the space was not counted."""
+        return self._statistics
+
+    @property
+    def support_sizes(self) -> Array:
+        """The number of features of each row."""
+        return np.asarray(np.diff(self._matrix.indptr), np.int64)
+
+    @property
+    def _context_entropy(self) -> Array | None:
+        return self._statistics.context_entropy if self._statistics else self._derived.get("context_entropy")
+
+    def _fingerprint(self) -> str:
+        """Return a digest of the labels and weights, by which a fitted model knows its space."""
+        if "fingerprint" not in self._derived:
+            labels = [list(axis) if axis.named else len(axis) for axis in (self._words, self._features)]
+            digest = hashlib.sha256(json.dumps(labels).encode())
+            for array in (self._matrix.indptr, self._matrix.indices, self._matrix.data):
+                digest.update(array.astype(array.dtype.newbyteorder("<"), copy=False))
+            self._derived["fingerprint"] = digest.hexdigest()
+        return str(self._derived["fingerprint"])
+
+    def row(self, word: str | int) -> int:
+        """Return the row number of a word. An integer is already a row."""
+        return _position(self._words, word, "word")
+
+    def select(self, words: Iterable[str | int] | None = None, features: Iterable[str | int] | None = None) -> "Space":
+        """Return the space of some words and features, by label or number, in the order given."""
+        matrix, row_labels, column_labels = self._matrix, self._words, self._features
+        rows: Array | slice = slice(None)
+        columns: Array | slice = slice(None)
+        if words is not None:
+            rows = positions(self._words, words, "word")
+            row_labels = make_labels(list(self._words.take(rows.tolist())), len(rows), "words")
+            matrix = matrix[rows]
+        if features is not None:
+            columns = positions(self._features, features, "feature")
+            column_labels = make_labels(list(self._features.take(columns.tolist())), len(columns), "features")
+            matrix = _take_columns(matrix, columns)
+        statistics = self._statistics and self._statistics._take(rows, columns)
+        return self._of(matrix, row_labels, column_labels, self._recipe, statistics)
+
+    def __getitem__(self, word: str | int) -> Vector:
+        row = self.row(word)
+        cells = slice(self._matrix.indptr[row], self._matrix.indptr[row + 1])
+        return Vector._of(self._matrix.indices[cells], self._matrix.data[cells], self._features, self._context_entropy)
+
+    def __contains__(self, word: object) -> bool:
+        return word in self._words
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._words)
+
+    def __len__(self) -> int:
+        return len(self._words)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._of, (self._matrix, self._words, self._features, self._recipe, self._statistics)
+
+    def __repr__(self) -> str:
+        steps = f"; {', '.join(self._recipe.steps)}" if self._recipe.steps else ""
+        return f"<Space of {len(self):,} words x {self.shape[1]:,} features, {self._matrix.nnz:,} non-zeros{steps}>"
+
+
+def as_space(matrix: Any) -> Space:
+    """Return a Space, a Vector, a list of Vectors or a 2-D array as a Space."""
+    if isinstance(matrix, Space):
+        return matrix
+    vectors = [matrix] if isinstance(matrix, Vector) else matrix
+    if not (isinstance(vectors, list | tuple) and vectors and all(isinstance(v, Vector) for v in vectors)):
+        return Space(matrix)
+    features, entropy = common_columns(vectors)
+    space = Space._of(stack(vectors), Labels(len(vectors)), features)
+    space._derived["context_entropy"] = entropy
+    return space
+
+
+def check_space(space: object) -> Space:
+    """Return `space`, or say how to make one."""
+    if not isinstance(space, Space):
+        raise InputError(f"expected a Space, got a {type(space).__name__}. Use Space(matrix) or load(path).")
+    return space
+
+
+def positions(labels: Labels, keys: Iterable[str | int], what: str) -> Array:
+    """Return the positions of several labels or numbers along an axis."""
+    if isinstance(keys, str):
+        raise InputError(f"expected a list of {what}s, got the string {keys!r}. Write [{keys!r}].")
+    if isinstance(keys, np.ndarray) and keys.dtype.kind in "iu":
+        return check_positions(keys, len(labels), "row" if what == "word" else "column")
+    return np.array([_position(labels, key, what) for key in keys], np.int64)
+
+
+def _position(labels: Labels, key: str | int, what: str) -> int:
+    if isinstance(key, int | np.integer):
+        return int(check_positions(key, len(labels), "row" if what == "word" else "column"))
+    if not isinstance(key, str):
+        raise InputError(f"a {what} is a string or a number; got {key!r}.")
+    position = labels.find(key)
+    if position is None:
+        raise unknown_label(labels, key, what)
+    return position
+
+
+def unknown_label(labels: Labels, label: str, what: str = "word") -> UnknownWordError:
+    """Return the error for a label that an axis lacks, with near spellings."""
+    # Comparing spellings is slow, so only the first labels, which are the most frequent, are offered.
+    near = did_you_mean(label, labels[:100_000]) if isinstance(labels, Names) else ""
+    return UnknownWordError(f"unknown {what} {label!r}.{near or ' Check the spelling, or use a space that has it.'}")
+
+
+def _take_columns(matrix: Matrix, columns: Array) -> Matrix:
+    if is_wide(matrix):  # scipy would allocate an array as wide as the space.
+        seen, compact = np.unique(np.concatenate([matrix.indices, columns]), return_inverse=True)
+        arrays = (matrix.data, compact[: matrix.nnz], matrix.indptr)
+        matrix, columns = sparse.csr_array(arrays, shape=(matrix.shape[0], len(seen))), compact[matrix.nnz :]
+    taken = matrix[:, columns]
+    taken.sort_indices()
+    return taken
+
+
+def _sparse_columns(frame: Any) -> Matrix:
+    arrays = [column.array for _, column in frame.items()]
+    weights = np.concatenate([array.sp_values.astype(np.float64) for array in arrays])
+    rows = np.concatenate([array.sp_index.indices for array in arrays])
+    return sparse.csc_array((weights, rows, np.cumsum([0, *(array.npoints for array in arrays)])), shape=frame.shape)

@@ -1,0 +1,163 @@
+"""Sparse non-negative vectors."""
+
+import numbers
+from collections.abc import Iterable, Sequence
+from typing import Any, Self
+
+import numpy as np
+
+from featurealg.algebra.canonical import Matrix, as_numeric, assemble, frozen, index_type, owned_csr, tidy
+from featurealg.algebra.elementwise import check_range, compose_rows
+from featurealg.algebra.labels import Labels, make_labels, shared_features
+from featurealg.algebra.support import Support
+from featurealg.runtime.blocks import Array
+from featurealg.runtime.checks import check_integer, check_number
+from featurealg.runtime.errors import InputError
+from featurealg.runtime.limits import MAX_DENSE_CELLS, check_limit
+
+
+class Vector:
+    """An immutable sparse vector of non-negative weights.
+
+    `u + v` and `u * v` are element-wise, `2 * u` rescales, and `u <= v` is dominance. Inclusion is
+    `u.support <= v.support`.
+
+    Parameters
+    ----------
+    values : 1-D array, or sparse or dense array of shape (1, D)
+    features : sequence of str, optional
+        The names of the D columns.
+
+    Examples
+    --------
+    >>> u = Vector([2, 0, 1], features=["bark", "purr", "fur"])
+    >>> (u * Vector([0, 1, 3])).top()
+    [('fur', 3.0)]
+    """
+
+    __slots__ = ("_columns", "_context_entropy", "_features", "_weights")
+    __array_ufunc__ = None  # So that numpy scalars defer to __rmul__.
+
+    def __init__(self, values: Any, features: Iterable[str] | None = None) -> None:
+        array = as_numeric(values.to_scipy() if isinstance(values, Vector) else values)
+        if array.ndim not in (1, 2) or array.shape[:-1] not in ((), (1,)):
+            raise InputError(f"a vector is 1-D or one row; got shape {array.shape}. For several rows, use Space.")
+        matrix = tidy(owned_csr(array if array.ndim == 2 else array.reshape((1, array.shape[0]))))
+        self._columns: Array = matrix.indices
+        self._weights: Array = matrix.data
+        self._features = make_labels(features, matrix.shape[1], "features")
+        self._context_entropy: Array | None = None
+
+    @classmethod
+    def _of(cls, columns: Array, weights: Array, features: Labels, context_entropy: Array | None = None) -> Self:
+        """Wrap arrays that are already canonical."""
+        vector = cls.__new__(cls)
+        vector._columns = frozen(columns.astype(index_type(len(features)), copy=False))
+        vector._weights = frozen(weights)
+        vector._features, vector._context_entropy = features, context_entropy
+        return vector
+
+    def _reweighted(self, weights: Array, operation: str) -> "Vector":
+        check_range(weights, operation)
+        return self._of(self._columns, weights, self._features, self._context_entropy)
+
+    def _matrix(self) -> Matrix:
+        return assemble(self._weights, self._columns, np.array([0, len(self._weights)]), self.width)
+
+    @property
+    def width(self) -> int:
+        """The number of columns, D."""
+        return len(self._features)
+
+    @property
+    def support(self) -> Support:
+        """The set of columns whose weight is not zero."""
+        return Support._of(self._columns, self._features)
+
+    @property
+    def weights(self) -> Array:
+        """The non-zero weights, in the order of `support`."""
+        return self._weights
+
+    def top(self, n: int = 10) -> list[tuple[str, float]]:
+        """Return the `n` heaviest features, as (label, weight)."""
+        order = np.argsort(-self._weights, kind="stable")[: check_integer("n", n, 0)]
+        return [(self._features[self._columns[at]], float(self._weights[at])) for at in order]
+
+    def to_scipy(self) -> Matrix:
+        """Return a copy as a 1 x D `csr_array`."""
+        return self._matrix().copy()
+
+    def to_numpy(self) -> Array:
+        """Return a copy as a dense array of shape (D,)."""
+        check_limit("the width of a dense vector", self.width, MAX_DENSE_CELLS, "Use to_scipy.")
+        dense = np.zeros(self.width)
+        dense[self._columns] = self._weights
+        return dense
+
+    def __add__(self, other: "Vector") -> "Vector":
+        return elementwise([self, other], "add") if isinstance(other, Vector) else NotImplemented
+
+    def __mul__(self, other: "Vector | float") -> "Vector":
+        if isinstance(other, Vector):
+            return elementwise([self, other], "multiply")
+        if not isinstance(other, numbers.Real):
+            return NotImplemented
+        if check_number("the factor of a vector", other, 0) == 0:
+            return self._of(self._columns[:0], self._weights[:0], self._features, self._context_entropy)
+        with np.errstate(all="ignore"):
+            return self._reweighted(self._weights * float(other), "rescaling")
+
+    __rmul__ = __mul__
+
+    def __le__(self, other: "Vector") -> bool:
+        return elementwise([self, other], "min") == self if isinstance(other, Vector) else NotImplemented
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Vector):
+            return NotImplemented
+        return self.support == other.support and np.array_equal(self._weights, other._weights)
+
+    def __hash__(self) -> int:
+        return hash((self.width, self._columns.tobytes(), self._weights.tobytes()))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._of, (self._columns, self._weights, self._features, self._context_entropy)
+
+    def __repr__(self) -> str:
+        if self.width <= 12 and not self._features.named:
+            return f"Vector({self.to_numpy().tolist()})"
+        shown = ", ".join(f"{label}: {weight:.3g}" for label, weight in self.top(5))
+        more = ", ..." if len(self._weights) > 5 else ""
+        return f"<Vector with {len(self._weights):,} of {self.width:,} features: {{{shown}{more}}}>"
+
+
+def as_vector(values: Any) -> Vector:
+    """Return `values` if it is a Vector, and otherwise make one."""
+    return values if isinstance(values, Vector) else Vector(values)
+
+
+def common_columns(vectors: Sequence[Vector]) -> tuple[Labels, Array | None]:
+    """Return the features and context entropies of vectors, which must be of one space."""
+    features, entropy = vectors[0]._features, vectors[0]._context_entropy
+    for vector in vectors[1:]:
+        features = shared_features(features, vector._features)
+        entropy = vector._context_entropy if entropy is None else entropy
+    return features, entropy
+
+
+def stack(vectors: Sequence[Vector]) -> Matrix:
+    """Return vectors of one width as the rows of a canonical matrix."""
+    return assemble(
+        np.concatenate([vector._weights for vector in vectors]),
+        np.concatenate([vector._columns for vector in vectors]),
+        np.cumsum([0, *(len(vector._weights) for vector in vectors)]),
+        vectors[0].width,
+    )
+
+
+def elementwise(vectors: Sequence[Vector], how: str) -> Vector:
+    """Fold vectors with "add", "multiply", "min" or "max"."""
+    features, entropy = common_columns(vectors)
+    row = compose_rows(stack(vectors), np.arange(len(vectors)), np.array([0, len(vectors)]), how)
+    return Vector._of(row.indices, row.data, features, entropy)

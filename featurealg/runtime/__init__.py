@@ -1,0 +1,1 @@
+"""Errors, the jit wrapper, and running blocks of work on threads or on Dask."""

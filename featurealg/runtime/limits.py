@@ -1,0 +1,19 @@
+"""The limits on size. Each is checked before the memory is asked for."""
+
+from featurealg.runtime.errors import LimitError
+
+MAX_WIDTH = 2**63 - 1
+MAX_ROWS = 100_000_000
+MAX_NONZEROS = 2**31 - 1
+#: Non-zeros of one tensor product, at 16 bytes each.
+MAX_PRODUCT_NONZEROS = 100_000_000
+#: Cells of one dense result, at 8 bytes each.
+MAX_DENSE_CELLS = 250_000_000
+MAX_LINE_BYTES = 2**30
+MAX_ARCHIVE_BYTES = 2**36
+
+
+def check_limit(what: str, size: int, limit: int, remedy: str) -> None:
+    """Raise if `size` is past `limit`."""
+    if size > limit:
+        raise LimitError(f"{what}: {size:,} is past the limit of {limit:,}. {remedy}")
