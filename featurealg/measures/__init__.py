@@ -1,0 +1,1 @@
+"""The table of measures and the kernels that score pairs of rows."""

@@ -1,0 +1,213 @@
+"""Scoring pairs of rows: find the features that they share, then work out the measure's factors.
+
+Shared features always come in column order, however they were found, so a pair's score is the same to the
+last bit in `score`, `score_pairs`, `pairwise` and search, on any number of threads.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from featurealg.algebra.canonical import frozen
+from featurealg.measures import factors as f
+from featurealg.measures.rows import RowCache, Rows, harmonic_numbers
+from featurealg.measures.table import Request
+from featurealg.runtime.blocks import Array, map_blocks, thread_count
+from featurealg.runtime.jit import device, kernel, prefetch
+
+#: Past this width a dense row of slots misses the cache more than merging mispredicts.
+_WIDEST_SLOTS = 2**22
+_CELLS_PER_THREAD = 100_000
+_BLOCKS_PER_THREAD = 8
+
+
+class Matcher(NamedTuple):
+    """One thread's scratch for finding shared features."""
+
+    slots: Array  # By column: `base` plus its position in the held row. Empty if rows are merged instead.
+    state: Array  # The key of the held row, its base, and the next free base.
+    in_u: Array
+    in_v: Array
+
+
+def scratch(u_longest: int, v_longest: int, width: int, cells: float) -> tuple[Matcher, f.Workspace]:
+    """Return scratch for rows up to these lengths, on work that touches about `cells` non-zeros."""
+    most_shared = min(u_longest, v_longest) + 1
+    slots = np.zeros(width if width <= min(_WIDEST_SLOTS, 50 * cells) else 0, np.uint32)
+    matcher = Matcher(slots, np.array([-1, 1, 1]), np.empty(most_shared, np.uint32), np.empty(most_shared, np.uint32))
+    tally, marks = np.zeros((u_longest, 3), np.int64), np.zeros(u_longest // 64 + 1, np.uint64)
+    return matcher, f.Workspace(np.empty(most_shared), tally, marks, harmonic_numbers(u_longest))
+
+
+def score_rows(
+    premises: RowCache, left: Array, hypotheses: RowCache, right: Array, request: Request, threads: int | None
+) -> Array:
+    """Return the score of row `left[p]` of `premises` against row `right[p]` of `hypotheses`, for each p."""
+    workers, scores = thread_count(threads), np.empty(len(left))
+    if not len(left):
+        return scores
+    left, right = frozen(left), frozen(right)
+    same = premises is hypotheses
+    u, v = premises.prepare(request, left, workers), hypotheses.prepare(request, right, workers)
+    # Each pair holds its longer row in the slots and streams the shorter, so pairs are grouped by the longer.
+    order, spent = np.empty(len(left), np.int64), np.empty(len(left), np.int64)
+    groups = np.zeros(min(len(u.summary) + len(v.summary), 4 * len(left)) + 1, np.int64)
+    u_longest, v_longest = _group(u.indptr, left, v.indptr, right, same, groups, order, spent)
+    workers = min(workers, 1 + spent[-1] // _CELLS_PER_THREAD)
+    n_blocks = max(1 if workers == 1 else workers * _BLOCKS_PER_THREAD, spent[-1] >> 26)
+    cuts = [0, *np.searchsorted(spent, spent[-1] * np.arange(1, n_blocks) // n_blocks).tolist(), len(left)]
+
+    def score_block(block: int) -> None:
+        room = scratch(u_longest, v_longest, premises.matrix.shape[1], spent[-1] / n_blocks)
+        _score_in_order(u, left, v, right, same, order[cuts[block] : cuts[block + 1]], request.plan, *room, scores)
+
+    map_blocks(score_block, range(n_blocks), int(workers))
+    return scores
+
+
+@device
+def _held_row(u_indptr: Array, i: int, v_indptr: Array, j: int, same: bool) -> tuple[bool, int]:
+    """Return whether the premise is the longer row, and a number for the longer row."""
+    hold_u = u_indptr[i + 1] - u_indptr[i] >= v_indptr[j + 1] - v_indptr[j]
+    return hold_u, i if hold_u else j if same else j + len(u_indptr) - 1
+
+
+@kernel
+def _group(
+    u_indptr: Array,
+    left: Array,
+    v_indptr: Array,
+    right: Array,
+    same: bool,
+    groups: Array,
+    order: Array,
+    spent: Array,
+) -> tuple[int, int]:
+    """Sort the pairs by held row, and sum their cost in that order. Return the longest row of each side."""
+    n_groups, u_longest, v_longest = len(groups) - 1, 0, 0
+    for pair in range(len(left)):
+        key = _held_row(u_indptr, left[pair], v_indptr, right[pair], same)[1]
+        spent[pair] = key if key < n_groups else key % n_groups
+        groups[spent[pair] + 1] += 1
+    for group in range(n_groups):
+        groups[group + 1] += groups[group]
+    for pair in range(len(left)):
+        order[groups[spent[pair]]] = pair
+        groups[spent[pair]] += 1
+    total = 0
+    for at in range(len(left)):
+        i, j = left[order[at]], right[order[at]]
+        k, length = u_indptr[i + 1] - u_indptr[i], v_indptr[j + 1] - v_indptr[j]
+        u_longest, v_longest = max(u_longest, k), max(v_longest, length)
+        total += 20 + min(k, length) + max(k, length) // 8
+        spent[at] = total
+    return u_longest, v_longest
+
+
+@kernel
+def _score_in_order(
+    u: Rows,
+    left: Array,
+    v: Rows,
+    right: Array,
+    same: bool,
+    order: Array,
+    plan: f.Plan,
+    matcher: Matcher,
+    work: f.Workspace,
+    scores: Array,
+) -> None:
+    ranked = plan.first == f.APINC or plan.second == f.APINC
+    for at in range(len(order)):
+        if at + 1 < len(order):
+            i, j = left[order[at + 1]], right[order[at + 1]]
+            _fetch_row(u, i, ranked)
+            _fetch_row(v, j, ranked)
+        i, j = left[order[at]], right[order[at]]
+        hold_u, key = _held_row(u.indptr, i, v.indptr, j, same)
+        scores[order[at]] = score_pair(u, i, v, j, hold_u, key, plan, matcher, work)
+
+
+@device
+def _fetch_row(rows: Rows, row: int, ranked: bool) -> None:
+    start = np.int64(rows.indptr[row])
+    prefetch(rows.summary, row * rows.summary.shape[1])
+    for cell in range(start, min(start + 128, rows.indptr[row + 1]), 16):
+        prefetch(rows.indices, cell)
+        prefetch(rows.weights, cell)
+        prefetch(rows.weights, cell + 8)
+        if ranked:
+            prefetch(rows.ranks, 2 * cell)
+
+
+@device
+def score_pair(
+    u: Rows,
+    i: int,
+    v: Rows,
+    j: int,
+    hold_u: bool,
+    key: int,
+    plan: f.Plan,
+    matcher: Matcher,
+    work: f.Workspace,
+) -> float:
+    """Score row i of u against row j of v. `key` names the held row, which stays in the slots for the next call."""
+    u_cells, v_cells = slice(u.indptr[i], u.indptr[i + 1]), slice(v.indptr[j], v.indptr[j + 1])
+    held, streamed = (u.indices[u_cells], v.indices[v_cells]) if hold_u else (v.indices[v_cells], u.indices[u_cells])
+    in_held, in_streamed = (matcher.in_u, matcher.in_v) if hold_u else (matcher.in_v, matcher.in_u)
+    if plan.first == f.SLQS:
+        n = 0
+    elif len(matcher.slots):
+        n = _match_by_slots(held, key, streamed, matcher, in_held, in_streamed)
+    else:
+        n = _match_by_merge(held, streamed, in_held, in_streamed)
+    premise = f.Side(u.weights[u_cells], u.ranks[u_cells], u.summary[i], u.optional[i], matcher.in_u[:n])
+    hypothesis = f.Side(v.weights[v_cells], v.ranks[v_cells], v.summary[j], v.optional[j], matcher.in_v[:n])
+    score = 1.0
+    for position in range(1 if plan.second == f.NONE else 2):
+        value = f.factor(plan.second if position else plan.first, premise, hypothesis, plan, work)
+        score = geometric_mean(score, value) if position else value
+    return score
+
+
+@device
+def geometric_mean(first: float, second: float) -> float:
+    """Return √(first · second), also where the product would underflow."""
+    product = first * second
+    return math.sqrt(product) if product > 1e-300 else math.sqrt(first) * math.sqrt(second)
+
+
+@device
+def _match_by_slots(
+    held: Array, key: int, streamed: Array, matcher: Matcher, in_held: Array, in_streamed: Array
+) -> int:
+    slots, state = matcher.slots, matcher.state
+    if state[0] != key:
+        # Each held row writes higher numbers than the last, so the slots need no clearing until those run out.
+        if state[2] + len(held) >= 2**32:
+            slots[:] = 0
+            state[2] = 1
+        state[0], state[1], state[2] = key, state[2], state[2] + len(held)
+        first = state[1]
+        for at in range(len(held)):
+            slots[held[at]] = first + at
+    base, n = np.uint32(state[1]), np.uint64(0)
+    for at in range(len(streamed)):
+        slot = slots[streamed[at]]
+        in_held[n], in_streamed[n] = slot - base, at
+        n += np.uint64(slot >= base)
+    return int(np.int64(n))
+
+
+@device
+def _match_by_merge(a: Array, b: Array, in_a: Array, in_b: Array) -> int:
+    i = j = n = np.uint64(0)
+    while i < np.uint64(len(a)) and j < np.uint64(len(b)):
+        first, second = a[i], b[j]
+        in_a[n], in_b[n] = i, j
+        n += np.uint64(first == second)
+        i += np.uint64(first <= second)
+        j += np.uint64(second <= first)
+    return int(np.int64(n))
