@@ -1,0 +1,37 @@
+from .algebra.composition import compose as compose
+from .algebra.composition import contract as contract
+from .algebra.space import Space as Space
+from .algebra.support import Support as Support
+from .algebra.support import restricted_union as restricted_union
+from .algebra.vector import Vector as Vector
+from .algebra.weighting import lmi as lmi
+from .algebra.weighting import normalize as normalize
+from .algebra.weighting import ppmi as ppmi
+from .algebra.weighting import prune as prune
+from .algebra.weighting import top_contexts as top_contexts
+from .corpus.counting import count as count
+from .corpus.holistic import count_phrases as count_phrases
+from .formats.spaces import load as load
+from .formats.spaces import save as save
+from .formats.spaces import starter as starter
+from .measures.scoring import pairwise as pairwise
+from .measures.scoring import score as score
+from .measures.table import MEASURES as MEASURES
+from .phrases.lookup import compose_phrases as compose_phrases
+from .phrases.lookup import phrase_vector as phrase_vector
+from .phrases.lookup import read_phrase as read_phrase
+from .phrases.scoring import score_pairs as score_pairs
+from .runtime.errors import EmptyPremiseWarning as EmptyPremiseWarning
+from .runtime.errors import FeatureAlgError as FeatureAlgError
+from .runtime.errors import FeatureAlgWarning as FeatureAlgWarning
+from .runtime.errors import FormatError as FormatError
+from .runtime.errors import InputError as InputError
+from .runtime.errors import LimitError as LimitError
+from .runtime.errors import MissingDependencyError as MissingDependencyError
+from .runtime.errors import MissingFileError as MissingFileError
+from .runtime.errors import NegativeWeightError as NegativeWeightError
+from .runtime.errors import NumericalError as NumericalError
+from .runtime.errors import UnknownRowError as UnknownRowError
+from .runtime.errors import UnknownWordError as UnknownWordError
+
+__version__: str

@@ -1,0 +1,50 @@
+"""The options that commands share."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import featurealg as fa
+
+SpaceOption = Annotated[Path | None, typer.Option("--space", help="A saved space.", show_default="the starter")]
+MeasureOption = Annotated[str, typer.Option("--measure", help="An inclusion measure, such as apinc or weeds_prec.")]
+ComposeOption = Annotated[
+    str | None,
+    typer.Option(
+        "--compose",
+        help="How to compose phrases: add, multiply, min, max, tensor; or verb_only, least_squares or a verb model "
+        "such as projective.",
+    ),
+]
+NormalizeOption = Annotated[str | None, typer.Option("--normalize", help="Scale both sides first: l1 or l2.")]
+SettingsOption = Annotated[
+    list[str] | None,
+    typer.Option("--option", metavar="NAME=VALUE", help="An option of the measure, such as alpha=0.9."),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, at full precision.")]
+ThreadsOption = Annotated[int | None, typer.Option("--threads", show_default="every core")]
+SchedulerOption = Annotated[
+    str | None,
+    typer.Option("--scheduler", metavar="ADDRESS", help="Run on the Dask scheduler at this address."),
+]
+
+
+def open_space(path: Path | None) -> "fa.Space":
+    """Return the space of `--space`."""
+    return fa.starter() if path is None else fa.load(path)
+
+
+def measure_options(settings: list[str] | None) -> dict[str, Any]:
+    """Return the measure's options from each `--option NAME=VALUE`."""
+    known = sorted({name for measure in fa.MEASURES.values() for name in measure.options} - {"context_entropy"})
+    options: dict[str, Any] = {}
+    for setting in settings or []:
+        name, _, value = setting.partition("=")
+        if name not in known:
+            raise fa.InputError(f"unknown option {name!r}. The measures' options are: {', '.join(known)}.")
+        try:
+            options[name] = int(value) if value.isdecimal() else float(value)
+        except ValueError:
+            raise fa.InputError(f"--option takes NAME=NUMBER, as in alpha=0.9; got {setting!r}.") from None
+    return options

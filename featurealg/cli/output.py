@@ -1,0 +1,46 @@
+"""Results to standard output, and progress to standard error."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from featurealg.formats.display import to_json
+from featurealg.runtime.blocks import Progress
+
+
+def print_json(value: object) -> None:
+    """Print one JSON document."""
+    print(to_json(value, indent=2))
+
+
+def note(message: str) -> None:
+    """Tell the user something that is not a result."""
+    print(message, file=sys.stderr)
+
+
+@contextmanager
+def progress_bar(description: str) -> Iterator[Progress]:
+    """Yield a progress callback. It draws a bar on a terminal, and leaves a line each tenth of long work in a log."""
+    if not sys.stderr.isatty():
+        yield _log_lines(description)
+        return
+    import rich.console
+    import rich.progress
+
+    console = rich.console.Console(stderr=True)
+    with rich.progress.Progress(console=console, transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
+        task = bar.add_task(description, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total or None)
+
+
+def _log_lines(description: str) -> Progress:
+    shown, last = 0, time.monotonic()
+
+    def report(done: int, total: int) -> None:
+        nonlocal shown, last
+        if total and 10 * done // total > shown and time.monotonic() > last + 2:
+            shown, last = 10 * done // total, time.monotonic()
+            note(f"{description}: {done / total:.0%}")
+
+    return report

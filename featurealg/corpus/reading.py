@@ -1,0 +1,87 @@
+"""Streaming text files to threads, in blocks of whole lines."""
+
+import contextlib
+import os
+import threading
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from pathlib import Path
+
+from featurealg.corpus.lexicon import Lexicon
+from featurealg.formats.files import PathLike, existing, open_bytes
+from featurealg.runtime.blocks import Array, Progress, Result, map_blocks
+from featurealg.runtime.errors import FormatError, InputError
+from featurealg.runtime.limits import MAX_LINE_BYTES, check_limit
+
+_BLOCK_BYTES = 2**22
+
+
+def corpus_files(paths: PathLike | Iterable[PathLike]) -> list[Path]:
+    """Return one path or several as a list of files that can be read twice."""
+    files = [existing(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+    if not files:
+        raise InputError("the corpus is empty: no files were given. Name at least one text file.")
+    for file in files:
+        if not file.is_file():
+            raise InputError(f"{file} is a pipe or a device, and counting reads its input twice. Save it to a file.")
+    return files
+
+
+def _blocks(path: Path, advance: Callable[[int], None]) -> Generator[bytes, None, None]:
+    with open_bytes(path) as (stream, raw):
+        position = 0
+        while block := stream.read(_BLOCK_BYTES):
+            rest = stream.readline(MAX_LINE_BYTES + 1)
+            check_limit(f"{path}: the bytes of one line", len(rest), MAX_LINE_BYTES, "Break the text into lines.")
+            if b"\0" in block:
+                raise FormatError(f"{path} holds NUL bytes, so it is binary or UTF-16. Save it as UTF-8 text.")
+            block += rest
+            block.decode()  # Now, while the file is known and before the shared lexicon takes any of it.
+            advance(raw.tell() - position)
+            position = raw.tell()
+            yield block
+
+
+def read_corpus(
+    files: Sequence[Path],
+    lexicon: Lexicon,
+    row_of: Callable[[str], int] | None,
+    consume: Callable[[Iterator[Array]], Result],
+    threads: int,
+    progress: Progress | None,
+) -> list[Result]:
+    """Give each thread's `consume` a share of the encoded blocks, and return what each makes of it."""
+    total, done = sum(file.stat().st_size for file in files), 0
+    failed, counting = threading.Event(), threading.Lock()
+
+    def advance(size: int) -> None:
+        nonlocal done
+        with counting:
+            done += size
+            if progress:
+                progress(done, total)
+
+    sources = [(_blocks(file, advance), threading.Lock()) for file in files]
+    unclaimed = iter(sources)
+
+    def share() -> Iterator[Array]:
+        # A thread decompresses files of its own while there are any, and then helps with the others'.
+        for queue in (unclaimed, sources):
+            for blocks, lock in queue:
+                while not failed.is_set():
+                    with lock:
+                        block = next(blocks, None)
+                    if block is None:
+                        break
+                    yield lexicon.encode(block, row_of)
+
+    def work(_: int) -> Result:
+        try:
+            return consume(share())
+        except BaseException:
+            failed.set()
+            raise
+
+    with contextlib.ExitStack() as stack:
+        for blocks, _ in sources:
+            stack.callback(blocks.close)
+        return map_blocks(work, range(threads), threads, stop=failed)

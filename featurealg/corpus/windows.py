@@ -1,0 +1,105 @@
+"""Counting the contexts around occurrences, in a stream of row numbers with -1 at each sentence end."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from scipy import sparse
+
+from featurealg.algebra.canonical import Matrix, check_shape
+from featurealg.runtime.blocks import Array
+from featurealg.runtime.jit import device, kernel
+
+WHOLE_SENTENCE = 2**31
+_BATCH_TOKENS = 2**22
+
+
+def sum_batches(blocks: Iterator[Array], count_batch: Callable[[Array], Matrix], shape: tuple[int, int]) -> Matrix:
+    """Add up the counts of a stream. Batches grow with the total, so that adding to it stays cheap."""
+    total, batch = sparse.csr_array(shape), []
+    for block in blocks:
+        batch.append(block)
+        if sum(map(len, batch)) >= max(_BATCH_TOKENS, min(total.nnz // 2, 2**28)):
+            total, batch = add_counts(total, count_batch(np.concatenate(batch))), []
+    return add_counts(total, count_batch(np.concatenate(batch))) if batch else total
+
+
+def add_counts(first: Matrix, second: Matrix) -> Matrix:
+    """Return the sum of two matrices of counts."""
+    return first + second if first.nnz and second.nnz else first if first.nnz else second
+
+
+def count_contexts(
+    tokens: Array, rows: Array, spans: Array, reaches: Array, width: int, *, lower_triangle: bool = False
+) -> Matrix:
+    """Return, unsorted, how often each token below `width` is near an occurrence of each row.
+
+    An occurrence of `rows[p]` starts at token p, unless that is no row's number. It is `spans[row]` tokens long,
+    and sees `reaches[row]` tokens on each side.
+    """
+    starts, places = np.zeros(len(spans) + 1, np.int64), np.empty(len(rows), np.int32)
+    _sort_by_row(rows, starts, places)
+    longest_sentence = np.diff(np.flatnonzero(tokens < 0), prepend=-1).max()
+    seen = np.diff(starts) * np.minimum(2 * reaches, longest_sentence)
+    room = int(np.minimum(seen, np.arange(1, width + 1) if lower_triangle else width).sum())
+    check_shape(len(spans), room)
+    out = (np.zeros(len(spans) + 1, np.int32), np.empty(room, np.int32), np.empty(room))
+    tally = (np.zeros(width + 1, np.int64), np.empty(width + 2, np.uint32))
+    _count(tokens, starts, places, spans, reaches, lower_triangle, tally, out)
+    for array in out[1:]:
+        array.resize(out[0][-1], refcheck=False)
+    return sparse.csr_array(out[::-1], shape=(len(spans), width))
+
+
+@kernel
+def _sort_by_row(rows: Array, starts: Array, places: Array) -> None:
+    n_rows = len(starts) - 1
+    for row in rows:
+        if 0 <= row < n_rows:
+            starts[row] += 1
+    for row in range(n_rows):
+        starts[row + 1] += starts[row]
+    for place in range(len(rows) - 1, -1, -1):
+        if 0 <= rows[place] < n_rows:
+            starts[rows[place]] -= 1
+            places[starts[rows[place]]] = place
+
+
+@kernel
+def _count(
+    tokens: Array,
+    starts: Array,
+    places: Array,
+    spans: Array,
+    reaches: Array,
+    lower_triangle: bool,
+    tally: tuple[Array, Array],
+    out: tuple[Array, Array, Array],
+) -> None:
+    (counts, touched), (indptr, columns, totals) = tally, out
+    filled = 0
+    for row in range(len(spans)):
+        n = 0
+        for place in places[starts[row] : starts[row + 1]]:
+            n = _tally(tokens, place - 1, -1, min(reaches[row], place), counts, touched, n)
+            n = _tally(tokens, place + spans[row], 1, reaches[row], counts, touched, n)
+        last = row if lower_triangle else len(counts) - 2
+        for column in touched[:n]:
+            if column <= last:
+                columns[filled], totals[filled] = column, counts[column]
+                filled += 1
+            counts[column] = 0
+        indptr[row + 1] = filled
+
+
+@device
+def _tally(tokens: Array, first: int, step: int, reach: int, counts: Array, touched: Array, n: int) -> int:
+    for distance in range(reach):
+        token = tokens[np.uint64(first + step * distance)]
+        if token < 0:
+            break
+        # The last count takes every word that is not a context.
+        column = np.uint64(min(token, len(counts) - 1))
+        touched[np.uint64(n)] = column
+        n += counts[column] == 0
+        counts[column] += 1
+    return n

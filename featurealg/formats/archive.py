@@ -1,0 +1,89 @@
+"""A versioned `.npz` of arrays and a JSON header, without pickle. Spaces and models are stored in it."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from featurealg.formats.files import PathLike, existing, split_suffix, write_bytes
+from featurealg.runtime.blocks import Array
+from featurealg.runtime.errors import FeatureAlgError, FormatError, InputError, LimitError
+from featurealg.runtime.limits import MAX_ARCHIVE_BYTES, check_limit
+
+#: The newest format version of each kind. Every older one must still open.
+VERSIONS = {"space": 1, "entailer": 1, "answer ranker": 1}
+HEADER = "featurealg"
+
+
+def save_archive(
+    path: PathLike, kind: str, header: Mapping[str, Any], arrays: Mapping[str, Any], *, compress: bool = False
+) -> None:
+    """Write arrays and a header atomically."""
+    if split_suffix(path)[2]:
+        raise FormatError(f"{path}: a {kind} is saved as a zip archive, so end its name with .npz.")
+    text = json.dumps({"kind": kind, "version": VERSIONS[kind], **header})
+    members = {name: np.asarray(array) for name, array in arrays.items()}
+    members[HEADER] = np.frombuffer(text.encode(), np.uint8)
+    if any(array.dtype.hasobject for array in members.values()):
+        raise InputError(f"this {kind} holds Python objects, which cannot be saved without pickle.")
+    with write_bytes(path) as file:
+        (np.savez_compressed if compress else np.savez)(file, **members)  # type: ignore[arg-type]
+
+
+def load_archive(path: PathLike, kind: str) -> tuple[dict[str, Any], dict[str, Array]]:
+    """Return the header and arrays of an archive of `kind`. A plain scipy file counts as a space with no header."""
+    with open(existing(path), "rb") as file, damage_reported(path), zipfile.ZipFile(file) as archive:
+        size = sum(member.file_size for member in archive.infolist())
+        check_limit(f"{path}: its unpacked bytes", size, MAX_ARCHIVE_BYTES, "Split it by rows.")
+        members = {member.filename.removesuffix(".npy"): member for member in archive.infolist()}
+        header = json.loads(_read(archive, members.pop(HEADER)).tobytes()) if HEADER in members else {}
+        found = header.get("kind", "space")
+        if found != kind:
+            raise FormatError(f"{path} holds {_a(found) if header else 'plain arrays'}, not {_a(kind)}.")
+        if header and header["version"] not in range(1, VERSIONS[kind] + 1):
+            raise FormatError(
+                f"{path} has format version {header['version']}, and this featurealg reads up to "
+                f"{VERSIONS[kind]}. It comes from a newer release: upgrade featurealg."
+            )
+        return header, {name: _read(archive, member) for name, member in members.items()}
+
+
+def _a(kind: str) -> str:
+    return f"{'an' if kind[:1] in 'aeiou' else 'a'} {kind}"
+
+
+def _read(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Array:
+    with archive.open(member) as stream:
+        first = np.lib.format.read_magic(stream) == (1, 0)
+        shape, _, dtype = (np.lib.format.read_array_header_1_0 if first else np.lib.format.read_array_header_2_0)(
+            stream
+        )
+        if dtype.hasobject:
+            raise ValueError(f"{member.filename} is pickled, and unpickling could run code")
+        # numpy would allocate whatever the header claims.
+        if np.prod(shape, dtype=object) * dtype.itemsize != member.file_size - stream.tell():
+            raise ValueError(f"{member.filename} is not the size that it claims")
+        stream.seek(0)
+        return np.lib.format.read_array(stream, allow_pickle=False)
+
+
+@contextmanager
+def damage_reported(path: PathLike) -> Iterator[None]:
+    """Turn whatever goes wrong in making sense of a file into a `ValueError` that names it."""
+    try:
+        yield
+    except FeatureAlgError as error:
+        if str(path) in str(error):
+            raise
+        own = isinstance(error, FormatError | LimitError) or type(error) is not InputError
+        raise (type(error) if own else FormatError)(f"{path}: {error}") from error
+    except (
+        *(ValueError, TypeError, LookupError, AttributeError, ArithmeticError, SyntaxError, RuntimeError),
+        *(EOFError, OSError, zipfile.BadZipFile, zlib.error),
+    ) as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else error
+        raise FormatError(f"{path} is cut off, damaged or of another format: {cause}. Save it again.") from error

@@ -1,0 +1,127 @@
+"""Opening plain or compressed files, and writing them whole or not at all."""
+
+import io
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any, TypeAlias
+
+from featurealg.runtime.errors import FormatError, InputError, MissingFileError
+from featurealg.runtime.limits import MAX_LINE_BYTES, check_limit
+
+PathLike: TypeAlias = str | os.PathLike[str]
+COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
+
+
+def existing(path: PathLike) -> Path:
+    """Return the path of a file that is there."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"expected the path of a file; got a {type(path).__name__}.")
+    found = Path(path).expanduser()
+    if not found.exists():
+        raise MissingFileError(f"{path}: no such file. Check the path.")
+    if found.is_dir():
+        raise InputError(f"{path} is a folder. Name a file in it.")
+    return found
+
+
+def writable(path: PathLike) -> Path:
+    """Return the real path of a file to be written, if its folder is there."""
+    target = Path(path).expanduser().resolve()
+    if not target.parent.is_dir():
+        raise MissingFileError(f"{path}: the folder {target.parent} does not exist. Create it first.")
+    if target.exists() and not target.is_file():
+        raise InputError(f"{path} is a folder or a device. Name a file to write.")
+    return target
+
+
+def split_suffix(path: PathLike) -> tuple[Path, str, str]:
+    """Return a path without its suffixes, the suffix of its format, and that of its compression or ""."""
+    name = Path(path)
+    compression = name.suffix.lower() if name.suffix.lower() in COMPRESSIONS else ""
+    name = name.with_suffix("") if compression else name
+    return name.with_suffix("") if name.suffix else name, name.suffix.lower(), compression
+
+
+class _Decompressed(io.RawIOBase):
+    """A stream whose failures name the file. Each compression library has exceptions of its own."""
+
+    def __init__(self, stream: Any, path: PathLike) -> None:
+        self._stream, self._path = stream, path
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            return int(self._stream.readinto(buffer))
+        except Exception as error:
+            raise FormatError(f"{self._path} is cut off or damaged ({error}). Copy or make it again.") from error
+
+
+@contextmanager
+def open_bytes(path: PathLike) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
+    """Yield a file's decompressed bytes, and the file itself, whose position shows the progress."""
+    from xopen import xopen
+
+    with open(existing(path), "rb") as raw, xopen(raw, "rb", threads=0) as stream:
+        try:
+            yield io.BufferedReader(_Decompressed(stream, path), 2**16), raw
+        except UnicodeDecodeError as error:
+            near = bytes(error.object[max(0, error.start - 12) : error.end + 12])
+            raise FormatError(f"{path} is not UTF-8 text (near {near!r}). Save it as UTF-8.") from error
+
+
+@contextmanager
+def open_text(path: PathLike, *, encoding: str = "utf-8-sig", newline: str | None = None) -> Iterator[IO[str]]:
+    """Yield a plain or compressed file as text."""
+    with open_bytes(path) as (stream, _):
+        yield io.TextIOWrapper(stream, encoding, newline=newline)
+
+
+def numbered_lines(stream: IO[str], path: PathLike) -> Iterator[tuple[int, str]]:
+    """Yield each line's number and its text without the line end."""
+    for number, line in enumerate(iter(lambda: stream.readline(MAX_LINE_BYTES + 1), ""), 1):
+        if len(line) > MAX_LINE_BYTES:
+            check_limit(f"{path}, line {number}: its length", len(line), MAX_LINE_BYTES, "Break it into lines.")
+        yield number, line.rstrip("\r\n")
+
+
+@contextmanager
+def write_bytes(path: PathLike) -> Iterator[IO[bytes]]:
+    """Yield a file, compressed as its suffix says, that takes the place of `path` only once it is whole."""
+    target = writable(path)
+    partial = target.with_name(f".{secrets.token_hex(6)}.partial")
+    compression = split_suffix(path)[2]
+    try:
+        with open(partial, "xb") as raw:
+            if compression:
+                from xopen import xopen
+
+                with xopen(raw, "wb", threads=0, format=compression[1:]) as stream:
+                    yield stream
+            else:
+                yield raw
+            raw.flush()
+            os.fsync(raw.fileno())
+        if target.exists():
+            shutil.copymode(target, partial)
+        os.replace(partial, target)
+    except OSError as error:
+        if error.errno and error.filename in (None, str(partial)):
+            error.filename = os.fspath(path)
+        raise
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def write_text(path: PathLike) -> Iterator[IO[str]]:
+    """Like `write_bytes`, for UTF-8 text with line ends as written."""
+    with write_bytes(path) as stream:
+        text = io.TextIOWrapper(stream, "utf-8", newline="")
+        yield text
+        text.detach()

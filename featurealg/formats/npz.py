@@ -1,0 +1,67 @@
+"""Spaces as `.npz`: scipy's own layout, plus labels and provenance."""
+
+import dataclasses
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from featurealg.algebra.canonical import Matrix, Negative, as_numeric, check_shape, owned_csr
+from featurealg.algebra.provenance import CorpusStatistics, Recipe
+from featurealg.algebra.space import Space
+from featurealg.formats.archive import load_archive, save_archive
+from featurealg.formats.files import PathLike
+from featurealg.runtime.blocks import Array
+
+_STATISTICS = [field.name for field in dataclasses.fields(CorpusStatistics)]
+
+
+def write(space: Space, path: PathLike, compress: bool = False) -> None:
+    matrix = space.matrix
+    header = {
+        "words": list(space.words) if space.words.named else None,
+        "features": list(space.features) if space.features.named else None,
+        "recipe": dataclasses.asdict(space.recipe),
+    }
+    arrays = {"format": b"csr", "shape": matrix.shape, "_is_array": True}
+    arrays |= {name: getattr(matrix, name) for name in ("data", "indices", "indptr")}
+    if space.statistics:
+        arrays |= {name: getattr(space.statistics, name) for name in _STATISTICS}
+    save_archive(path, "space", header, arrays, compress=compress)
+
+
+def read(path: PathLike, negative: Negative) -> Space:
+    header, arrays = load_archive(path, "space")
+    space = Space._owning(_matrix(arrays), header.get("words"), header.get("features"), negative)
+    if not header or negative == "split":
+        return space
+    recipe = Recipe(**{**header["recipe"], "steps": tuple(header["recipe"]["steps"])})
+    statistics = None
+    if _STATISTICS[0] in arrays:
+        for name in _STATISTICS:
+            length = space.shape[1] if name.startswith("context") else len(space)
+            if arrays[name].shape != (length,) or not np.all((arrays[name] >= 0) & (arrays[name] < np.inf)):
+                raise ValueError(f"its {name} does not fit its matrix")
+        statistics = CorpusStatistics(*(arrays[name] for name in _STATISTICS))
+    return Space._of(space.matrix, space.words, space.features, recipe, statistics)
+
+
+def _matrix(arrays: dict[str, Array]) -> Matrix:
+    """Build the matrix from what `scipy.sparse.save_npz` stores, checking the indices before scipy uses them."""
+    layout: Any = arrays["format"].item()
+    layout = layout.decode() if isinstance(layout, bytes) else layout
+    shape, data = tuple(arrays["shape"].tolist()), as_numeric(arrays["data"])
+    check_shape(shape[0], data.size)
+    if any(array.dtype.kind not in "iu" for name, array in arrays.items() if name in ("indices", "indptr")):
+        raise ValueError("its indices are not integers")
+    if layout == "csr" and len(shape) == 2:
+        matrix = sparse.csr_array((data, arrays["indices"], arrays["indptr"]), shape=shape)
+        matrix.check_format(full_check=True)
+        if matrix.nnz != data.size or np.any(np.diff(matrix.indptr) < 0):
+            raise ValueError("its rows do not account for its entries")
+        return matrix
+    if layout == "coo":
+        parts = (data, arrays["coords"] if "coords" in arrays else (arrays["row"], arrays["col"]))
+    else:
+        parts = (data, arrays["offsets"]) if layout == "dia" else (data, arrays["indices"], arrays["indptr"])  # type: ignore[assignment]
+    return owned_csr(getattr(sparse, f"{layout}_array")(parts, shape=shape))

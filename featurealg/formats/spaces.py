@@ -1,0 +1,80 @@
+"""Loading and saving spaces. The suffix picks the format."""
+
+import functools
+import importlib
+from pathlib import Path
+from typing import Any
+
+from featurealg.algebra.canonical import Negative
+from featurealg.algebra.space import Space, check_space
+from featurealg.formats.archive import damage_reported
+from featurealg.formats.files import PathLike, existing, split_suffix, writable
+from featurealg.runtime.checks import check_choice
+from featurealg.runtime.errors import FormatError
+
+#: The module of each suffix. It has `read(path, negative)` and `write(space, path)`.
+_FORMATS = {".npz": "npz"}
+DATA = Path(__file__).parent.parent / "data"
+
+
+def _format_of(path: PathLike) -> Any:
+    _, suffix, compression = split_suffix(path)
+    if suffix not in _FORMATS:
+        raise FormatError(f"{path}: the suffix picks the format, so end the name with one of {', '.join(_FORMATS)}.")
+    if suffix == ".npz" and compression:
+        raise FormatError(f"{path}: an .npz is already an archive. Use it unpacked; save has compress=True.")
+    return importlib.import_module(f"featurealg.formats.{_FORMATS[suffix]}")
+
+
+def check_destination(path: PathLike) -> None:
+    """Raise now if a space could not be saved at `path` after long work."""
+    _format_of(path)
+    writable(path)
+
+
+def load(path: PathLike, *, negative: Negative = "raise") -> Space:
+    """Read a space.
+
+    Parameters
+    ----------
+    path : str or path
+        Ends in `.npz`, `.sm`, `.vec`, `.mtx` or `.jsonl`; all but the first may add `.gz`, `.bz2`, `.xz`
+        or `.zst`.
+    negative : {"raise", "clip", "split"}
+        What to do with signed weights, as in `Space`.
+    """
+    check_choice("value of negative", negative, ("raise", "clip", "split"))
+    existing(path)
+    reader = _format_of(path)
+    with damage_reported(path):
+        space: Space = reader.read(path, negative)
+    return space
+
+
+def save(space: Space, path: PathLike, *, compress: bool = False) -> None:
+    """Write a space, in the format that the suffix names. If that fails, an old file stays whole.
+
+    Only `.npz` holds everything: any label, the recipe and the statistics. `scipy.sparse.load_npz` opens it
+    too. `compress` makes an `.npz` smaller and slower; other formats are compressed by a suffix, as in `load`.
+    """
+    check_space(space)
+    check_destination(path)
+    _, suffix, compression = split_suffix(path)
+    if suffix == ".npz":
+        _format_of(path).write(space, path, compress)
+    elif compress and not compression:
+        raise FormatError(f"{path}: to compress this format, add a suffix such as .gz to the name.")
+    else:
+        _format_of(path).write(space, path)
+
+
+@functools.cache
+def starter() -> Space:
+    """Return the small English space inside the package: PPMI over lemmas of Wikipedia, CC BY-SA 3.0.
+
+    Examples
+    --------
+    >>> "dog" in starter()
+    True
+    """
+    return load(DATA / "starter.npz")

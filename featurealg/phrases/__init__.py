@@ -1,0 +1,1 @@
+"""Words to phrase vectors, and the scoring of pairs of phrases."""

@@ -1,0 +1,183 @@
+"""From typed words and phrases to rows and vectors."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from featurealg.algebra import composition
+from featurealg.algebra.canonical import Matrix
+from featurealg.algebra.elementwise import ELEMENTWISE, compose_rows
+from featurealg.algebra.labels import Labels
+from featurealg.algebra.space import Space, as_space, check_space, unknown_label
+from featurealg.algebra.support import check_positions
+from featurealg.algebra.vector import Vector, as_vector
+from featurealg.corpus.tokens import read_words
+from featurealg.runtime.blocks import Array
+from featurealg.runtime.checks import check_choice
+from featurealg.runtime.errors import InputError, UnknownWordError
+
+#: The name of an operator, or a function from a list of words to a Vector.
+Compose: TypeAlias = str | Callable[[list[str]], Vector] | None
+#: A word, a phrase or a row number.
+Text: TypeAlias = str | int
+_NEGATION = re.compile(
+    r"\b(?:not|no|never|none|nobody|nothing|nowhere|neither|nor|without|cannot|\w+n['’]t)\b", re.IGNORECASE
+)
+
+
+def read_phrase(space: Space, text: Text) -> list[str]:
+    """Return the words of a typed phrase, read as the space's corpus was. An exact label is one word.
+
+    Examples
+    --------
+    >>> import featurealg as fa
+    >>> read_phrase(fa.starter(), "Dogs bark!")
+    ['dog', 'bark']
+    """
+    if isinstance(text, int | np.integer):
+        return [space.words[space.row(text)]]
+    if text in check_space(space):
+        return [text]
+    words = read_words(space, text)
+    return [" ".join(words)] if " ".join(words) in space else words
+
+
+def negations(text: str) -> list[str]:
+    """Return the English negations in a phrase. Inclusion of features cannot see what they do."""
+    return _NEGATION.findall(text)
+
+
+def check_compose(compose: Compose) -> None:
+    """Raise unless `compose` is None, the name of an operator or a callable."""
+    if compose is not None and not callable(compose):
+        check_choice("composition", compose, composition.COMPOSITIONS)
+
+
+def _no_words(text: Text) -> UnknownWordError:
+    return UnknownWordError(f"the phrase {text!r} is empty. Give at least one word.")
+
+
+def _needs_compose(text: Text) -> InputError:
+    return InputError(
+        f"{text!r} is a phrase, so choose how to compose it: compose='add', 'multiply', 'min', 'max', 'tensor' or a "
+        "model. There is no default, since multiply is often empty and add makes 'car' entail 'red car'."
+    )
+
+
+def phrase_vector(space: Space, text: Text, compose: Compose = None) -> Vector:
+    """Return the vector of a word, or of a phrase under `compose`.
+
+    Examples
+    --------
+    >>> space = Space([[1, 2, 0], [0, 3, 4]], ["red", "car"])
+    >>> phrase_vector(space, "red car", "add")
+    Vector([1.0, 5.0, 4.0])
+    """
+    check_compose(compose)
+    words = read_phrase(space, text)
+    if not words:
+        raise _no_words(text)
+    if callable(compose):
+        # An adjective-noun phrase is compared with a bare noun, which no model composes.
+        bare_noun = len(words) == 1 and getattr(compose, "pattern", None) == "an"
+        return space[words[0]] if bare_noun else as_vector(compose(words))
+    if len(words) == 1:
+        return space[words[0]]
+    if compose is None:
+        raise _needs_compose(text)
+    return composition.compose([space[word] for word in words], compose)
+
+
+class Phrases(NamedTuple):
+    """Phrases as rows of a space: phrase p is `rows[starts[p]:starts[p + 1]]`, and is empty if it is unknown."""
+
+    rows: Array
+    starts: Array
+
+    @property
+    def lengths(self) -> Array:
+        return np.diff(self.starts)
+
+    def take(self, chosen: Array) -> "Phrases":
+        lengths = self.starts[chosen + 1] - self.starts[chosen]
+        starts = np.concatenate([[0], np.cumsum(lengths)])
+        return Phrases(self.rows[np.repeat(self.starts[chosen] - starts[:-1], lengths) + np.arange(starts[-1])], starts)
+
+    def sizes(self, space: Space) -> Array:
+        """Return the number of non-zeros that each phrase's words have between them."""
+        indptr = space.matrix.indptr
+        return np.diff(np.concatenate([[0], np.cumsum(indptr[self.rows + 1] - indptr[self.rows])])[self.starts])
+
+    def composed(self, space: Space, how: str) -> Matrix:
+        return compose_rows(space.matrix, self.rows, self.starts, how)
+
+
+def find_phrases(space: Space, texts: Sequence[Text], compose: Compose, *, skip_unknown: bool = False) -> Phrases:
+    """Look up the words of many phrases."""
+    find, rows, starts = space.words.find, [], [0]
+    for text in texts:
+        whole = find(text) if isinstance(text, str) else space.row(text)
+        found = [whole]
+        if whole is None:
+            # Most phrases are labels joined by single spaces, and need no more reading.
+            found = list(map(find, str(text).split(" ")))
+            if None in found:
+                words = read_phrase(space, text)
+                found = list(map(find, words))
+                if None in found or not found:
+                    if not skip_unknown:
+                        raise (unknown_label(space.words, words[found.index(None)]) if found else _no_words(text))
+                    found = []
+                if len(words) > 1 and compose is None and " " in str(text).strip():
+                    raise _needs_compose(text)
+            if len(found) > 1 and compose is None:
+                if " " in str(text).strip() or not skip_unknown:
+                    raise _needs_compose(text)
+                found = []  # One word to the user, such as "t-shirt", which the space does not have.
+        rows += found
+        starts.append(len(rows))
+    return Phrases(np.array(rows, np.int64), np.array(starts))
+
+
+def compose_phrases(space: Space, phrases: Iterable[Text] | Any, compose: Compose) -> Space:
+    """Compose many phrases at once.
+
+    Parameters
+    ----------
+    space : Space
+    phrases : iterable of str, or array of shape (n, words) of row numbers
+    compose : str or callable
+        As in `score_pairs`.
+
+    Returns
+    -------
+    Space
+        An unlabeled row for each phrase, in order.
+
+    Examples
+    --------
+    >>> space = Space([[1, 2, 0], [0, 3, 4]], ["red", "car"])
+    >>> compose_phrases(space, ["red car", "car"], "min").matrix.toarray().tolist()
+    [[0.0, 2.0, 0.0], [0.0, 3.0, 4.0]]
+    """
+    check_space(space)
+    check_compose(compose)
+    if isinstance(phrases, str):
+        raise InputError(f"expected a list of phrases, got the string {phrases!r}. For one, use phrase_vector.")
+    by_rows = isinstance(phrases, np.ndarray) and phrases.ndim == 2 and phrases.shape[1] > 0
+    if by_rows and compose in ELEMENTWISE:
+        rows = check_positions(phrases, len(space))
+        found = Phrases(rows.ravel(), np.arange(len(rows) + 1) * rows.shape[1])
+    elif by_rows:
+        raise InputError(f"an array of rows is composed by one of: {', '.join(ELEMENTWISE)}. Otherwise give strings.")
+    else:
+        texts = list(phrases)
+        if texts and not (compose is None or compose in ELEMENTWISE):
+            return as_space([phrase_vector(space, text, compose) for text in texts])
+        found = find_phrases(space, texts, compose)
+    matrix = found.composed(space, compose if compose in ELEMENTWISE else "max")
+    result = Space._of(matrix, Labels(matrix.shape[0]), space.features)
+    result._derived["context_entropy"] = space._context_entropy
+    return result

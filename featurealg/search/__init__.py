@@ -1,0 +1,1 @@
+"""Exact search, explanations and the entailment graph."""
