@@ -9,8 +9,13 @@ MAX_NONZEROS = 2**31 - 1
 MAX_PRODUCT_NONZEROS = 100_000_000
 #: Cells of one dense result, at 8 bytes each.
 MAX_DENSE_CELLS = 250_000_000
+#: Holistic phrases that one verb is fitted on by least squares, which keeps a square matrix of that side.
+MAX_PHRASES_PER_VERB = 8_000
 MAX_LINE_BYTES = 2**30
 MAX_ARCHIVE_BYTES = 2**36
+#: Characters of one question or candidate, and of a text whose sentences are ranked.
+MAX_SENTENCE_CHARACTERS = 10_000
+MAX_DOCUMENT_CHARACTERS = 5_000_000
 
 
 def check_limit(what: str, size: int, limit: int, remedy: str) -> None:
