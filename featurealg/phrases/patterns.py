@@ -1,0 +1,64 @@
+"""The shapes of phrase that a model composes, and which word of each is its verb."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from featurealg.algebra.space import Space
+from featurealg.phrases.lookup import read_phrase
+from featurealg.runtime.checks import check_choice, did_you_mean
+from featurealg.runtime.errors import InputError, UnknownWordError
+
+
+class Pattern(NamedTuple):
+    """The role of each word of a phrase. An adjective is a verb whose object is the noun."""
+
+    name: str
+    roles: tuple[str, ...]
+    head: int
+
+    def split(self, words: Sequence[str]) -> tuple[str, list[str]]:
+        """Return the verb and its arguments."""
+        return words[self.head], [*words[: self.head], *words[self.head + 1 :]]
+
+    def parse(self, space: Space, phrase: Iterable[str] | str) -> tuple[str, list[str]]:
+        """Return the verb and the arguments of a user's phrase, if it fits."""
+        words = read_phrase(space, phrase) if isinstance(phrase, str) else phrase
+        words = list(words) if isinstance(words, Iterable) else []
+        if not words or not all(isinstance(word, str) for word in words):
+            raise InputError(f"a model takes a list of words, here [{', '.join(self.roles)}]; got {phrase!r}.")
+        if len(words) != len(self.roles):
+            raise InputError(
+                f"{' '.join(words)!r} does not fit the pattern {self.name}, which is {len(self.roles)} words: "
+                f"{', '.join(self.roles)}. Leave out other words, such as articles, or choose another pattern."
+            )
+        return self.split(words)
+
+    def no_arguments(self, verb: str, known: Iterable[str], source: str) -> UnknownWordError:
+        """Return the error for a verb that a model never saw with arguments that have vectors."""
+        return UnknownWordError(
+            f"the {self.roles[self.head]} {verb!r} has no arguments: no {source} gives it a "
+            f"{' and '.join(self.split(self.roles)[1])} in the space.{did_you_mean(verb, known)} "
+            f"Check that the phrase is in the order {', '.join(self.roles)}, or add {source}s."
+        )
+
+
+PATTERNS = {
+    pattern.name: pattern
+    for pattern in (
+        Pattern("sv", ("subject", "verb"), 1),
+        Pattern("vo", ("verb", "object"), 0),
+        Pattern("svo", ("subject", "verb", "object"), 1),
+        Pattern("an", ("adjective", "noun"), 0),
+    )
+}
+
+
+def check_pattern(pattern: str, model: str, defined_for: Sequence[str]) -> Pattern:
+    """Return a pattern, if the model is defined for it."""
+    check_choice("pattern", pattern, PATTERNS)
+    if pattern not in defined_for:
+        raise InputError(
+            f"{model} is not defined for the pattern {pattern}, only for {', '.join(defined_for)}. "
+            "The relational and projective models take every pattern."
+        )
+    return PATTERNS[pattern]
