@@ -24,6 +24,8 @@ from .phrases.lookup import phrase_vector as phrase_vector
 from .phrases.lookup import read_phrase as read_phrase
 from .phrases.scoring import score_pairs as score_pairs
 from .phrases.verbs import VerbModel as VerbModel
+from .ranking.estimators import GraphRanker as GraphRanker
+from .ranking.estimators import SummaryRanker as SummaryRanker
 from .runtime.errors import EmptyPremiseWarning as EmptyPremiseWarning
 from .runtime.errors import FeatureAlgError as FeatureAlgError
 from .runtime.errors import FeatureAlgWarning as FeatureAlgWarning
