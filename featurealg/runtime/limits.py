@@ -11,6 +11,7 @@ MAX_PRODUCT_NONZEROS = 100_000_000
 MAX_DENSE_CELLS = 250_000_000
 #: Holistic phrases that one verb is fitted on by least squares, which keeps a square matrix of that side.
 MAX_PHRASES_PER_VERB = 8_000
+MAX_RESAMPLES = 100_000
 MAX_LINE_BYTES = 2**30
 MAX_ARCHIVE_BYTES = 2**36
 #: Characters of one question or candidate, and of a text whose sentences are ranked.
