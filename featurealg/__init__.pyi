@@ -24,6 +24,7 @@ from .phrases.lookup import phrase_vector as phrase_vector
 from .phrases.lookup import read_phrase as read_phrase
 from .phrases.scoring import score_pairs as score_pairs
 from .phrases.verbs import VerbModel as VerbModel
+from .ranking.entailer import Entailer as Entailer
 from .ranking.estimators import GraphRanker as GraphRanker
 from .ranking.estimators import SummaryRanker as SummaryRanker
 from .runtime.errors import EmptyPremiseWarning as EmptyPremiseWarning
@@ -38,5 +39,6 @@ from .runtime.errors import NegativeWeightError as NegativeWeightError
 from .runtime.errors import NumericalError as NumericalError
 from .runtime.errors import UnknownRowError as UnknownRowError
 from .runtime.errors import UnknownWordError as UnknownWordError
+from .search.index import Index as Index
 
 __version__: str

@@ -90,7 +90,7 @@ class _Ranker(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _groups(self, X: Any, y: Any, X_unlabeled: Any) -> list[_Group]:
         """Check the arguments of `fit`, and prepare each group on its own."""
-        vars(self).pop("_model", None)
+        self.__dict__.pop("_model", None)
         self._smoothing()
         thread_count(self.threads)
         check_choice("value of column_weights", self.column_weights, ("equal", "learned"))

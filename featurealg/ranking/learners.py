@@ -38,6 +38,13 @@ def check_learner(learner: Any) -> None:
         )
 
 
+def takes_unlabeled(learner: Any) -> bool:
+    """Return whether a learner makes use of unlabeled rows."""
+    from featurealg.ranking.estimators import GraphRanker, SummaryRanker
+
+    return isinstance(learner, GraphRanker | SummaryRanker) or learner in ("graph", "summary")
+
+
 def fit_learner(learner: Any, X: Array, positive: Array, unlabeled: Array | None = None) -> Model:
     """Fit a copy of a learner on rows of both classes. Only the graph and its summary use `unlabeled`.
 
@@ -70,22 +77,22 @@ def in_own_order(X: Array, positive: Array) -> tuple[Array, Array]:
     return X[order], positive[order]
 
 
-def fit_logistic(X: Array, positive: Array, C: float = 0.1) -> LinearModel:
+def fit_logistic(X: Array, positive: Array) -> LinearModel:
     """Fit logistic regression on standardized columns, with the classes weighted equally."""
     from sklearn.linear_model import LogisticRegression
     from sklearn.preprocessing import StandardScaler
 
     scaler = StandardScaler().fit(X)
-    fitted = LogisticRegression(C=C, class_weight="balanced", solver="newton-cholesky", tol=1e-8)
+    fitted = LogisticRegression(C=2, class_weight="balanced", solver="newton-cholesky", tol=1e-8)
     weights = fitted.fit(scaler.transform(X), positive).coef_[0] / scaler.scale_
     return LinearModel(weights, float(fitted.intercept_[0] - weights @ scaler.mean_))
 
 
-def fit_svm(X: Array, positive: Array, C: float = 1.0) -> KernelModel:
+def fit_svm(X: Array, positive: Array) -> KernelModel:
     """Fit a Gaussian support vector machine on standardized columns, with the classes weighted equally."""
     from sklearn.preprocessing import StandardScaler
     from sklearn.svm import SVC
 
     scale = 1 / (StandardScaler().fit(X).scale_ * np.sqrt(X.shape[1]))
-    fitted = SVC(C=C, gamma=1.0, class_weight="balanced").fit(X * scale, positive)
+    fitted = SVC(C=5, gamma=0.5, class_weight="balanced").fit(X * scale, positive)
     return KernelModel(scale, fitted.support_vectors_, fitted.dual_coef_[0], float(fitted.intercept_[0]))

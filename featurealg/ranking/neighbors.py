@@ -76,7 +76,7 @@ def nearest(tree: Tree, queries: Array | None, k: int, threads: int | None) -> N
     """Return up to `k` neighbors of each query or, for None, of each of the tree's points among the others."""
     own = queries is None
     k = min(k, len(tree.rows) - own)
-    asked = tree.points if queries is None else np.require(queries, np.float64, "CW")
+    asked = tree.points if queries is None else np.require(queries, np.float64, ["C", "W"])
     check_limit("points times neighbors", len(asked) * k, MAX_DENSE_CELLS, "Lower k, or summarize the points.")
     places = tree.rows if own else np.arange(len(asked))
     found = Neighbors(np.full((len(asked), k), len(tree.rows)), np.full((len(asked), k), np.inf))
@@ -170,7 +170,7 @@ def _search(tree: Tree, queries: Array, places: Array, own: bool, steps: Array, 
             if group < len(tree.boxes):
                 lanes = _lanes_within(tree.boxes[group], for_boxes, _reach(tree, distances[-1], outside))
                 while lanes:
-                    tile = group * _LANES + np.int64(trailing_zeros(lanes))
+                    tile = group * _LANES + int(np.int64(trailing_zeros(lanes)))
                     lanes &= lanes - one
                     if tile ^ home >= _FIRST_TILES and tile < n_tiles:
                         _search_tile(tree, tile, query, for_tiles, total, outside, skip, rows, distances)
