@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from featurealg.formats.archive import damage_reported
 from featurealg.formats.files import PathLike
@@ -73,6 +74,9 @@ class WordNet:
         self._bytes = functools.cache(lambda name: (self.folder / name).read_bytes())
         self._lines = functools.cache(lambda name: (self.folder / name).read_bytes().splitlines())
         self._synset = functools.cache(self._read_synset)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return open_wordnet, (self.folder,)
 
     def synsets(self, lemma: str, pos: str) -> list[Synset]:
         """Return the senses of a base form, the most common first."""

@@ -1,0 +1,255 @@
+"""Answer ranking: question types, the learners, the three experiments of Celikyilmaz et al., and an ablation."""
+
+import functools
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+import featurealg as fa
+from bench.answers_data import trecqa, wikiqa
+from bench.common import corpus_space, parser, report
+from featurealg import qa
+from featurealg.evaluation.metrics import Estimate
+from featurealg.qa.learning import COPULA, fit_answers, fixed_model, hybrid_columns, relative
+from featurealg.qa.metrics import by_question
+from featurealg.qa.question_types import read_typed_questions
+from featurealg.ranking.learners import fit_svm
+from featurealg.runtime.blocks import Array
+
+NAMES = list(qa.FEATURES)
+PAPER = ("qtcf", "qcomp", "lexsem")
+MRR, MAP, TOP1, TOP5 = range(4)
+RESAMPLES, REPEATS, FOLDS = 2000, 5, 5
+
+
+@dataclass
+class Part:
+    """Questions with their features."""
+
+    questions: list[qa.Question]
+    features: list[Array]
+
+    @classmethod
+    def of(cls, questions: list[qa.Question], ranker: qa.AnswerRanker) -> "Part":
+        return cls(questions, [ranker.features(question) for question in questions])
+
+    @functools.cached_property
+    def X(self) -> Array:
+        return np.concatenate(self.features)
+
+    @functools.cached_property
+    def points(self) -> Array:
+        return np.concatenate([relative(rows) for rows in self.features])
+
+    @functools.cached_property
+    def y(self) -> Array:
+        return np.array([label for question in self.questions for label in question.labels])
+
+    def judge(self, scores: Array) -> Array:
+        return by_question(self.questions, np.split(scores, np.cumsum([len(rows) for rows in self.features])[:-1]))
+
+    def take(self, chosen: Iterable[int]) -> "Part":
+        return Part(*map(list, zip(*((self.questions[at], self.features[at]) for at in chosen), strict=True)))
+
+
+#: Fits on the first part, and scores the second.
+System = Callable[[Part, Part], Array]
+
+
+def cross_validated(system: System, part: Part) -> Array:
+    every, figures = np.arange(len(part.questions)), []
+    for fold in range(FOLDS):
+        held = part.take(every[every % FOLDS == fold])
+        figures.append(held.judge(system(part.take(every[every % FOLDS != fold]), held)))
+    return np.concatenate(figures)
+
+
+def interval(values: Array) -> str:
+    """Return a mean over questions with its bootstrap interval. Differences are paired by question."""
+    draws = np.random.default_rng(0).integers(len(values), size=(RESAMPLES, len(values)))
+    return str(Estimate(float(values.mean()), values[draws].mean(axis=1)))
+
+
+def columns_of(*families: str) -> list[int]:
+    return [at for at, family in enumerate(qa.FEATURES.values()) if family in families]
+
+
+def overlap(_: Part, test: Part) -> Array:
+    return test.X[:, NAMES.index("rarity_overlap")]
+
+
+def learner(name: str, *families: str) -> System:
+    """Return what `AnswerRanker` does, with only some families of features if they are named."""
+    kept = np.isin(range(len(NAMES)), columns_of(*families or qa.FEATURES.values()))
+
+    def system(train: Part, test: Part) -> Array:
+        model = fixed_model() if name == "fixed" else fit_answers(name, train.points * kept, train.y.tolist())
+        return model.decision_function(test.points * kept)
+
+    return system
+
+
+def question_types(data: Path) -> None:
+    test, rows = read_typed_questions(data / "qa" / "question-types-test.txt"), []
+    train = data / "qa" / "question-types-train.txt"
+    for name, path, wordnet in ("rules", None, True), ("SVM, no WordNet", train, False), ("SVM", train, True):
+        classify = qa.QuestionClassifier(path, wordnet=wordnet).classify
+        right = np.array([np.equal(classify(text), (label.partition(":")[0], label)) for label, text in test])
+        rows.append([name, *map(interval, right.T)])
+    report(f"Question types, {len(test)} test questions (targets .90 and .84)", ["", "coarse", "fine"], rows)
+
+
+class Trials:
+    """The three settings in which a system is judged."""
+
+    TITLES = ("TrecQA train, cross-validated", "TrecQA dev", "WikiQA dev")
+
+    def __init__(self, data: Path, ranker: qa.AnswerRanker) -> None:
+        self.train, self.dev = (Part.of(trecqa(data, part), ranker) for part in ("train", "dev"))
+        self.wiki_train, self.wiki_dev = (Part.of(wikiqa(data, part), ranker) for part in ("train", "dev"))
+
+    def __call__(self, system: System) -> list[Array]:
+        held_out = (self.train, self.dev), (self.wiki_train, self.wiki_dev)
+        return [cross_validated(system, self.train), *(test.judge(system(train, test)) for train, test in held_out)]
+
+
+def learners(trials: Trials) -> None:
+    figures = {"rarity-weighted overlap": trials(overlap)}
+    figures |= {name: trials(learner(name)) for name in ("fixed", "logistic", "svm", "graph", "summary")}
+    for at, title in enumerate(trials.TITLES):
+        rows = [[name, *map(interval, each[at][:, :2].T), *each[at][:, 2:].mean(0)] for name, each in figures.items()]
+        gain = figures["logistic"][at] - figures["rarity-weighted overlap"][at]
+        rows.append(["logistic less overlap", *map(interval, gain[:, :2].T), *gain[:, 2:].mean(0)])
+        report(f"{title}, {len(gain)} questions", ["", "MRR", "MAP", "top-1", "top-5"], rows)
+    moved = trials.wiki_dev.judge(learner("logistic")(trials.train, trials.wiki_dev))
+    report("WikiQA dev, fitted on TrecQA", ["", "MRR", "MAP"], [["logistic", *map(interval, moved[:, :2].T)]])
+
+
+def settings(data: Path) -> None:
+    train, dev, rows = trecqa(data, "train"), trecqa(data, "dev"), []
+    for name, ranker in {
+        "defaults, starter space": qa.AnswerRanker(fa.starter()),
+        "no WordNet": qa.AnswerRanker(fa.starter(), wordnet=False),
+        "learned question types": qa.AnswerRanker(fa.starter(), data / "qa" / "question-types-train.txt"),
+        "corpus space": qa.AnswerRanker(corpus_space(data)),
+    }.items():
+        figures = by_question(dev, map(ranker.fit(train).decision_function, dev))
+        rows.append([name, *map(interval, figures[:, :2].T)])
+    report("AnswerRanker on TrecQA dev (targets .87 and .80)", ["", "MRR", "MAP"], rows)
+
+
+def ablation(trials: Trials) -> None:
+    rows, ours = [], (*PAPER, "overlap", "context")
+    for name, families in ("the paper's", PAPER), ("all but inclusion", ours):
+        without, added = trials(learner("logistic", *families)), trials(learner("logistic", *families, "inclusion"))
+        rows.append([name, *(interval(part[:, MAP]) for part in without)])
+        rows.append(
+            ["  gain from inclusion", *(interval((b - a)[:, MAP]) for a, b in zip(without, added, strict=True))]
+        )
+    rows.append(["inclusion alone", *(interval(part[:, MAP]) for part in trials(learner("logistic", "inclusion")))])
+    report("Ablation: MAP of logistic regression", ["features", *trials.TITLES], rows)
+
+
+class Paper:
+    """The paper's learners on its features, with C and k chosen by cross-validation on the training part."""
+
+    def __init__(self, train: Part, dev: Part) -> None:
+        self.train, self.dev, self.columns = train, dev, columns_of(*PAPER)
+        self.groups = {
+            group: [at for at in columns if at in self.columns] for group, columns in hybrid_columns(NAMES).items()
+        }
+
+        def best(values: Iterable[float], system: Callable[..., Array]) -> float:
+            trial = functools.partial(functools.partial, system, self.columns)
+            return max(values, key=lambda value: cross_validated(trial(value), train)[:, MRR].mean())
+
+        self.C, self.k = best((0.01, 0.1, 1, 10, 100), self.svm), int(best((3, 5, 10, 20, 50), self.graph))
+        print(f"\nChosen on TrecQA train: C = {self.C}, k = {self.k}")
+
+    @staticmethod
+    def svm(columns: list[int], C: float, train: Part, test: Part) -> Array:
+        return fit_svm(train.X[:, columns], train.y, C).decision_function(test.X[:, columns])
+
+    @staticmethod
+    def graph(columns: list[int], k: int, train: Part, test: Part) -> Array:
+        ranker = fa.GraphRanker(k=k).fit(train.X[:, columns], train.y, test.X[:, columns])
+        return ranker.transduction_[len(train.X) :]
+
+    def some_svm(self, labeled: Array, hybrid: bool) -> Array:
+        X, y, test, scores = self.train.X[labeled], self.train.y[labeled], self.dev.X, np.zeros(len(self.dev.X))
+        for group, columns in self.groups.items() if hybrid else [(None, self.columns)]:
+            rows, asked = (
+                np.full(len(part), True) if group is None else part[:, COPULA] == group for part in (X, test)
+            )
+            scores[asked] = fit_svm(X[rows][:, columns], y[rows], self.C).decision_function(test[asked][:, columns])
+        return self.dev.judge(scores)
+
+    def some_summary(self, labeled: Array, hybrid: bool, unlabeled: Array, seed: int) -> Array:
+        columns = slice(None) if hybrid else self.columns
+        ranker = fa.SummaryRanker(*((COPULA, self.groups) if hybrid else ()), k=self.k, random_state=seed)
+        ranker.fit(self.train.X[labeled][:, columns], self.train.y[labeled], unlabeled[:, columns])
+        return self.dev.judge(ranker.transduce(self.dev.X[:, columns]))
+
+    def sample(self, share: float, seed: int) -> Array:
+        """Choose a share of the labels, with at least one of each class for each kind of question."""
+        random, chosen = np.random.default_rng(seed), np.zeros(len(self.train.y), bool)
+        strata = 2 * self.train.X[:, COPULA] + self.train.y
+        for rows in (np.flatnonzero(strata == stratum) for stratum in range(4)):
+            chosen[random.choice(rows, max(1, round(share * len(rows))), replace=False)] = True
+        return chosen
+
+    def experiment_1(self) -> None:
+        figures = {("random order", ""): np.zeros(len(self.dev.X)), ("overlap", ""): overlap(self.train, self.dev)}
+        for name, families in {"QTCF": PAPER[:1], "LexSem": PAPER[2:], "QComp": PAPER[1:2], "all three": PAPER}.items():
+            figures[name, "SVM"] = self.svm(columns_of(*families), self.C, self.train, self.dev)
+            figures[name, "graph"] = self.graph(columns_of(*families), self.k, self.train, self.dev)
+        judged = {names: self.dev.judge(scores) for names, scores in figures.items()}
+        rows = [[*names, interval(each[:, MRR]), *each[:, TOP1:].mean(0)] for names, each in judged.items()]
+        report("Experiment 1: each family of features, TrecQA dev", ["features", "", "MRR", "top-1", "top-5"], rows)
+
+    def experiment_2(self) -> None:
+        levels, differences = [], []
+        for share in 0.01, 0.05, 0.1, 0.25, 0.5, 1:
+            runs = []
+            for seed in range(REPEATS if share < 1 else 1):
+                labeled = self.sample(share, seed)
+                svm, hybrid_svm = (self.some_svm(labeled, hybrid) for hybrid in (False, True))
+                summary, both = (self.some_summary(labeled, h, self.train.X[~labeled], seed) for h in (False, True))
+                runs.append([svm, summary, hybrid_svm, both])
+            svm, summary, hybrid_svm, both = np.mean(runs, axis=0)[:, :, MRR]
+            levels.append([f"{share:.0%}", *map(interval, (svm, summary, hybrid_svm, both))])
+            differences.append([f"{share:.0%}", *map(interval, (summary - svm, hybrid_svm - svm, both - summary))])
+        header = ["labels", "SVM", "summary", "hybrid SVM", "hybrid summary"]
+        report("Experiment 2: MRR by share of labels, TrecQA dev", header, levels)
+        header = ["labels", "summary less SVM", "hybrid less plain SVM", "hybrid less plain summary"]
+        report("Experiment 2: paired differences", header, differences)
+
+    def experiment_3(self, pool: Array) -> None:
+        runs, labeled = {}, self.sample(1, 0)
+        for size in 0, len(pool) // 4, len(pool) // 2, len(pool):
+            draws = [np.random.default_rng(seed).permutation(pool)[:size] for seed in range(REPEATS if size else 1)]
+            runs[size] = np.mean([self.some_summary(labeled, True, X, seed) for seed, X in enumerate(draws)], axis=0)
+        rows = [
+            [size, interval(each[:, MRR]), interval((each - runs[0])[:, MRR]), *each[:, TOP1:].mean(0)]
+            for size, each in runs.items()
+        ]
+        header = ["unlabeled", "MRR", "gain", "top-1", "top-5"]
+        report("Experiment 3: the hybrid summary with unlabeled WikiQA pairs, TrecQA dev", header, rows)
+
+
+def main(data: Path) -> None:
+    question_types(data)
+    settings(data)
+    trials = Trials(data, qa.AnswerRanker(fa.starter()))
+    learners(trials)
+    ablation(trials)
+    paper = Paper(trials.train, trials.dev)
+    paper.experiment_1()
+    paper.experiment_2()
+    paper.experiment_3(trials.wiki_train.X)
+
+
+if __name__ == "__main__":
+    main(parser(__doc__).parse_args().data)

@@ -1,0 +1,106 @@
+"""What a question asks for: its wh-phrase and focus noun. Taggers are poor at questions, so only words are used."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from featurealg.formats.wordnet import WordNet
+from featurealg.qa.english import (
+    AUXILIARIES,
+    BE,
+    DETERMINERS,
+    EMPTY_NOUNS,
+    FUNCTION_WORDS,
+    IMPERATIVES,
+    WH_WORDS,
+    words,
+)
+
+_TOKEN = re.compile(r"(?:\w\.){2,}|\w+(?=n't)|n't|'s\b|\w+(?:[-&]\w+)*|``|''|\S")
+_WITHIN_PHRASES = words("`` '' \" - . / ( ) &")
+_PAST_VERBS = words(
+    "won wrote made sang took gave became began led built sold said ran flew held lost met got came went drew sank "
+    "shot found stole threw spoke taught bought brought fought left saw wore fell hit beat known born written"
+)
+
+
+class Focus(NamedTuple):
+    """`wh` is the wh-word, as in "what" or "how many", and its phrase is words[start:stop]. `noun` may be ""."""
+
+    wh: str
+    start: int
+    stop: int
+    noun: str
+
+
+def split_words(text: str) -> list[str]:
+    """Return the words and punctuation of a question, split as treebanks split them."""
+    return _TOKEN.findall(text.replace("’", "'"))
+
+
+def find_focus(tokens: Sequence[str], wordnet: WordNet | None) -> Focus:
+    """Return the focus of "What kind of animal is an agouti ?", which is "animal"."""
+    lower = [token.lower() for token in tokens]
+    asked = (at for at, word in enumerate(lower) if word in WH_WORDS or (at == 0 and word in IMPERATIVES))
+    start = next(asked, None)
+    if start is None:
+        return Focus("", 0, 0, "")
+    wh, after = lower[start], start + 1
+    following = lower[after] if after < len(lower) else ""
+    if wh == "how" and following.isalpha() and following not in FUNCTION_WORDS:
+        stop, noun = _noun_phrase(tokens, after + 1, wordnet) if following in ("many", "much") else (after + 1, "")
+        return Focus(f"how {following}", start, stop, noun)
+    if wh in ("when", "where", "why", "how"):
+        return Focus(wh, start, after, "")
+    if wh in IMPERATIVES or following in BE:
+        return Focus(wh, start, after, _noun_phrase(tokens, after + (following in BE), wordnet, owned=True)[1])
+    if wh in ("who", "whom") or following in AUXILIARIES:
+        return Focus(wh, start, after, "")
+    return Focus(wh, start, *_noun_phrase(tokens, after, wordnet))
+
+
+def _noun_phrase(tokens: Sequence[str], start: int, wordnet: WordNet | None, owned: bool = False) -> tuple[int, str]:
+    """Return the end and the head of the noun phrase at `start`. With `owned`, the head follows any possessive."""
+    noun = ""
+    for at in range(start, len(tokens)):
+        word = tokens[at].lower()
+        following = tokens[at + 1].lower() if at + 1 < len(tokens) else "?"
+        if (word in ("'s", "'") and owned) or (word == "of" and (not noun or noun in EMPTY_NOUNS)):
+            noun, owned = "", owned and word != "of"
+        elif (word in DETERMINERS and not noun) or word in _WITHIN_PHRASES or _joins_names(tokens, at):
+            continue
+        elif (
+            (word in FUNCTION_WORDS and tokens[at] != "US")
+            or not word[0].isalnum()
+            or (tokens[at].islower() and (noun or at == start) and _is_verb(word, noun, following, wordnet))
+        ):
+            return at, noun
+        elif not (noun and (word.endswith("ly") or word in ("ever", "once", "first", "now", "most", "best"))):
+            # In "what boxer Ali", the name is in apposition.
+            noun = noun if tokens[at].istitle() and noun and tokens[at - 1].islower() and not owned else word
+    return len(tokens), noun
+
+
+def _joins_names(tokens: Sequence[str], at: int) -> bool:
+    return tokens[at] == "and" and at + 1 < len(tokens) and tokens[at - 1].istitle() and tokens[at + 1].istitle()
+
+
+def is_past(word: str) -> bool:
+    """Return whether a word looks like a past tense or participle."""
+    return word in _PAST_VERBS or (len(word) > 3 and word.endswith("ed") and not word.endswith("eed"))
+
+
+def _is_verb(word: str, noun: str, following: str, wordnet: WordNet | None) -> bool:
+    if following in AUXILIARIES or following == "of":
+        return False
+    if is_past(word):
+        return bool(noun) or following in FUNCTION_WORDS or not following.isalpha()
+    if word.endswith("s") and noun and following in DETERMINERS:
+        return True
+    if wordnet is None or not (word.endswith("s") or noun.endswith("s") or word not in wordnet.morphy(word, "v")):
+        return False
+    verb, other = (
+        sum(1 + sum(wordnet.tagged_counts(base, pos)) for pos in parts for base in wordnet.morphy(word, pos))
+        for parts in ("v", "na")
+    )
+    return verb > other and not word.endswith("ing")

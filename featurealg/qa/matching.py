@@ -1,0 +1,109 @@
+"""The match scores that need only the question and one sentence, and no vectors."""
+
+import itertools
+from collections.abc import Set
+
+from featurealg.qa.asking import Asked
+from featurealg.qa.components import Component, Sentence
+from featurealg.qa.english import BE
+from featurealg.qa.entities import possible_answers
+from featurealg.qa.lexicon import Lexicon, Term
+
+#: How well a phrase matches a component of the question, and the discount if it plays another role.
+EXACT, CONTAINED, SAME_HEAD, RELATED, OTHER_ROLE = 1.0, 0.9, 0.75, 0.5, 0.75
+#: A word counts half at this many words' distance.
+_REACH = 5
+#: Words that start with this many of the same letters are related, as "discover" and "discovery" are.
+_STEM = 5
+
+
+class Match:
+    """A sentence held against a question. `found` and `related` say which of the question's words it has."""
+
+    def __init__(self, asked: Asked, sentence: Sentence, lexicon: Lexicon) -> None:
+        self.asked, self.sentence, self._lexicon = asked, sentence, lexicon
+        self.answers = possible_answers(sentence, asked, lexicon)
+        self.new_terms = {t.lemma: t for terms in sentence.terms for t in terms if t.lemma not in asked.lemmas}
+        self.found = [term.lemma in sentence.places for term in asked.terms]
+        self._relatives = {term.lemma: self._relatives_of(term.lemma) for term in asked.terms}
+        self.related = [bool(self._relatives[t.lemma]) and t.lemma not in sentence.places for t in asked.terms]
+        # The weight of each question word that is there, or has a relative there, and its positions.
+        self._placed: list[tuple[float, list[int]]] = []
+        for term, weight, found in zip(asked.terms, asked.weights.tolist(), self.found, strict=True):
+            if lemmas := [term.lemma] if found else self._relatives[term.lemma]:
+                self._placed.append((weight, [at for lemma in lemmas for at in sentence.places[lemma]]))
+
+    def scores(self) -> dict[str, float]:
+        return {"qtcf": max((a.fit for a in self.answers), default=0), **self._qcomp(), **self._lexsem(), **self._own()}
+
+    def best_answers(self) -> tuple[str, ...]:
+        """Return the phrases that best fit the question's type, the nearest to its words first."""
+        fit = max((answer.fit for answer in self.answers), default=0)
+        spans = sorted((a[:2] for a in self.answers if a.fit == fit), key=lambda span: -self._near(*span))
+        return tuple(dict.fromkeys(" ".join(self.sentence.parse.words[start:stop]) for start, stop in spans))
+
+    def question_words(self) -> tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]:
+        """Return the question's lemmas that the sentence has, that it has a relative of, and that it lacks."""
+        lemmas = [term.lemma for term in self.asked.terms]
+        found, related = (tuple(itertools.compress(lemmas, chosen)) for chosen in (self.found, self.related))
+        return found, related, tuple(lemma for lemma in lemmas if lemma not in found + related)
+
+    def _relatives_of(self, lemma: str) -> set[str]:
+        relatives, stem = self._lexicon.relatives(lemma), lemma[:_STEM] if lemma.isalpha() else ""
+        return {word for word in self.new_terms if word in relatives or (len(stem) == _STEM and word.startswith(stem))}
+
+    def _qcomp(self) -> dict[str, float]:
+        asked, ends = self.asked, {at: c.role for c in self.sentence.components for at in c.positions}
+        in_role = (a.fit * (1 if ends.get(a.stop - 1) == asked.affirmed.gap else OTHER_ROLE) for a in self.answers)
+        return {
+            "subject": self._best(asked.subject, "subject"),
+            "head": float(self.sentence.links) if asked.affirmed.copula else self._best(asked.head, "head"),
+            "object": self._best(asked.object, "object"),
+            **{f"modifier_{n}": self._best(terms, "modifier") for n, terms in enumerate(asked.modifiers, 1)},
+            "placeholder": max(in_role, default=0),
+        }
+
+    def _best(self, terms: tuple[Term, ...], role: str) -> float:
+        fits = (self._fit(terms, c) * (1 if c.role == role else OTHER_ROLE) for c in self.sentence.components)
+        return max(fits, default=0) if terms else 0
+
+    def _fit(self, terms: tuple[Term, ...], component: Component) -> float:
+        wanted, offered = {term.lemma for term in terms}, {term.lemma for term in component.terms}
+        if wanted <= offered:
+            return EXACT if wanted == offered else CONTAINED
+        if offered <= wanted and terms[-1].lemma in offered:
+            return SAME_HEAD
+        return RELATED * sum(word in offered or bool(self._relatives[word] & offered) for word in wanted) / len(wanted)
+
+    def _lexsem(self) -> dict[str, float]:
+        asked, sentence = self.asked, self.sentence
+        implied = {verb for cause in sentence.tagged("V") for verb in self._lexicon.consequences(cause)}
+        return {
+            "unigrams": _share(asked.lemmas, sentence.places.keys()),
+            "bigrams": _share(asked.bigrams, set(itertools.pairwise(sentence.lemmas))),
+            "nouns": _share(asked.nouns, sentence.places.keys()),
+            "verbs": _share(asked.verbs, sentence.places.keys()),
+            "synonyms": asked.weights[self.related].sum(),
+            "verb_links": _share(asked.verbs, implied),
+        }
+
+    def _own(self) -> dict[str, float]:
+        tokens = self.sentence.parse.words
+        places = sorted({at for _, positions in self._placed for at in positions})
+        defining = (a in BE and b in ("a", "an", "the") for a, b in itertools.pairwise(tokens[min(places or [0]) :]))
+        return {
+            "rarity_overlap": self.asked.weights[self.found].sum(),
+            "topic": self._near(0, 1),
+            "compactness": max((self._near(at, at + 1) for at in places), default=0),
+            "answer_nearness": max((a.fit * self._near(a.start, a.stop) for a in self.answers), default=0),
+            "definition": float(bool(places) and any(defining)),
+        }
+
+    def _near(self, start: int, stop: int) -> float:
+        """Return the weight of the question's words, each fading with its distance from a span."""
+        gaps = ((weight, min(max(start - at, at - stop + 1, 0) for at in places)) for weight, places in self._placed)
+        return sum(weight / (1 + gap / _REACH) for weight, gap in gaps)
+
+
+def _share(wanted: Set[object], offered: Set[object]) -> float:
+    return len(wanted & offered) / len(wanted) if wanted else 0

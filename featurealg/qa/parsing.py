@@ -1,0 +1,102 @@
+"""Raw text to parsed sentences, by spaCy."""
+
+import functools
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from featurealg.formats.files import PathLike, open_text
+from featurealg.qa.questions import Entity, Parse, Parsed, Question, check_questions, with_parse
+from featurealg.runtime.blocks import Progress
+from featurealg.runtime.errors import FormatError, MissingDependencyError
+from featurealg.runtime.limits import MAX_DOCUMENT_CHARACTERS, check_limit
+
+MODEL = "en_core_web_sm"
+_BATCH = 64
+# A blank line, a Markdown heading or a list item ends a paragraph. Other line ends may be mere wrapping.
+_PARAGRAPH = re.compile(r"^[ \t]*#.*|\S.*(?:\n(?![ \t]*(?:$|#|[-*•] |\d{1,2}[.)] )).*)*", re.MULTILINE)
+# The parser's memory grows with the text, so a long paragraph is cut, at a sentence end if it has one.
+_PASSAGE = re.compile(r".{1,5000}\Z|.{1,5000}[.!?]\s|.{1,5000}\s|.{1,5000}", re.DOTALL)
+
+
+@functools.cache
+def pipeline() -> Any:
+    """Return spaCy's English model, or say how to install it."""
+    download = f"python -m spacy download {MODEL}"
+    try:
+        import spacy
+    except ImportError as error:
+        raise MissingDependencyError(
+            "raw text is parsed by spaCy, which is not installed. "
+            f'In the featurealg checkout, run: pip install ".[spacy]" && {download}'
+        ) from error
+    try:
+        return spacy.load(MODEL, exclude=["lemmatizer"])
+    except OSError as error:
+        raise MissingDependencyError(
+            f"raw text is parsed by spaCy's English model, which is not installed. Run: {download}"
+        ) from error
+
+
+def parse(questions: Iterable[Question], *, progress: Progress | None = None) -> list[Question]:
+    """Return the questions with their raw text parsed by spaCy, so that later calls need not parse it again.
+
+    Text that has a parse, as TrecQA's does, is left as it is. `progress` is called with the work done and the
+    work in all.
+    """
+    questions = check_questions(questions)
+    # Sorted, since the rounding within a batch could otherwise make a parse depend on the candidates' order.
+    raw = sorted({text for q in questions for text in (q.text, *q.candidates) if not isinstance(text, Parsed)})
+    if not raw:
+        return questions
+    parsed = {text: with_parse(text, _parse_of(doc)) for text, doc in zip(raw, _docs(raw, progress), strict=True)}
+
+    def ready(text: str) -> str:
+        return text if isinstance(text, Parsed) else parsed[text]
+
+    return [Question(ready(q.text), map(ready, q.candidates), q.labels, q.id) for q in questions]
+
+
+def read_sentences(
+    path: PathLike, *, by_line: bool = False, progress: Progress | None = None
+) -> list[tuple[int, Parsed]]:
+    """Return the sentences of a text file, each with the line that it starts on."""
+    with open_text(path) as stream:
+        text = stream.read(MAX_DOCUMENT_CHARACTERS + 1)
+    check_limit(f"{path}: its characters", len(text), MAX_DOCUMENT_CHARACTERS, "Split it, or search it first.")
+    if "\0" in text:
+        raise FormatError(f"{path} is not UTF-8 text (it has zero bytes). Save it as plain text in UTF-8.")
+    paragraphs = re.finditer(r"\S.*", text) if by_line else _PARAGRAPH.finditer(text)
+    passages = [part for paragraph in paragraphs for part in _PASSAGE.finditer(text, *paragraph.span())]
+    sentences, line, seen = [], 1, 0
+    for passage, doc in zip(passages, _docs([passage[0] for passage in passages], progress), strict=True):
+        starts = [passage.start() + character.start() for character in re.finditer(r"\S", passage[0])]
+        done = 0
+        for span in [doc[:]] if by_line else doc.sents:
+            if any(character.isalnum() for character in span.text):
+                line, seen = line + text.count("\n", seen, starts[done]), starts[done]
+                sentences.append((line, with_parse(span.text, _parse_of(span))))
+            done += len(span.text.replace(" ", ""))
+    if not sentences:
+        raise FormatError(f"{path}, line 1: the file has no sentences, so there are no candidates to rank.")
+    return sentences
+
+
+def _docs(texts: list[str], progress: Progress | None) -> Iterator[Any]:
+    # spaCy makes tokens of extra spaces, and cannot store a lone surrogate.
+    tidied = (" ".join(text.encode(errors="replace").decode().split()) for text in texts)
+    for done, doc in enumerate(pipeline().pipe(tidied, batch_size=_BATCH), 1):
+        if progress:
+            progress(done, len(texts))
+        yield doc
+
+
+def _parse_of(tokens: Any) -> Parse:
+    first = tokens[0].i
+    return Parse(
+        tuple(token.text for token in tokens),
+        tuple(token.tag_ for token in tokens),
+        tuple(token.dep_ for token in tokens),
+        tuple(token.head.i - first for token in tokens),
+        tuple(Entity(span.start - first, span.end - first, span.label_) for span in tokens.ents),
+    )

@@ -1,0 +1,221 @@
+"""Question files: TrecQA's annotated blocks, WikiQA's tables, and JSON Lines."""
+
+import json
+import re
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple, TypeAlias
+
+from featurealg.formats.files import PathLike, numbered_lines, open_text
+from featurealg.qa.questions import Entity, Parse, Parsed, Question, check_text, with_parse
+from featurealg.runtime.errors import FeatureAlgWarning, FormatError, InputError, LimitError
+
+_Lines: TypeAlias = list[tuple[int, str]]
+_LABELS = {"1": True, "1.0": True, "true": True, "yes": True, "0": False, "0.0": False, "false": False, "no": False}
+_FIELDS = {"questionid": "id", "qid": "id", "sentence": "text", "answer": "text", "candidate": "text"}
+_WIKIQA = ("id", "question", "documentid", "documenttitle", "sentenceid", "text", "label")
+_HEADERLESS = {2: ("question", "text"), 3: ("question", "text", "label"), 6: _WIKIQA[:6], 7: _WIKIQA}
+_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+_ANNOTATIONS = ("words", "tags", "dependency labels", "heads", "entities")
+
+
+class _Pair(NamedTuple):
+    id: str
+    question: str
+    candidate: str
+    label: bool | None
+
+
+def read(path: PathLike) -> list[Question]:
+    """Read a question file, plain or compressed. Questions and candidates keep the file's order.
+
+    Parameters
+    ----------
+    path : str or path
+        TrecQA's blocks, whose annotations are kept; a tab-separated table as WikiQA's, with or without its header;
+        or JSON Lines such as `{"question": "...", "candidates": ["...", "..."], "labels": [1, 0]}`.
+        Labels are optional in the last two.
+
+    Examples
+    --------
+    >>> path = getfixture("tmp_path") / "questions.tsv"
+    >>> _ = path.write_text("Who wrote Emma?\\tAusten did.\\t1\\nWho wrote Emma?\\tEmma is long.\\t0\\n")
+    >>> read(path)[0].candidates
+    ('Austen did.', 'Emma is long.')
+    """
+    with open_text(path) as stream:
+        lines = [(number, line) for number, line in numbered_lines(stream, path) if line.strip()]
+    reader = {"<": _read_trecqa, "{": _read_json_lines}.get(lines[0][1].lstrip()[0], _read_table) if lines else None
+    questions = reader(lines, path) if reader else []
+    if not questions:
+        raise FormatError(f"{path}, line {lines[-1][0] if lines else 1}: the file ends without a question. Add one.")
+    return questions
+
+
+@contextmanager
+def _at(path: PathLike, line: int) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        kind = LimitError if isinstance(error, LimitError) else FormatError
+        raise kind(f"{path}, line {line}: {error}") from None
+
+
+def _label(value: object) -> bool | None:
+    text = "" if value is None else str(value).strip().lower()
+    if text and text not in _LABELS:
+        raise InputError(f"the label is {value!r}. Write 1 for an answer, 0 for none, or nothing if it is not known.")
+    return _LABELS.get(text)
+
+
+def _field(name: str) -> str:
+    plain = re.sub(r"[\s_]", "", name.lower())
+    return _FIELDS.get(plain, plain)
+
+
+def _pair(record: dict[str, Any]) -> _Pair:
+    question, candidate = check_text(record["question"], "the question"), check_text(record["text"], "the candidate")
+    name = "" if record.get("id") is None else str(record["id"])
+    return _Pair(name.strip(), question.strip(), candidate.strip(), _label(record.get("label")))
+
+
+def _gather(pairs: Iterable[_Pair]) -> list[Question]:
+    groups: dict[tuple[str, str], list[_Pair]] = {}
+    for pair in pairs:
+        groups.setdefault((pair.id, pair.question), []).append(pair)
+    return [
+        Question(text, [pair.candidate for pair in group], [pair.label for pair in group], name)
+        for (name, text), group in groups.items()
+    ]
+
+
+def _read_table(lines: _Lines, path: PathLike) -> list[Question]:
+    rows = [line.split("\t") for _, line in lines]
+    # WikiQA's quotation marks are text. They are a spreadsheet's quoting only if all of them are placed as such.
+    if all(re.fullmatch(r'"[^"]*(""[^"]*)*"', cell) for row in rows for cell in row if '"' in cell):
+        rows = [[cell[1:-1].replace('""', '"') if '"' in cell else cell for cell in row] for row in rows]
+    while all(row and not row[-1].strip() for row in rows) and any(rows):
+        rows = [row[:-1] for row in rows]
+    header = [_field(cell) for cell in rows[0]]
+    named = "question" in header
+    columns = header if named else _HEADERLESS.get(len(header), ())
+    if "text" not in columns:
+        raise FormatError(
+            f"{path}, line {lines[0][0]}: expected a question, a sentence and an optional label with tabs between "
+            f"them, or a header with Question and Sentence; got {lines[0][1][:60]!r}. Save the table with tabs, or "
+            "use JSON Lines with one object on each line."
+        )
+    pairs = []
+    for (number, _), row in list(zip(lines, rows, strict=True))[named:]:
+        with _at(path, number):
+            if len(row) != len(columns):
+                raise InputError(f"{len(row)} cells, where the first row has {len(columns)}. Check the tabs.")
+            if not (named and row == rows[0]):  # Files that were joined repeat their header.
+                pairs.append(_pair(dict(zip(columns, row, strict=True))))
+    return _gather(pairs)
+
+
+def _read_json_lines(lines: _Lines, path: PathLike) -> list[Question]:
+    pairs = []
+    for number, line in lines:
+        with _at(path, number):
+            pairs += _json_pairs(line)
+    return _gather(pairs)
+
+
+def _json_pairs(line: str) -> list[_Pair]:
+    try:
+        record = {_field(name): value for name, value in json.loads(line).items()}
+    except (ValueError, AttributeError, RecursionError):
+        raise InputError("this is cut off or not a JSON object. Write one whole object on each line.") from None
+    if "question" not in record:
+        raise InputError('there is no "question". Write {"question": "...", "candidates": ["...", "..."]}.')
+    candidates, labels = record.get("candidates", [record["text"]] if "text" in record else None), record.get("labels")
+    if not candidates or not isinstance(candidates, list):
+        raise InputError('the question has no candidates. List its sentences under "candidates".')
+    labels = [record.get("label")] * len(candidates) if labels is None else labels
+    if not isinstance(labels, list) or len(labels) != len(candidates):
+        raise InputError(f'"labels" must list one label for each of the {len(candidates)} candidates.')
+    pairs = []
+    for candidate, label in zip(candidates, labels, strict=True):
+        own = {_field(name): value for name, value in candidate.items()} if isinstance(candidate, dict) else {}
+        pairs.append(_pair({**record, "text": own.get("text", candidate), "label": own.get("label", label)}))
+    return pairs
+
+
+def _read_trecqa(lines: _Lines, path: PathLike) -> list[Question]:
+    questions, bare = [], []
+    for start, opening, body in _blocks(lines, path, "QApairs"):
+        blocks = list(_blocks(body, path, "question|positive|negative"))
+        if [at for at, (_, tag, _) in enumerate(blocks) if tag[1] == "question"] != [0]:
+            raise FormatError(f"{path}, line {start}: <QApairs> needs one <question>, before its candidates.")
+        text, *candidates = (_annotated(rows, path, number, tag[1]) for number, tag, rows in blocks)
+        name = re.search(r"""id\s*=\s*['"](.*?)['"]""", opening[0])
+        labels = [tag[1] == "positive" for _, tag, _ in blocks[1:]]
+        questions.append(Question(text, candidates, labels, name[1] if name else ""))
+        if not candidates:
+            bare.append(str(start))
+    if bare:
+        message = f"{path}, line {', '.join(bare[:10])}: the question has no candidates, so there is nothing to rank."
+        if len(bare) == len(questions):
+            raise FormatError(f"{message} Add <positive> or <negative> blocks.")
+        # The published files have such questions.
+        warnings.warn(message, FeatureAlgWarning, stacklevel=3)
+    return questions
+
+
+def _blocks(lines: _Lines, path: PathLike, names: str) -> Iterator[tuple[int, re.Match[str], _Lines]]:
+    """Yield each block's line number, opening tag and inner lines. Words are not escaped, so it is not XML."""
+    opens = re.compile(rf"<({names})(?: [^\t>]*)?>").fullmatch
+    rest = iter(lines)
+    for start, line in rest:
+        opening = opens(line.strip())
+        if not opening:
+            raise FormatError(f"{path}, line {start}: expected <{names}>, as in TrecQA's files; got {line[:60]!r}.")
+        body, last = [], ""
+        for number, inner in rest:
+            last = inner.strip()
+            if last == f"</{opening[1]}>" or opens(last):
+                break
+            body.append((number, inner))
+        if last != f"</{opening[1]}>":
+            raise FormatError(
+                f"{path}, line {start}: this <{opening[1]}> block is cut off after line "
+                f"{body[-1][0] if body else start}. Restore it up to </{opening[1]}>, or remove it."
+            )
+        yield start, opening, body
+
+
+def _annotated(lines: _Lines, path: PathLike, start: int, kind: str) -> Parsed:
+    if len(lines) < len(_ANNOTATIONS):
+        raise FormatError(
+            f"{path}, line {start}: this <{kind}> block is {'cut off' if lines else 'empty'}. "
+            f"It needs five lines: {', '.join(_ANNOTATIONS)}."
+        )
+    # Any further lines hold the answer span, which is a label, and so is not read.
+    rows = [tuple(line.strip().split("\t")) for _, line in lines[: len(_ANNOTATIONS)]]
+    words, tags, relations, heads, entities = rows
+    for (number, _), row, name in zip(lines, rows, _ANNOTATIONS, strict=False):
+        if len(row) != len(words):
+            raise FormatError(
+                f"{path}, line {number}: {len(row)} {name} for {len(words)} words. Give one for each, between tabs."
+            )
+    if not all(head.isdecimal() and len(head) < 9 and int(head) <= len(words) for head in heads):
+        raise FormatError(f"{path}, line {lines[3][0]}: each head must be a number from 0 to {len(words)}.")
+    words = tuple(_BRACKETS.get(word, word) for word in words)
+    positions = tuple(int(head) - 1 if int(head) else at for at, head in enumerate(heads))
+    with _at(path, lines[0][0]):
+        text = check_text(" ".join(words), f"the <{kind}>")
+    return with_parse(text, Parse(words, tags, relations, positions, _entities(entities)))
+
+
+def _entities(marks: Iterable[str]) -> tuple[Entity, ...]:
+    found: list[Entity] = []
+    for at, mark in enumerate(marks):
+        kind, _, place = mark.rpartition("-")
+        if place == "I" and found and found[-1][1:] == (at, kind):
+            found[-1] = found[-1]._replace(stop=at + 1)
+        elif kind:
+            found.append(Entity(at, at + 1, kind))
+    return tuple(found)
