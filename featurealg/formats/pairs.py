@@ -8,13 +8,14 @@ import math
 import re
 import sys
 import warnings
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import contextmanager
 from typing import IO, Any, NamedTuple
 
 import numpy as np
 
-from featurealg.formats.files import PathLike, numbered_lines, open_text
+from featurealg.formats.files import PathLike, numbered_lines, open_text, split_suffix, write_text
+from featurealg.formats.tables import csv_table
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.errors import FeatureAlgWarning, FormatError, InputError
 
@@ -64,7 +65,7 @@ class PairTable:
 
     Attributes
     ----------
-    pairs : sequence of (premise, hypothesis)
+    pairs : list of (premise, hypothesis), or array of shape (n, 2)
     labels : array of bool
         Whether the premise entails the hypothesis.
     grades : array of float
@@ -82,7 +83,7 @@ class PairTable:
         The file's name, for messages.
     """
 
-    pairs: Sequence[tuple[str, str]]
+    pairs: Any
     labels: Array | None = None
     grades: Array | None = None
     converse: Array | None = None
@@ -119,7 +120,8 @@ class PairTable:
         """Return some rows, chosen by a mask or by their numbers."""
         chosen = np.arange(len(self))[rows]
         columns = {name: cells[chosen] for name, cells in self._columns().items()}
-        return dataclasses.replace(self, pairs=[self.pairs[at] for at in chosen.tolist()], **columns)
+        pairs = self.pairs[chosen] if isinstance(self.pairs, np.ndarray) else [self.pairs[at] for at in chosen.tolist()]
+        return dataclasses.replace(self, pairs=pairs, **columns)
 
     def untagged(self, vocabulary: Container[str] = ()) -> "PairTable":
         """Drop tags such as the -n of `queen-n`, if every text has one and `vocabulary` has no such word."""
@@ -206,6 +208,27 @@ def read_pairs(path: PathLike) -> PairTable:
     )
 
 
+def write_pairs(table: PairTable, path: PathLike) -> None:
+    """Write pairs with a header, separated by commas if the file is named .csv and otherwise by tabs.
+
+    Text that a spreadsheet would take for a formula gets an apostrophe in front.
+    """
+    with write_text(path) as stream:
+        stream.write(pairs_text(table, "," if split_suffix(path)[1] == ".csv" else "\t") + "\n")
+
+
+def pairs_text(table: PairTable, delimiter: str) -> str:
+    """Return what `write_pairs` writes."""
+    labels = table.labels
+    if labels is not None and table.converse is not None:
+        labels = labels.astype(int) - table.converse
+    named = {"label": labels, "score": table.grades, "relation": table.relations, "pos": table.pos}
+    named |= {"pair": table.groups, "fold": table.folds}
+    columns = {name: cells.tolist() for name, cells in named.items() if cells is not None}
+    rows = ([*pair, *cells] for pair, *cells in zip(table.pairs, *columns.values(), strict=True))
+    return csv_table(["premise", "hypothesis", *columns], rows, delimiter)
+
+
 def _label(text: str) -> int | None:
     return _LABELS.get(text.strip().lower())
 
@@ -236,8 +259,7 @@ def _open(path: PathLike) -> Iterator[tuple[str, IO[str]]]:
 @contextmanager
 def _open_rows(path: PathLike) -> Iterator[tuple[str, _Layout, Iterator[PairRow]]]:
     with _open(path) as (name, stream):
-        lines = (line + "\n" for _, line in numbered_lines(stream, name))
-        lines, preview = itertools.tee(lines)
+        lines, preview = itertools.tee(line + "\n" for _, line in numbered_lines(stream, name))
         filled = ((number, line) for number, line in enumerate(preview, 1) if line.strip(_DELIMITERS + ' "\n'))
         layout = _find_layout(name, list(itertools.islice(filled, _HEAD_LINES)))
         del preview, filled  # Or tee would keep every line for them.

@@ -1,0 +1,160 @@
+"""Plots, which need the `plot` extra. Each returns a matplotlib Figure, and draws on `ax` if one is given."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from featurealg.algebra.elementwise import ELEMENTWISE
+from featurealg.algebra.space import Space, check_space
+from featurealg.corpus.tokens import read_words
+from featurealg.evaluation.metrics import levels_of
+from featurealg.evaluation.report import Report
+from featurealg.phrases.lookup import compose_phrases
+from featurealg.runtime.blocks import Array, slices_by_cost
+from featurealg.runtime.checks import check_choice, check_integer, import_extra
+from featurealg.runtime.errors import InputError
+
+_CELLS_PER_BLOCK = 2**22
+
+
+def plot_distributions(report: Report, system: str | None = None, *, ax: Any = None) -> Any:
+    """Draw the scores of true and false pairs, as in Figure 1 of Kartsaklis and Sadrzadeh.
+
+    Dashed red lines are the means, and the black line is the threshold with the best informedness (the true positive
+    rate less the false). `system` is by default the report's first. Unknown pairs and scores of -inf are left out.
+    """
+    from sklearn.metrics import roc_curve
+
+    system = system or next(iter(report.results))
+    scores = report[system].scores
+    labels, scores = _labels(report)[np.isfinite(scores)], scores[np.isfinite(scores)]
+    if labels.all() or not labels.any():
+        raise InputError(f"{system} lacks finite scores for one of the classes. Plot another system.")
+    ax = _axes(ax)
+    edges = np.histogram_bin_edges(scores, 30)
+    for value, name, color in ((True, "entails", "tab:blue"), (False, "does not", "tab:orange")):
+        ax.hist(scores[labels == value], edges, alpha=0.55, color=color, label=name)
+        ax.axvline(scores[labels == value].mean(), color="red", ls="--", zorder=3, label=None if value else "means")
+    false_rate, true_rate, cuts = roc_curve(labels, scores, drop_intermediate=False)
+    ax.axvline(cuts[1 + np.argmax((true_rate - false_rate)[1:])], color="black", linewidth=2.5, label="best threshold")
+    ax.set(xlabel=_literal(system), ylabel="pairs")
+    ax.legend(fontsize="small")
+    return ax.figure
+
+
+def plot_roc(report: Report, systems: Iterable[str] | None = None, *, ax: Any = None) -> Any:
+    """Draw the ROC curve of each of `systems`, by default all. Baselines are dashed."""
+    from sklearn.metrics import auc, roc_curve
+
+    ax, lines = _axes(ax), []
+    for name, labels, levels, style in _curves(report, systems):
+        x, y, _ = roc_curve(labels, levels)
+        lines += ax.plot(x, y, style, label=f"{name} ({auc(x, y):.3f})")
+    ax.plot([0, 1], [0, 1], ":", color="gray", linewidth=1)
+    return _finish_curves(ax, lines, "false positive rate", "true positive rate", "AUC")
+
+
+def plot_precision_recall(report: Report, systems: Iterable[str] | None = None, *, ax: Any = None) -> Any:
+    """Draw the precision-recall curve of each of `systems`, by default all. Baselines are dashed."""
+    from sklearn.metrics import average_precision_score, precision_recall_curve
+
+    ax, lines = _axes(ax), []
+    for name, labels, levels, style in _curves(report, systems):
+        precision, recall, _ = precision_recall_curve(labels, levels)
+        label = f"{name} ({average_precision_score(labels, levels):.3f})"
+        lines += ax.plot(recall, precision, style, drawstyle="steps-post", label=label)
+        if len(lines) == 1:  # What guessing gets on the first system's pairs.
+            ax.axhline(labels.mean(), linestyle=":", color="gray", linewidth=1)
+    return _finish_curves(ax, lines, "recall", "precision", "average precision")
+
+
+def plot_support_sizes(
+    space: Space,
+    sentences: Iterable[str],
+    compose: str | Sequence[str] = ("add", "multiply", "min"),
+    *,
+    max_length: int = 20,
+    ax: Any = None,
+) -> Any:
+    """Draw the mean number of features of a sentence against its length, as in Figure 2 of Kartsaklis and Sadrzadeh.
+
+    Sentences are read as the space's corpus was. Unknown words are dropped, and then sentences past `max_length`.
+    `compose` names element-wise operators.
+
+    Examples
+    --------
+    >>> space = Space([[1, 1, 0], [0, 1, 1]], ["red", "car"])
+    >>> figure = plot_support_sizes(space, ["car", "red car"], "add")
+    >>> figure.axes[0].lines[0].get_xydata().tolist()
+    [[1.0, 2.0], [2.0, 3.0]]
+    """
+    operators = [compose] if isinstance(compose, str) else list(compose)
+    for name in operators:
+        check_choice("element-wise composition", name, ELEMENTWISE)
+    by_length = _rows_by_length(check_space(space), sentences, check_integer("max_length", max_length))
+    ax = _axes(ax)
+    for name, style in zip(operators, ("o-", "s-", "x--", "+:") * len(operators), strict=False):
+        # A product has the features of the minimum, which cannot underflow in a long sentence.
+        how = "min" if name == "multiply" else name
+        ax.plot(list(by_length), [_mean_size(space, rows, how) for rows in by_length.values()], style, label=name)
+    ax.set(xlabel="words in the sentence", ylabel=f"mean features, of {space.shape[1]:,}")
+    ax.xaxis.get_major_locator().set_params(integer=True)
+    ax.legend(fontsize="small")
+    return ax.figure
+
+
+def plot_report(report: Report) -> Any:
+    """Draw a report's two kinds of curve, and its first system's distributions."""
+    figure = import_extra("matplotlib.figure", "plot").Figure(figsize=(15, 4.6), layout="constrained")
+    for plot, ax in zip((plot_roc, plot_precision_recall, plot_distributions), figure.subplots(1, 3), strict=True):
+        plot(report, ax=ax)
+    return figure
+
+
+def _rows_by_length(space: Space, sentences: Iterable[str], max_length: int) -> dict[int, Array]:
+    if isinstance(sentences, str):
+        raise InputError("expected a list of sentences, got one string. Split it first.")
+    found: dict[int, list[list[int]]] = {}
+    for sentence in sentences:
+        rows = [space.row(word) for word in read_words(space, sentence) if word in space]
+        if 0 < len(rows) <= max_length:
+            found.setdefault(len(rows), []).append(rows)
+    if not found:
+        raise InputError(f"no sentence has from 1 to {max_length} known words. Check the space, or raise max_length.")
+    return {length: np.array(found[length]) for length in sorted(found)}
+
+
+def _mean_size(space: Space, rows: Array, how: str) -> float:
+    blocks = slices_by_cost(space.support_sizes[rows].sum(axis=1) + 1, _CELLS_PER_BLOCK)
+    return float(sum(compose_phrases(space, rows[block], how).matrix.nnz for block in blocks) / len(rows))
+
+
+def _axes(ax: Any) -> Any:
+    return ax or import_extra("matplotlib.figure", "plot").Figure(figsize=(5.5, 4.2), layout="constrained").subplots()
+
+
+def _literal(text: str) -> str:
+    """Keep matplotlib from reading a name as mathematics."""
+    return text.replace("$", r"\$")
+
+
+def _labels(report: Report) -> Array:
+    if report.labels is None:
+        raise InputError("this plot needs pairs labeled true or false, and these have only grades.")
+    return report.labels
+
+
+def _curves(report: Report, systems: Iterable[str] | None) -> Iterator[tuple[str, Array, Array, str]]:
+    """Yield the name, labels, ranks and line style of each system that has a curve."""
+    for name in [systems] if isinstance(systems, str) else systems or report.results:
+        result, labels = report[name], _labels(report)
+        rows = ~np.isnan(result.scores) | (report.settings["unknown"] not in ("skip", "skipped"))
+        if result.coverage and labels[rows].any() and not labels[rows].all():
+            yield _literal(name), labels[rows], levels_of(result.scores[rows]), "--" if result.baseline else "-"
+
+
+def _finish_curves(ax: Any, lines: list[Any], x: str, y: str, title: str) -> Any:
+    ax.set(xlabel=x, ylabel=y, xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
+    ax.legend(handles=lines, title=title, fontsize="small", loc="lower right" if title == "AUC" else "best")
+    return ax.figure

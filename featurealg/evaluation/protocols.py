@@ -1,0 +1,154 @@
+"""Which metrics a system gets: ours, or those of Roller, Kiela and Nickel (2018) as hypernymysuite computes them."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from featurealg.evaluation.metrics import (
+    F1,
+    Auc,
+    AveragePrecision,
+    Metric,
+    Ranking,
+    Share,
+    Spearman,
+    accuracy,
+    best_f1_threshold,
+    comparable,
+    direction_accuracy,
+)
+from featurealg.evaluation.systems import System
+from featurealg.evaluation.trial import Trial
+from featurealg.runtime.blocks import Array
+
+#: A `relation` column with more kinds of negative than this is not a list of kinds.
+_MAX_RELATIONS = 12
+# hypernymysuite's random splits for WBLESS and BiBLESS.
+_SPLITS, _TUNING_SHARE, _SPLIT_SEED = 1000, 0.02, 42
+
+
+def threshold_of(trial: Trial, system: System, skip_unknown: bool) -> float:
+    """Return the threshold with the best F1 on the tuning fold, or NaN."""
+    if trial.table.labels is None or trial.tuning_fold is None:
+        return np.nan
+    scores = system.scores[trial.forward]
+    rows = trial.tuning & ~(np.isnan(scores) & skip_unknown)
+    return best_f1_threshold(scores[rows], trial.table.labels[rows])
+
+
+def kinds_of_negative(trial: Trial) -> dict[str, Array]:
+    """Return the rows of each kind of negative, if there are several kinds."""
+    labels, relations = trial.table.labels, trial.table.relations
+    if labels is None or relations is None:
+        return {}
+    kinds = sorted(set(relations[trial.judged & ~labels].tolist()) - {""}, key=str)
+    return {str(kind): relations == kind for kind in kinds} if 1 < len(kinds) <= _MAX_RELATIONS else {}
+
+
+def standard_metrics(
+    trial: Trial, system: System, rows: Array, threshold: float, kinds: dict[str, Array]
+) -> dict[str, Metric]:
+    """Return every metric that the table's columns allow, over `rows`."""
+    labels, grades, observations = trial.table.labels, trial.table.grades, trial.observations
+    scores, metrics = system.scores[trial.forward], dict[str, Metric]()
+
+    def ranking(chosen: Array) -> Ranking:
+        assert labels is not None
+        return Ranking(scores[chosen], labels[chosen], observations[chosen])
+
+    if labels is not None:
+        whole, true = ranking(rows), rows & labels
+        metrics |= {"auc": Auc(whole), "average_precision": AveragePrecision(whole)}
+        metrics["direction"] = direction_accuracy(scores[true], system.scores[trial.backward[true]], observations[true])
+        if trial.tuning_fold is not None:
+            held_out = rows & ~trial.tuning & ~np.isnan(threshold)
+            metrics["f1"] = F1(scores[held_out] >= threshold, labels[held_out], observations[held_out])
+    if grades is not None:
+        metrics["spearman"] = Spearman(scores[rows], grades[rows], observations[rows])
+    if labels is None:
+        return metrics
+    for kind, of_kind in kinds.items():
+        metrics[f"auc_vs_{kind}"] = Auc(ranking(rows & (labels | of_kind)))
+    empty = system.empty_premises[trial.forward] & rows
+    metrics["auc_nonempty"] = Auc(ranking(rows & ~empty)) if empty.any() else metrics["auc"]
+    shuffled, mirrored = system.scores[trial.control], system.scores[trial.control_backward]
+    kept = rows[trial.shuffled] & ~np.isnan(shuffled + scores[trial.shuffled])
+    origins = trial.shuffled[kept]
+    both = np.append(scores[origins], shuffled[kept])
+    metrics["control_auc"] = Auc(Ranking(both, np.arange(len(both)) < len(origins), np.tile(observations[origins], 2)))
+    metrics["control_direction"] = direction_accuracy(shuffled[kept], mirrored[kept], observations[origins])
+    return metrics
+
+
+def _filled(scores: Array, reference: Array, summary: Callable[[Array], float]) -> Array:
+    """Give unknown pairs a summary of the known scores in `reference`, or of them all if it has none."""
+    known = ~np.isnan(scores)
+    among = scores[known & reference] if (known & reference).any() else scores[known]
+    return np.where(known, scores, summary(among))
+
+
+def _detection(trial: Trial, forward: Array, backward: Array) -> Metric:
+    scores, rows = _filled(forward, trial.in_fold("val"), np.min), trial.judged
+    return AveragePrecision(Ranking(scores[rows], trial.true[rows], trial.observations[rows]))
+
+
+def _graded(trial: Trial, forward: Array, backward: Array) -> Metric:
+    assert trial.table.grades is not None
+    scores, rows = _filled(forward, trial.in_fold("train"), np.median), trial.judged
+    return Spearman(scores[rows], trial.table.grades[rows], trial.observations[rows])
+
+
+def _direction(trial: Trial, forward: Array, backward: Array) -> Metric:
+    rows = trial.judged & trial.true
+    return accuracy(forward[rows] > backward[rows], trial.observations[rows])
+
+
+def _wbless(trial: Trial, forward: Array, backward: Array) -> Metric:
+    return _thresholded(trial, forward, trial.true, trial.true)
+
+
+def _bibless(trial: Trial, forward: Array, backward: Array) -> Metric:
+    labels, converse = trial.true, trial.table.converse
+    assert converse is not None
+    directed = np.where(forward >= backward, labels, converse)
+    return _thresholded(trial, np.maximum(forward, backward), labels | converse, directed)
+
+
+def _thresholded(trial: Trial, scores: Array, related: Array, right_if_called: Array) -> Share:
+    """Return the mean accuracy over random splits, with the most accurate threshold on each one's small part."""
+    rows = trial.judged & ~np.isnan(scores)
+    scores, related, right_if_called = comparable(scores[rows]), related[rows], right_if_called[rows]
+    random, (earned, possible) = np.random.RandomState(_SPLIT_SEED), np.zeros((2, len(scores)))
+    for _ in range(_SPLITS):
+        tuning = random.rand(len(scores)) < _TUNING_SHARE
+        if tuning.any() and not tuning.all():
+            cuts, levels = np.unique(scores[tuning], return_inverse=True)
+            gained = np.cumsum(np.bincount(levels, 2.0 * related[tuning] - 1)[::-1])[::-1]
+            share = ~tuning / np.count_nonzero(~tuning)
+            earned += share * np.where(scores >= cuts[np.argmax(gained)], right_if_called, ~related)
+            possible += share
+    return Share(earned, possible, trial.observations[rows])
+
+
+class Published(NamedTuple):
+    """One of hypernymysuite's protocols."""
+
+    metric: str
+    compute: Callable[[Trial, Array, Array], Metric]
+    #: The column of the table that it needs, and how a file gives it.
+    needs: tuple[str, str]
+    #: What becomes of unknown pairs.
+    unknown: str
+    both_ways: bool = False
+    fold: str | None = None
+
+
+_LABELS = ("labels", "a label column")
+PROTOCOLS = {
+    "detection": Published("average_precision", _detection, _LABELS, "given the lowest validation score"),
+    "direction": Published("accuracy", _direction, _LABELS, "counted wrong", both_ways=True),
+    "wbless": Published("accuracy", _wbless, _LABELS, "skipped", fold="all"),
+    "bibless": Published("accuracy", _bibless, ("converse", "labels of 1, 0 and -1"), "skipped", True, "all"),
+    "graded": Published("spearman", _graded, ("grades", "a score column"), "given the median training score"),
+}

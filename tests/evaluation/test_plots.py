@@ -1,0 +1,34 @@
+import io
+
+import numpy as np
+import pytest
+
+import featurealg as fa
+from featurealg import evaluation
+
+pytest.importorskip("matplotlib")
+
+
+@pytest.mark.parametrize("unknown", ["skip", "last"])
+def test_the_curves_enclose_the_reported_areas(space, table, unknown):
+    report = evaluation.evaluate(space, table, "neg_kl", smoothing=0, unknown=unknown, bootstrap=0)
+    x, y = evaluation.plot_roc(report).axes[0].lines[0].get_data()
+    assert np.trapezoid(y, x) == pytest.approx(report["neg_kl"]["auc"].value)
+    recall, precision = evaluation.plot_precision_recall(report).axes[0].lines[0].get_data()
+    assert -np.diff(recall) @ precision[:-1] == pytest.approx(report["neg_kl"]["average_precision"].value)
+
+
+def test_distributions_mark_the_means_and_the_most_informed_threshold(space):
+    given = {"w0": 1, "w1": 2, "w2": 6, "w3": 3, "w4": 4, "w5": 8}
+    scorers = {r"$\oops$": lambda pairs: [given.get(u, 0) for u, _ in pairs]}
+    report = evaluation.evaluate(space, [(u, "w9") for u in given], labels=[0, 0, 0, 1, 1, 1], scorers=scorers)
+    figure = evaluation.plot_distributions(report)
+    assert [line.get_xdata()[0] for line in figure.axes[0].lines] == [5, 3, 3]
+    figure.savefig(io.BytesIO())
+
+
+def test_support_sizes_by_length(pets):
+    lines = evaluation.plot_support_sizes(pets, ["dog", "car", "dog cat", "dog zebra car", "zebra"]).axes[0].lines
+    assert [line.get_ydata().tolist() for line in lines] == [[2.5, 4.5], [2.5, 1], [2.5, 1]]
+    with pytest.raises(fa.InputError, match="no sentence has"):
+        evaluation.plot_support_sizes(pets, ["zebra"])

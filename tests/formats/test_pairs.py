@@ -1,0 +1,141 @@
+import gzip
+import io
+import re
+import sys
+
+import numpy as np
+import pytest
+
+import featurealg as fa
+from featurealg.formats.pairs import PairTable, iter_pairs, read_pairs, write_pairs
+
+PAIRS = [("dog", "animal"), ("null", "nan"), ("red car", "café")]
+CLEAN = "dog,animal,T\nnull,nan,F\nred car,café,T\n"
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text, name="pairs.csv"):
+        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+        return tmp_path / name
+
+    return save
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        CLEAN.rstrip(),
+        CLEAN.replace(",", ";"),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", " , "),
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace("\n", ",,\n"),
+        CLEAN.replace("\n", "\n\n,,\n"),
+        "\ufeff" + CLEAN,
+        re.sub(r"[^,\n]+", r'"\g<0>"', CLEAN),
+        re.sub(r"(?m)^(?=.)", ",", CLEAN),
+        "\ufeffPremise,HYPOTHESIS,Label\n" + CLEAN,
+        "Word 1,word_2,gold\n" + CLEAN,
+        "narrow,broad,label\n" + CLEAN,
+        "My pairs, second batch\n\npremise,hypothesis,label\n" + CLEAN,
+        "sep=;\npremise;hypothesis;label\n" + CLEAN.replace(",", ";"),
+        "premise,hypothesis,label\ndog,animal,yes\npremise,hypothesis,label\nnull,nan,No\nred car,café,1.0\n",
+        'id,label,hypothesis,premise,note\n1,TRUE,animal,dog,"a,\nb"\n2,0,nan,null\n3,true,café,red car,\n',
+    ],
+)
+def test_a_file_as_people_save_it_reads_as_the_clean_one(saved, text):
+    table = read_pairs(saved(text))
+    assert (table.pairs, table.labels.tolist()) == (PAIRS, [True, False, True])
+    assert [(row.premise, row.hypothesis) for row in iter_pairs(saved(text))] == PAIRS
+
+
+def test_compressed_files_and_standard_input(saved, monkeypatch):
+    assert read_pairs(saved(gzip.compress(CLEAN.encode()), "pairs.csv.gz")).pairs == PAIRS
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(("\ufeff" + CLEAN).encode())))
+    assert read_pairs("-").pairs == PAIRS
+
+
+def test_a_title_without_a_header_is_skipped_aloud(saved):
+    with pytest.warns(fa.FeatureAlgWarning, match="line 1: 'My pairs' is not a pair"):
+        assert read_pairs(saved("My pairs,,\n" + CLEAN)).pairs == PAIRS
+
+
+def test_lines_count_titles_blanks_and_cells_of_several_lines(saved):
+    text = 'Title\n\npremise,hypothesis,note\na,b,"x\ny"\n\nc,d,\n' + "e,f,\n" * 30
+    assert read_pairs(saved(text)).lines.tolist() == [4, *range(7, 38)]
+
+
+def test_column_names_can_be_words(saved):
+    assert read_pairs(saved("premise,hypothesis,F\ndog,animal,T\n")).pairs[0] == ("premise", "hypothesis")
+
+
+def test_commas_in_tab_separated_phrases_are_text(saved):
+    assert read_pairs(saved("big, red car\tcar\nold, tired dog\tdog\n")).pairs[0] == ("big, red car", "car")
+
+
+def test_the_layouts_of_the_word_benchmarks(saved):
+    graded = read_pairs(saved("word1;word2;pos;label;score;fold\na;b;N;cohyp;0,5;Dev\nc;d;V;hyp-1;5;test\n"))
+    assert graded.labels is None
+    assert (graded.grades.tolist(), graded.folds.tolist()) == ([0.5, 5], ["val", "test"])
+    assert graded.relations.tolist() == ["cohyp", "hyp-1"]
+    three_way = read_pairs(saved("word1\tword2\trelation\tlabel\na\tb\thyper\t1\nc\td\tother\t0\ne\tf\trhyper\t-1\n"))
+    assert (three_way.labels.tolist(), three_way.converse.tolist()) == ([True, False, False], [False, False, True])
+    assert read_pairs(saved("a,b,1\nc,d,-1\n")).converse is None
+
+
+def test_tags_go_only_if_every_word_has_one_and_the_space_has_none(saved):
+    tagged = read_pairs(saved("queen-n\tt-shirt-n\tFalse\trandom\n"))
+    assert tagged.untagged().pairs == [("queen", "t-shirt")]
+    assert tagged.untagged({"queen-n"}).pairs == [("queen-n", "t-shirt-n")]
+    assert PairTable([("vitamin-a", "vitamin")]).untagged().pairs == [("vitamin-a", "vitamin")]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a,b,T\nc,d,maybe\n", "line 2: cannot read the label 'maybe'"),
+        ("a,b,maybe\nc,d,T\n", "line 1: cannot read the label 'maybe'"),
+        ("a,b,T\nc,d\n", "line 2: the row has no label"),
+        ("a,b\nc,d,T\n", "line 1: the row has no label"),
+        ("a,b,T\n\nc\n", "line 3: the row is short"),
+        ("a,b,T\n,d,F\n", "line 2: the row is short"),
+        ("dog animal T\n", "line 1: the row is short"),
+        ("premise,hypothesis\na,b\nc,d,e\n", "line 3: the row has 3 cells"),
+        ("a,b,T\nc,d,T\nbig, red car,car,T\n", "line 3: "),
+        ('a,b,T\n"c,d,T\ne,f,T\n', "line 2: cannot split the row"),
+        ('a,b,T\n"c,d,T\ne",f,T\n', "line 2: a quote runs on"),
+        ("a,b;c\nd;e,f\n", "commas or by semicolons"),
+        ("a,b\npremise,hypothesis\nc,d\n", "line 1: this could be a title or a pair"),
+        ("premise,word1,hypothesis\na,b,c\n", "could be the premise column"),
+        ("premise,hypothesis,score\na,b,nan\n", "line 2: cannot read the score 'nan'"),
+        ("premise,hypothesis,fold\na,b,\n", "line 2: the row has no fold"),
+        ("premise,hypothesis\n", "holds no pairs"),
+        ("\n\n", "holds no pairs"),
+        (CLEAN.encode("latin-1"), "not UTF-8"),
+        (CLEAN.encode("utf-16"), "not UTF-8"),
+        (b"a\0,\0b\0", "not UTF-8"),
+    ],
+)
+def test_bad_files_are_named_with_the_cause(saved, text, message):
+    with pytest.raises(fa.FormatError, match=rf"pairs\.csv.*{message}"):
+        read_pairs(saved(text))
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.tsv.gz"])
+def test_written_pairs_read_back(tmp_path, name):
+    columns = {"labels": [True, False, False], "converse": [False, True, False], "grades": [0.1, -2, 3]}
+    table = PairTable([("a, b", 'say "c"'), ("d\te", "f;g"), ("null", "nan")], folds=["val", "test", "test"], **columns)
+    write_pairs(table, tmp_path / name)
+    again = read_pairs(tmp_path / name)
+    assert again.pairs == table.pairs
+    for column in (*columns, "folds"):
+        assert np.array_equal(getattr(again, column), getattr(table, column))
+
+
+@pytest.mark.parametrize("columns", [{"labels": [True]}, {"labels": ["F", "T"]}, {"grades": [1, np.nan]}])
+def test_a_table_checks_its_columns(columns):
+    with pytest.raises(fa.InputError, match=next(iter(columns))):
+        PairTable([("a", "b"), ("c", "d")], **columns)
