@@ -1,3 +1,5 @@
+from . import laws as laws
+from . import strategies as strategies
 from .algebra.composition import compose as compose
 from .algebra.composition import contract as contract
 from .algebra.space import Space as Space

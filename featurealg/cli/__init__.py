@@ -16,6 +16,7 @@ from featurealg.runtime.errors import FeatureAlgError
 _COMMANDS = {
     "answer": "answer",
     "build": "spaces",
+    "laws": "laws",
     "evaluate": "evaluate",
     "pairs": "evaluate",
 }

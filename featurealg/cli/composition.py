@@ -1,6 +1,6 @@
 """From `--compose` and its companions to an operator's name or a fitted model."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated
 
@@ -55,7 +55,9 @@ def open_composition(
     return fa.VerbModel(space, clauses, name, pattern=pattern, mix_verb=mix_verb)
 
 
-def _check_companions(name: str | None, given: dict[str, object], needed: str | None, allowed: Iterable[str]) -> None:
+def _check_companions(
+    name: str | None, given: Mapping[str, object], needed: str | None, allowed: Iterable[str]
+) -> None:
     if needed and not given[needed]:
         what = {
             "--clauses": "a table of subject, verb, object and count, or parsed text in a .conllu file",

@@ -1,16 +1,20 @@
 """Clauses from dependency parses in CoNLL-U, with the labels of Universal Dependencies or of spaCy."""
 
+import functools
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from conllu.exceptions import ParseException
-from conllu.parser import DEFAULT_FIELD_PARSERS, DEFAULT_FIELDS, parse_line
+from conllu.parser import DEFAULT_FIELDS, parse_id_value, parse_int_value, parse_line
 
 from featurealg.formats.files import PathLike, numbered_lines, open_text
 from featurealg.runtime.errors import FormatError
 
-_PARSERS = {field: DEFAULT_FIELD_PARSERS[field] for field in ("id", "head")}
+_FIELDS = DEFAULT_FIELDS[:8]
+# The same few numbers come up on every line, so each is parsed once.
+_id, _head = (functools.lru_cache(2**12)(parse) for parse in (parse_id_value, parse_int_value))
+_PARSERS: dict[str, Any] = {"id": lambda cells, at: _id(cells[at]), "head": lambda cells, at: _head(cells[at])}
 # "_" is a parse without tags, where the relation alone decides.
 _NOUNS, _VERBS, _ADJECTIVES = {"NOUN", "PROPN", "_"}, {"VERB", "_"}, {"ADJ", "_"}
 _PASSIVE_SUBJECTS = {"nsubj:pass", "nsubjpass"}
@@ -77,8 +81,9 @@ def _add_word(sentence: dict[int, _Word], number: int, line: str, lemmas: bool) 
     cells = line.rstrip().split("\t")
     if len(cells) != len(DEFAULT_FIELDS):
         raise ParseException(f"a word has 10 tab-separated fields, and this line has {len(cells)}.")
-    # The parser would also split at two spaces, and spaCy makes tokens of those.
-    token = parse_line("\t".join(" ".join(cell.split()) or "_" for cell in cells), DEFAULT_FIELDS[:8], _PARSERS)
+    if "  " in line:  # The parser would split there too, and spaCy makes tokens of such gaps.
+        line = "\t".join(" ".join(cell.split()) or "_" for cell in cells)
+    token = parse_line(line, _FIELDS, _PARSERS)
     if isinstance(token["id"], tuple):  # A range or an empty node, neither of which is in the basic tree.
         return
     if token["id"] != len(sentence) + 1:
@@ -87,7 +92,7 @@ def _add_word(sentence: dict[int, _Word], number: int, line: str, lemmas: bool) 
             "sentence."
         )
     text = token["lemma"] if lemmas and token["lemma"] != "_" else token["form"]
-    sentence[token["id"]] = _Word(number, text.lower(), token["upos"], token["head"], token["deprel"].lower())
+    sentence[token["id"]] = _Word(number, text.strip().lower(), token["upos"], token["head"], token["deprel"].lower())
 
 
 def _with_heads_checked(sentence: dict[int, _Word], path: PathLike) -> dict[int, _Word]:

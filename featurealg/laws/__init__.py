@@ -1,0 +1,14 @@
+"""What composition does to features, as laws that can be run, and the claims that turn out false.
+
+>>> from featurealg import Vector
+>>> law = LAWS["addition_unites"]
+>>> law.formula, law(Vector([1, 0]), Vector([0, 2]))
+('F(u + v) = F(u) ∪ F(v)', True)
+"""
+
+from featurealg.laws.catalog import LAWS
+from featurealg.laws.checking import check
+from featurealg.laws.law import Law
+from featurealg.laws.report import Report, Result
+
+__all__ = ["LAWS", "Law", "Report", "Result", "check"]
