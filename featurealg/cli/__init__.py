@@ -17,6 +17,7 @@ _COMMANDS = {
     "answer": "answer",
     "build": "spaces",
     "laws": "laws",
+    "entailer": "entailer",
     "evaluate": "evaluate",
     "pairs": "evaluate",
 }

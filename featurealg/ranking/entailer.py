@@ -202,7 +202,8 @@ class Entailer:
         """Write the fitted entailer as an `.npz`, without pickle. The space is not in it, only its fingerprint."""
         fitted = self._state()
         learner = self.learner if isinstance(self.learner, str) else None
-        header = {"space": self.space._fingerprint(), "learner_name": learner, "scores": fitted.names}
+        header: dict[str, Any] = {"space": self.space._fingerprint(), "shape": self.space.shape}
+        header |= {"learner_name": learner, "scores": fitted.names}
         arrays = {"mean": fitted.mean, "spread": fitted.spread}
         for part in ("profile", "learner", "log_odds"):
             header[part], packed = pack_model(getattr(fitted, part), part)

@@ -1,0 +1,185 @@
+"""Make featurealg/data/entailer.npz: an entailer for the starter, fitted on pairs from WordNet and the corpus.
+
+The evaluation sets are read only to keep their pairs out of the training.
+"""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+import featurealg as fa
+from bench.common import parser
+from featurealg.formats.pairs import iter_pairs
+from featurealg.formats.spaces import DATA
+from featurealg.formats.wordnet import Synset, open_wordnet
+
+EVERYDAY = Path(__file__).parent / "everyday_pairs.tsv"
+#: A sense counts as a word's own if it is the first, or has this share of the tagged uses.
+SENSE_SHARE = 0.25
+#: Nearly every noun entails these, and few people would say so.
+VACUOUS = {"entity", "abstraction", "object", "whole", "unit", "thing", "relation", "attribute", "matter", "be"}
+PAIRS_PER_HYPERNYM = 60
+PHRASES = 4000
+
+
+class Example(NamedTuple):
+    """Either the premise entails the hypothesis and not the reverse, or neither entails the other."""
+
+    premise: str
+    hypothesis: str
+    entails: bool
+    kind: str
+
+
+class Lexicon:
+    """What WordNet says of the starter's words, each in its main part of speech and its main senses."""
+
+    def __init__(self, space: fa.Space) -> None:
+        self.wordnet, self.space = open_wordnet(), space
+        self.part: dict[str, str] = {}
+        self.senses: dict[str, list[Synset]] = {}
+        self.words_of: dict[Synset, list[str]] = defaultdict(list)
+        self.all_senses: dict[str, set[Synset]] = {}
+        for word in space.words:
+            counts = {pos: self.wordnet.tagged_counts(word, pos) for pos in "nvar"}
+            pos = max(counts, key=lambda pos: (sum(counts[pos]), len(counts[pos])))
+            if counts[pos] and len(word) > 2:
+                uses = zip(self.wordnet.synsets(word, pos), counts[pos], strict=True)
+                least = max(1, SENSE_SHARE * sum(counts[pos]))
+                self.part[word] = pos
+                self.senses[word] = [sense for at, (sense, n) in enumerate(uses) if at == 0 or n >= least]
+                self.all_senses[word] = {sense for part in "nva" for sense in self.wordnet.synsets(word, part)}
+                for sense in self.senses[word]:
+                    self.words_of[sense].append(word)
+        self.above = {
+            word: senses.union(*map(self.wordnet.ancestors, senses)) for word, senses in self.all_senses.items()
+        }
+
+    def words(self, senses: list[Synset]) -> list[str]:
+        return list(dict.fromkeys(word for sense in senses for word in self.words_of.get(sense, ())))
+
+    def step(self, senses: list[Synset], *relations: str) -> list[Synset]:
+        return [found for sense in senses for name in relations for found in self.wordnet.related(sense, name)]
+
+    def may_entail(self, premise: str, hypothesis: str) -> bool:
+        return not self.above[premise].isdisjoint(self.all_senses[hypothesis])
+
+    def hypernyms(self, word: str) -> list[str]:
+        found = self.words([above for sense in self.senses[word] for above in self.wordnet.ancestors(sense)])
+        return [other for other in found if other not in VACUOUS and not self.may_entail(other, word)]
+
+    def others(self, word: str) -> dict[str, list[str]]:
+        """Return, by kind, related words that neither entail this one nor follow from it in any sense."""
+        senses, vector = self.senses[word], self.space[word]
+        parents = self.step(senses, "hypernyms", "instance_hypernyms")
+        cousins = self.step(self.step(self.step(parents, "hypernyms"), "hyponyms"), "hyponyms")
+        kinds = {
+            "co-hyponym": self.words(self.step(parents, "hyponyms", "instance_hyponyms")) or self.words(cousins),
+            "antonym": self.words(self.step(senses, "antonyms")),
+            "part": self.words(self.step(senses, "meronyms", "holonyms")),
+            "associate": [other for other in vector.support.labels if other in self.part],
+        }
+        return {kind: [other for other in words if self.apart(word, other)] for kind, words in kinds.items()}
+
+    def apart(self, word: str, other: str) -> bool:
+        return not (self.may_entail(word, other) or self.may_entail(other, word))
+
+
+def word_examples(lexicon: Lexicon, chance: random.Random) -> Iterator[Example]:
+    words, below = list(lexicon.part), defaultdict(list)
+    for word in words:
+        for hypernym in lexicon.hypernyms(word):
+            below[hypernym].append(word)
+    entailing = [
+        (word, hypernym)
+        for hypernym, narrower in below.items()
+        for word in chance.sample(narrower, min(len(narrower), PAIRS_PER_HYPERNYM))
+    ]
+    for word, hypernym in entailing:
+        yield Example(word, hypernym, True, "hypernym")
+        # Without these, a model learns that "animal" follows from anything.
+        other = chance.choice(entailing)[0]
+        if chance.random() < 0.25 and lexicon.apart(other, hypernym):
+            yield Example(other, hypernym, False, "switched")
+    for word in words:
+        offered = lexicon.others(word) | {"random": [w for w in [chance.choice(words)] if lexicon.apart(word, w)]}
+        for kind, share in {"co-hyponym": 0.5, "antonym": 1, "part": 1, "associate": 0.1, "random": 0.1}.items():
+            if offered[kind] and chance.random() < share:
+                yield Example(word, chance.choice(offered[kind]), False, kind)
+
+
+def phrase_examples(data: Path, lexicon: Lexicon, words: list[Example], chance: random.Random) -> Iterator[Example]:
+    """Change some words of attested phrases, by the word pairs."""
+    partners: dict[str, dict[str, list[str]]] = {way: defaultdict(list) for way in ("up", "down", "aside")}
+    for premise, hypothesis, entails, _ in words:
+        if lexicon.part[premise] == lexicon.part[hypothesis]:
+            partners["up" if entails else "aside"][premise].append(hypothesis)
+            partners["down" if entails else "aside"][hypothesis].append(premise)
+
+    def changed(phrase: list[str], way: str) -> str:
+        return " ".join(
+            chance.choice(partners[way][word]) if partners[way][word] and chance.random() < 0.7 else word
+            for word in phrase
+        )
+
+    clauses = [
+        [word for word in clause[:3] if word]
+        for clause in fa.read_clauses(data / "parsed" / "clauses.tsv.xz")
+        if all(not word or lexicon.part.get(word) == pos for word, pos in zip(clause[:3], "nvn", strict=True))
+    ]
+    for clause in chance.sample([clause for clause in clauses if len(clause) > 1], PHRASES):
+        text = " ".join(clause)
+        # The attested side is as often the broader as the narrower, or being attested would give the direction away.
+        sides = (text, changed(clause, "up")) if chance.random() < 0.5 else (changed(clause, "down"), text)
+        yield Example(*sides, True, "clause")
+        base = changed(clause, chance.choice(["up", "down"])) if chance.random() < 0.3 else text
+        if (aside := changed(clause, "aside")) != text:
+            yield Example(base, aside, False, "clause")
+    nouns = [word for word, pos in lexicon.part.items() if pos == "n" and partners["aside"][word]]
+    for noun in chance.sample(nouns, PHRASES // 2):
+        if adjectives := [word for word in lexicon.space[noun].support.labels if lexicon.part.get(word) == "a"]:
+            phrase = f"{chance.choice(adjectives)} {noun}"
+            yield Example(phrase, changed([noun], "up"), True, "adjective-noun")
+            yield Example(phrase, chance.choice(partners["aside"][noun]), False, "adjective-noun")
+
+
+def evaluation_pairs(data: Path, space: fa.Space) -> set[frozenset[str]]:
+    files = [EVERYDAY, *sorted(data.glob("words/*.tsv")), *sorted(data.glob("phrases/*.tsv"))]
+    texts = {(row.premise, row.hypothesis) for file in files for row in iter_pairs(file)}
+    read = {text: " ".join(fa.read_phrase(space, untagged(text))) for text in set().union(*texts)}
+    return {frozenset(map(read.get, pair)) for pair in texts}
+
+
+def untagged(text: str) -> str:
+    return text[:-2] if text[-2:] in ("-n", "-v", "-j") else text
+
+
+def examples(data: Path) -> list[Example]:
+    """Return distinct pairs, none of which is in an evaluation set in either order."""
+    space, chance = fa.starter(), random.Random(0)
+    lexicon, taken = Lexicon(space), evaluation_pairs(data, space)
+
+    def fresh(offered: Iterator[Example]) -> Iterator[Example]:
+        for example in offered:
+            if example.premise != example.hypothesis and (key := frozenset(example[:2])) not in taken:
+                taken.add(key)
+                yield example
+
+    words = list(fresh(word_examples(lexicon, chance)))
+    return words + list(fresh(phrase_examples(data, lexicon, words, chance)))
+
+
+def fit(chosen: list[Example], learner: object = "logistic") -> fa.Entailer:
+    pairs = [example[:2] for example in chosen] + [example[1::-1] for example in chosen]
+    labels = np.concatenate([[example.entails for example in chosen], np.zeros(len(chosen), bool)])
+    return fa.Entailer(fa.starter(), learner).fit(pairs, labels)
+
+
+if __name__ == "__main__":
+    chosen = examples(parser(__doc__).parse_args().data)
+    fit(chosen).save(DATA / "entailer.npz")
+    print(f"{len(chosen):,} pairs, each in both orders; {(DATA / 'entailer.npz').stat().st_size / 1e3:.0f} kB")

@@ -1,0 +1,125 @@
+"""`entailer fit` and `entailer predict`."""
+
+import csv
+import itertools
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+import typer
+
+import featurealg as fa
+from featurealg.cli.options import JsonOption, SpaceOption, ThreadsOption, open_space
+from featurealg.cli.output import note, print_json
+from featurealg.formats.display import to_json
+from featurealg.formats.files import split_suffix, writable
+from featurealg.formats.pairs import PairTable, iter_pairs, read_pairs
+from featurealg.runtime.checks import check_choice
+
+app = typer.Typer(help="Learn entailment from labeled pairs, and apply it.", no_args_is_help=True)
+_PAIRS_PER_BLOCK = 2**15
+
+
+@app.command()
+def fit(
+    files: Annotated[list[Path], typer.Argument(metavar="PAIRS...", help="Premise, hypothesis and label.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The entailer to write, such as entailer.npz.")],
+    space: SpaceOption = None,
+    learner: Annotated[str, typer.Option(help="logistic, svm, graph or summary.")] = "logistic",
+    unlabeled: Annotated[Path | None, typer.Option(help="More pairs, for graph and summary to learn from.")] = None,
+    fold: Annotated[str | None, typer.Option(help="The fold to fit on, or all.", show_default="all but test")] = None,
+    reverse: Annotated[bool, typer.Option("--reverse", help="Add each positive's mirror as a negative.")] = False,
+    unknown: Annotated[str, typer.Option(help="Pairs with an unknown word: skip or raise.")] = "skip",
+    threads: ThreadsOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Fit an entailer and save it. Use it with `entailer predict` or `entails --entailer`."""
+    check_choice("value of --unknown", unknown, ("skip", "raise"))
+    if unlabeled and learner not in ("graph", "summary"):
+        raise fa.InputError(f"the learner {learner} makes no use of --unlabeled. Add --learner graph or summary.")
+    if split_suffix(output)[1:] != (".npz", ""):
+        raise fa.InputError(f"{output}: an entailer is saved as a zip archive, so end its name with .npz.")
+    if space and writable(output) == space.expanduser().resolve():
+        raise fa.InputError(f"{output} is the space. Give the entailer another name.")
+    writable(output)
+    entailer = fa.Entailer(open_space(space), learner, threads=threads)
+    tables = [_training_rows(read_pairs(file).untagged(entailer.space), fold) for file in files]
+    pairs = [pair for table in tables for pair in table.pairs]
+    labels = [bool(label) for table in tables for label in np.asarray(table.labels)]
+    if reverse:
+        given = set(pairs)
+        mirrors = [(v, u) for (u, v), label in zip(pairs, labels, strict=True) if label and (v, u) not in given]
+        pairs, labels = pairs + mirrors, labels + [False] * len(mirrors)
+    extra = read_pairs(unlabeled).untagged(entailer.space) if unlabeled else PairTable([])
+    if unknown == "raise":
+        for table in (*tables, extra):
+            _check_known(entailer, table.source, table.pairs, np.atleast_1d(np.asarray(table.lines)))
+    entailer.fit(pairs, labels, extra.pairs, unknown="nan").save(output)
+    used = np.array(labels)[entailer._read(pairs, "nan")[1]]
+    if as_json:
+        print_json({"path": output, "learner": learner, "pairs": len(used), "entailing": used.sum()})
+    else:
+        note(f"Wrote {output}: {learner}, fitted on {len(used):,} labeled pairs, of which {used.sum():,} entail.")
+
+
+def _training_rows(table: PairTable, fold: str | None) -> PairTable:
+    if table.labels is None:
+        raise fa.InputError(f"{table.source} has no labels. Add a third column of true and false.")
+    if fold == "all" or (fold is None and table.folds is None):
+        return table
+    folds = np.full(len(table), "") if table.folds is None else table.folds
+    chosen = folds != "test" if fold is None else folds == fold.lower()
+    if not chosen.any():
+        wanted, held = f"in fold {fold!r}" if fold else "outside the test fold", ", ".join(sorted(set(folds)))
+        raise fa.InputError(f"{table.source} has no pairs {wanted}. Its folds: {held or 'none'}. Try --fold all.")
+    return table.take(chosen)
+
+
+def _check_known(entailer: "fa.Entailer", source: object, pairs: Sequence[Any], lines: Iterable[int]) -> None:
+    known = entailer._read(pairs, "nan")[1]
+    for pair, line in itertools.compress(zip(pairs, lines, strict=False), ~known):
+        try:
+            entailer._read([pair], "raise")
+        except fa.UnknownWordError as error:
+            raise fa.UnknownWordError(f"{source}, line {line}: {error}") from None
+
+
+@app.command()
+def predict(
+    path: Annotated[Path, typer.Argument(metavar="PAIRS", help="Premise and hypothesis; - is standard input.")],
+    entailer: Annotated[
+        Path | None, typer.Option("--entailer", help="From `entailer fit`.", show_default="the starter's")
+    ] = None,
+    space: SpaceOption = None,
+    unknown: Annotated[str, typer.Option(help="Pairs with an unknown word: nan or raise.")] = "nan",
+    threads: ThreadsOption = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print a JSON object on each line.")] = False,
+) -> None:
+    """Print each pair with the probability that the premise entails the hypothesis."""
+    from featurealg.ranking.verdict import starter_entailer
+
+    check_choice("value of --unknown", unknown, ("nan", "raise"))
+    opened = open_space(space)
+    model = starter_entailer(opened) if entailer is None else fa.Entailer.load(entailer, opened)
+    if model is None:
+        raise fa.InputError(f"{space} has no entailer of its own. Make one with `entailer fit`, and give --entailer.")
+    model.threads, rows, n_unknown = threads, iter_pairs(path), 0
+    writer = csv.writer(sys.stdout, delimiter="\t", lineterminator="\n")
+    while block := list(itertools.islice(rows, _PAIRS_PER_BLOCK)):
+        pairs = [(row.premise, row.hypothesis) for row in block]
+        read = PairTable(pairs).untagged(opened).pairs
+        if unknown == "raise":
+            _check_known(model, path, read, (row.line for row in block))
+        chances = model.predict_proba(read, unknown="nan")[:, 1]
+        n_unknown += int(np.isnan(chances).sum())
+        for (premise, hypothesis), chance in zip(pairs, chances.tolist(), strict=True):
+            if as_json:
+                print(to_json({"premise": premise, "hypothesis": hypothesis, "probability": chance}))
+            else:
+                writer.writerow((premise, hypothesis, f"{chance:.6g}"))
+    if n_unknown:
+        note(
+            f"warning: pairs with an unknown word have no probability: {n_unknown:,}. --unknown raise names the first."
+        )

@@ -1,0 +1,59 @@
+"""From an entailer's probabilities in both directions to one word for a pair."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from featurealg.algebra.space import Space
+from featurealg.formats.archive import load_archive
+from featurealg.formats.spaces import DATA
+from featurealg.phrases.lookup import negations, read_phrase
+from featurealg.ranking.entailer import Entailer, Evidence, probability
+
+OUTCOMES = ("entails", "is entailed by", "unrelated")
+#: The likeliest outcome must be this likely, or the verdict is "unsure".
+SURE = 0.55
+
+
+class Verdict(NamedTuple):
+    """A judgment of a pair. "unrelated" means that neither side entails the other, however alike they are."""
+
+    verdict: str
+    #: Of the likeliest outcome, also when the verdict is "unsure".
+    probability: float
+    probabilities: dict[str, float]
+    #: Effects on the likelier direction of entailment, which is `direction`.
+    evidence: list[Evidence]
+    direction: str
+    #: Why the model's answer was set aside, if it was.
+    reason: str | None = None
+
+
+def starter_entailer(space: Space) -> Entailer | None:
+    """Return the entailer inside the package if `space` is the starter or a saved copy of it, and else None."""
+    path = DATA / "entailer.npz"
+    # The shape rules out other spaces without reading all their weights.
+    header = load_archive(path, "entailer")[0]
+    if list(space.shape) != header["shape"] or not space.statistics or space._fingerprint() != header["space"]:
+        return None
+    return Entailer.load(path, space)
+
+
+def judge(entailer: Entailer, premise: str, hypothesis: str) -> Verdict:
+    """Return the verdict on a pair. Swapping the sides swaps "entails" and "is entailed by"."""
+    (ahead, for_entails), (back, for_converse) = entailer._weigh(premise, hypothesis)
+    words = [read_phrase(entailer.space, text) for text in (premise, hypothesis)]
+    if words[0] == words[1]:
+        certain = dict(zip(OUTCOMES, (1.0, 0.0, 0.0), strict=True))
+        return Verdict(OUTCOMES[0], 1.0, certain, [], OUTCOMES[0], "both sides are the same words")
+    both = probability(np.array([ahead, back]))
+    # The directions are scored apart, so their probabilities can add up to more than 1.
+    chances = np.append(both, max(1 - both.sum(), 0)) / max(both.sum(), 1)
+    verdict, reason = OUTCOMES[chances.argmax()] if chances.max() >= SURE else "unsure", None
+    if negations(f"{premise} {hypothesis}"):
+        verdict, reason = "unsure", "match scores cannot see what a negation does"
+    elif sorted(words[0]) == sorted(words[1]):
+        verdict, reason = "unsure", "match scores cannot see what word order does"
+    evidence, direction = (for_entails, OUTCOMES[0]) if ahead >= back else (for_converse, OUTCOMES[1])
+    probabilities = dict(zip(OUTCOMES, chances.tolist(), strict=True))
+    return Verdict(verdict, float(chances.max()), probabilities, evidence, direction, reason)
