@@ -75,7 +75,7 @@ class Support:
         return self._of(operation(self._columns, other._columns), features)
 
     def __or__(self, other: "Support") -> "Support":
-        return self._combine(other, lambda a, b: _distinct([a, b]))
+        return self._combine(other, lambda a, b: distinct([a, b]))
 
     def __and__(self, other: "Support") -> "Support":
         return self._combine(other, lambda a, b: np.intersect1d(a, b, assume_unique=True))
@@ -121,10 +121,10 @@ class Support:
         return f"Support([{', '.join(map(repr, shown))}{more}], width={self.width})"
 
 
-def _distinct(parts: list[Array]) -> Array:
+def distinct(parts: list[Array]) -> Array:
+    """Return the non-negative numbers in some arrays, ascending. It is several times as fast as `np.unique`."""
     columns = np.sort(np.concatenate(parts))
-    distinct: Array = columns[np.diff(columns, prepend=-1) > 0]
-    return distinct
+    return np.asarray(columns[np.diff(columns, prepend=-1) > 0])
 
 
 def check_positions(given: Any, length: int, what: str = "row") -> Array:
@@ -165,4 +165,4 @@ def restricted_union(supports: Iterable[Support], gates: Iterable[object]) -> Su
     for support in supports:
         features = shared_features(features, support._features)
     chosen = [support.columns for support, gate in zip(supports, gates, strict=True) if gate]
-    return Support._of(_distinct([np.empty(0, np.int64), *chosen]), features)
+    return Support._of(distinct([np.empty(0, np.int64), *chosen]), features)

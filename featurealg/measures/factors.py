@@ -221,10 +221,16 @@ def _sum_blocks(length: int, work: Workspace, deficit: bool) -> float:
 
 
 @device
+def relevance(above: int, tied: int, length: int) -> float:
+    """Return APinc's weight for a feature of v: 1 - midrank / (l + 1)."""
+    return 1 - (above + (tied + 1) / 2) / (length + 1)
+
+
+@device
 def _apinc(u: Side, v: Side, work: Workspace) -> float:
     if not len(u.weights):
         return 1.0
-    # Relevance is 1 - midrank / (l + 1). Times 2 (l + 1) it is whole, so its sums ignore the column order.
+    # Times 2 (l + 1), relevance is whole, so its sums ignore the column order.
     whole = 2 * (len(v.weights) + 1)
     for at in range(len(u.shared)):
         there = v.shared[at]

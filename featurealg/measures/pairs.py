@@ -5,6 +5,7 @@ last bit in `score`, `score_pairs`, `pairwise` and search, on any number of thre
 """
 
 import math
+import threading
 from typing import NamedTuple
 
 import numpy as np
@@ -13,13 +14,13 @@ from featurealg.algebra.canonical import frozen
 from featurealg.measures import factors as f
 from featurealg.measures.rows import RowCache, Rows, harmonic_numbers
 from featurealg.measures.table import Request
-from featurealg.runtime.blocks import Array, map_blocks, thread_count
+from featurealg.runtime.blocks import Array, map_blocks, slices, thread_count
 from featurealg.runtime.jit import device, kernel, prefetch
 
 #: Past this width a dense row of slots misses the cache more than merging mispredicts.
 _WIDEST_SLOTS = 2**22
 _CELLS_PER_THREAD = 100_000
-_BLOCKS_PER_THREAD = 8
+_BLOCKS_PER_THREAD = 16
 
 
 class Matcher(NamedTuple):
@@ -51,18 +52,20 @@ def score_rows(
     same = premises is hypotheses
     u, v = premises.prepare(request, left, workers), hypotheses.prepare(request, right, workers)
     # Each pair holds its longer row in the slots and streams the shorter, so pairs are grouped by the longer.
-    order, spent = np.empty(len(left), np.int64), np.empty(len(left), np.int64)
-    groups = np.zeros(min(len(u.summary) + len(v.summary), 4 * len(left)) + 1, np.int64)
-    u_longest, v_longest = _group(u.indptr, left, v.indptr, right, same, groups, order, spent)
-    workers = min(workers, 1 + spent[-1] // _CELLS_PER_THREAD)
-    n_blocks = max(1 if workers == 1 else workers * _BLOCKS_PER_THREAD, spent[-1] >> 26)
-    cuts = [0, *np.searchsorted(spent, spent[-1] * np.arange(1, n_blocks) // n_blocks).tolist(), len(left)]
+    order, keys = np.empty(len(left), np.int64), np.empty(len(left), np.int32)
+    groups = np.zeros(min(len(u.summary) + (0 if same else len(v.summary)), 4 * len(left)) + 1, np.int64)
+    u_longest, v_longest, cells = _group(u.indptr, left, v.indptr, right, same, groups, keys, order)
+    workers = min(workers, 1 + cells // _CELLS_PER_THREAD)
+    n_blocks = max(1 if workers == 1 else workers * _BLOCKS_PER_THREAD, cells >> 26)
+    own = threading.local()
 
-    def score_block(block: int) -> None:
-        room = scratch(u_longest, v_longest, premises.matrix.shape[1], spent[-1] / n_blocks)
-        _score_in_order(u, left, v, right, same, order[cuts[block] : cuts[block + 1]], request.plan, *room, scores)
+    def score_block(block: slice) -> None:
+        if not hasattr(own, "scratch"):
+            own.scratch = scratch(u_longest, v_longest, premises.matrix.shape[1], cells / workers)
+        matcher, work = own.scratch
+        _score_in_order(u, left, v, right, same, order[block], request.plan, matcher, work, scores)
 
-    map_blocks(score_block, range(n_blocks), int(workers))
+    map_blocks(score_block, slices(len(left), len(left) // n_blocks + 1), workers)
     return scores
 
 
@@ -70,39 +73,30 @@ def score_rows(
 def _held_row(u_indptr: Array, i: int, v_indptr: Array, j: int, same: bool) -> tuple[bool, int]:
     """Return whether the premise is the longer row, and a number for the longer row."""
     hold_u = u_indptr[i + 1] - u_indptr[i] >= v_indptr[j + 1] - v_indptr[j]
-    return hold_u, i if hold_u else j if same else j + len(u_indptr) - 1
+    return hold_u, hold_u * i + (1 - hold_u) * (j if same else j + len(u_indptr) - 1)
 
 
 @kernel
 def _group(
-    u_indptr: Array,
-    left: Array,
-    v_indptr: Array,
-    right: Array,
-    same: bool,
-    groups: Array,
-    order: Array,
-    spent: Array,
-) -> tuple[int, int]:
-    """Sort the pairs by held row, and sum their cost in that order. Return the longest row of each side."""
-    n_groups, u_longest, v_longest = len(groups) - 1, 0, 0
+    u_indptr: Array, left: Array, v_indptr: Array, right: Array, same: bool, groups: Array, keys: Array, order: Array
+) -> tuple[int, int, int]:
+    """Sort the pairs by held row. Return the longest row of each side, and roughly the cells to be read."""
+    n_groups, u_longest, v_longest, cells = len(groups) - 1, 0, 0, 0
     for pair in range(len(left)):
-        key = _held_row(u_indptr, left[pair], v_indptr, right[pair], same)[1]
-        spent[pair] = key if key < n_groups else key % n_groups
-        groups[spent[pair] + 1] += 1
+        i, j = left[pair], right[pair]
+        k, length = u_indptr[i + 1] - u_indptr[i], v_indptr[j + 1] - v_indptr[j]
+        u_longest, v_longest = max(u_longest, k), max(v_longest, length)
+        cells += 20 + min(k, length) + max(k, length) // 8
+        key = _held_row(u_indptr, i, v_indptr, j, same)[1]
+        keys[pair] = key if key < n_groups else key % n_groups
+    for key in keys:
+        groups[key + 1] += 1
     for group in range(n_groups):
         groups[group + 1] += groups[group]
     for pair in range(len(left)):
-        order[groups[spent[pair]]] = pair
-        groups[spent[pair]] += 1
-    total = 0
-    for at in range(len(left)):
-        i, j = left[order[at]], right[order[at]]
-        k, length = u_indptr[i + 1] - u_indptr[i], v_indptr[j + 1] - v_indptr[j]
-        u_longest, v_longest = max(u_longest, k), max(v_longest, length)
-        total += 20 + min(k, length) + max(k, length) // 8
-        spent[at] = total
-    return u_longest, v_longest
+        order[groups[keys[pair]]] = pair
+        groups[keys[pair]] += 1
+    return u_longest, v_longest, cells
 
 
 @kernel
@@ -120,7 +114,12 @@ def _score_in_order(
 ) -> None:
     ranked = plan.first == f.APINC or plan.second == f.APINC
     for at in range(len(order)):
-        if at + 1 < len(order):
+        # Rows lie at random in memory, so each step toward the next ones is asked for ahead of its use.
+        if at + 8 < len(order):
+            prefetch(left, order[at + 8])
+            prefetch(right, order[at + 8])
+            prefetch(u.indptr, left[order[at + 4]])
+            prefetch(v.indptr, right[order[at + 4]])
             i, j = left[order[at + 1]], right[order[at + 1]]
             _fetch_row(u, i, ranked)
             _fetch_row(v, j, ranked)
@@ -133,7 +132,7 @@ def _score_in_order(
 def _fetch_row(rows: Rows, row: int, ranked: bool) -> None:
     start = np.int64(rows.indptr[row])
     prefetch(rows.summary, row * rows.summary.shape[1])
-    for cell in range(start, min(start + 128, rows.indptr[row + 1]), 16):
+    for cell in range(start, min(start + 96, rows.indptr[row + 1]), 16):
         prefetch(rows.indices, cell)
         prefetch(rows.weights, cell)
         prefetch(rows.weights, cell + 8)
@@ -191,8 +190,13 @@ def _match_by_slots(
             state[2] = 1
         state[0], state[1], state[2] = key, state[2], state[2] + len(held)
         first = state[1]
-        for at in range(len(held)):
-            slots[held[at]] = first + at
+        whole = len(held) & ~15
+        for line in range(0, whole, 16):
+            prefetch(held, line + 256)
+            for at in range(16):
+                slots[held[np.uint64(line + at)]] = first + line + at
+        for at in range(whole, len(held)):
+            slots[held[np.uint64(at)]] = first + at
     base, n = np.uint32(state[1]), np.uint64(0)
     for at in range(len(streamed)):
         slot = slots[streamed[at]]

@@ -9,6 +9,7 @@ import numpy as np
 
 from featurealg.algebra.canonical import Matrix, frozen, per_cell
 from featurealg.algebra.space import Space
+from featurealg.algebra.support import distinct
 from featurealg.algebra.weighting import nth_heaviest
 from featurealg.measures import factors as f
 from featurealg.measures.table import Request
@@ -74,10 +75,10 @@ class RowCache:
 
     def _fill(self, part: str, rows: Array | None, request: Request, threads: int | None) -> None:
         missing = self._missing[part]
-        todo = np.flatnonzero(missing) if rows is None else rows[missing[rows]]
+        todo = np.flatnonzero(missing) if rows is None else rows[missing.take(rows)]
         if not len(todo):
             return
-        todo = np.unique(todo) if rows is not None and len(todo) > 1 else todo
+        todo = distinct([todo]) if rows is not None and len(todo) > 1 else todo
         if part == "ranks":
             todo = todo[np.argsort(self.lengths[todo], kind="stable")]
         work = getattr(self, f"_work_out_{part}")
