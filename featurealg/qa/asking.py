@@ -40,5 +40,8 @@ class Asked:
         self.object = terms_at(self.affirmed.object)
         modifiers = list(filter(None, map(terms_at, self.affirmed.modifiers)))
         self.modifiers = [*modifiers, *[()] * MAX_MODIFIERS][:MAX_MODIFIERS]
+        names = terms_at([at for at, word in enumerate(parse.words) if word[0].isupper()])
+        #: What a "she" or an "it" in a sentence may stand for.
+        self.referent = {term.lemma for term in names or self.subject}
         self.verbs = (sentence.tagged("V") | {term.lemma for term in self.head}) & self.lemmas
         self.nouns = (sentence.tagged("N") & self.lemmas) - self.verbs

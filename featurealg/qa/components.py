@@ -13,6 +13,7 @@ _ROLES = {
     **dict.fromkeys(words("OBJ PRD dobj attr acomp oprd dative"), "object"),
 }
 _PREMODIFIERS = words("NMOD AMOD DEP compound amod nummod nmod poss quantmod advmod npadvmod")
+_ANAPHORS = words("he she it they his her its their")
 _APPOSED = words("appos conj")
 
 
@@ -35,7 +36,9 @@ class Sentence:
         for at, terms in enumerate(self.terms):
             for term in terms:
                 self.places.setdefault(term.lemma, []).append(at)
-        self.links = any(word.lower() in BE and tag.startswith("V") for word, tag, *_ in zip(*parse[:2], strict=True))
+        self.links = any(word.lower() in BE and tag.startswith("V") for word, tag in zip(*parse[:2], strict=True))
+        subjects = (at for at, relation in enumerate(parse.relations) if _ROLES.get(relation) == "subject")
+        self.refers_back = any(parse.words[at].lower() in _ANAPHORS for at in (0, *subjects))
         self.components = self._components()
 
     def tagged(self, prefix: str) -> set[str]:

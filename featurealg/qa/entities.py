@@ -11,10 +11,10 @@ from featurealg.qa.lexicon import Lexicon
 from featurealg.qa.questions import Entity
 
 FINE, COARSE = 1.0, 0.5
-# The kinds are those of TrecQA (BBN's) and of spaCy (OntoNotes'), and NAME, NUMBER and YEAR from `_entities`.
+# The kinds are those of TrecQA (BBN's) and of spaCy (OntoNotes'), and those that `_entities` adds.
 _COARSE_KINDS = {
     "HUM": words("PERSON ORGANIZATION ORG NAME"),
-    "LOC": words("GPE LOCATION LOC FAC NATIONALITY NORP"),
+    "LOC": words("GPE LOCATION LOC FAC NATIONALITY NORP PLACE"),
     "NUM": words("DATE TIME CARDINAL ORDINAL MONEY PERCENT QUANTITY NUMBER YEAR"),
     "ENTY": words("PRODUCT WORK_OF_ART EVENT LAW LANGUAGE SUBSTANCE DISEASE ANIMAL PLANT GAME NATIONALITY NORP NAME"),
     "ABBR": words("ORGANIZATION ORG NAME"),
@@ -52,7 +52,8 @@ _FINE_KINDS = {
     for label in labels.split()
 }
 _DATE = re.compile(
-    r"\b(?:1\d|20)\d\ds?\b|\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)|centur|\b(?:BC|B\.C|AD|A\.D)|\bago\b"
+    r"\b(?:1\d|20)\d\ds?\b|\bcentur|\b(?:B\.?C|A\.?D|ago)\b"
+    r"|\b(?:Jan(?:uary)?|Feb(?:ruary)?|March|April|May|June|July|Aug(?:ust)?|(?:Sept|Nov|Dec)(?:ember)?|Oct(?:ober)?)\b"
 )
 _DURATION = re.compile(r"(?:second|minute|hour|day|week|month|year|decade)s\b|-(?:day|week|month|year)|^\d\d?$")
 
@@ -102,3 +103,5 @@ def _entities(sentence: Sentence) -> Iterator[Entity]:
             yield Entity(at, at + 1, "YEAR" if _DATE.search(tokens[at]) else "NUMBER")
         elif tag.startswith("NNP") and at not in covered:
             yield Entity(at, at + 1, "NAME")
+        if tag.startswith("NNP") and at and tokens[at - 1] in ("in", "at", "near") and not _DATE.match(tokens[at]):
+            yield Entity(at, at + 1, "PLACE")

@@ -11,8 +11,12 @@ from featurealg.ranking.models import LinearModel, Model
 from featurealg.runtime.blocks import Array
 
 COPULA = list(FEATURES).index("copula")
-#: Round numbers, fitted on nothing: the question's words, less for a stand-in, and an answer of the right type nearby.
-FIXED_WEIGHTS = {"rarity_overlap": 1, "synonyms": 0.5, "word_entailment": 0.5, "qtcf": 0.25, "answer_nearness": 0.5}
+#: Round numbers, not fitted: the question's words, half for a stand-in, and an answer of the right type nearby.
+FIXED_WEIGHTS = {
+    **dict.fromkeys(("rarity_overlap", "distinctive_overlap"), 1),
+    **dict.fromkeys(("synonyms", "word_entailment", "pronoun", "answer_nearness"), 0.5),
+    **dict.fromkeys(("qtcf", "verbs"), 0.25),
+}
 
 
 def relative(features: Array) -> Array:

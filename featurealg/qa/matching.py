@@ -93,11 +93,19 @@ class Match:
         defining = (a in BE and b in ("a", "an", "the") for a, b in itertools.pairwise(tokens[min(places or [0]) :]))
         return {
             "rarity_overlap": self.asked.weights[self.found].sum(),
+            "pronoun": self._left_to_pronoun(),
             "topic": self._near(0, 1),
             "compactness": max((self._near(at, at + 1) for at in places), default=0),
             "answer_nearness": max((a.fit * self._near(a.start, a.stop) for a in self.answers), default=0),
             "definition": float(bool(places) and any(defining)),
         }
+
+    def _left_to_pronoun(self) -> float:
+        """Return the weight of the question's names, if a sentence without them has "she" or the like for a subject."""
+        asked = self.asked
+        if not (self._placed and self.sentence.refers_back and asked.referent.isdisjoint(self.sentence.places)):
+            return 0
+        return float(asked.weights[[term.lemma in asked.referent for term in asked.terms]].sum())
 
     def _near(self, start: int, stop: int) -> float:
         """Return the weight of the question's words, each fading with its distance from a span."""

@@ -152,6 +152,7 @@ class AnswerRanker:
         types, type_arrays = self._types._state()
         header = {
             "space": self.space._fingerprint(),
+            "counted": self.space.statistics is not None,
             "wordnet": self._lexicon.wordnet is not None,
             "features": list(FEATURES),
             "learner_name": self.learner if isinstance(self.learner, str) else _NEAREST_NAME[learner["kind"]],
@@ -168,12 +169,20 @@ class AnswerRanker:
         with damage_reported(path):
             if header["space"] != space._fingerprint():
                 raise InputError(f"{path} was fitted with another space. Give that space, or fit again with this one.")
+            if header["counted"] != (space.statistics is not None):
+                raise InputError(
+                    f"{path} was fitted with another space: only one of the two has word frequencies, which only "
+                    ".npz keeps. Give that space, or fit again with this one."
+                )
             if header["features"] != list(FEATURES):
                 raise ValueError("it lists other features")
             self = cls(space, learner=header["learner_name"], wordnet=bool(header["wordnet"]))
             self._types._restore(header["types"], arrays)
             self._model = unpack_model(header["learner"], arrays, len(FEATURES))
         return self
+
+    def __repr__(self) -> str:
+        return f"<AnswerRanker, {'fitted' if self._model else 'not fitted'}, on {len(self.space):,} words>"
 
     def _fitted(self) -> Model:
         if self._model is None:
