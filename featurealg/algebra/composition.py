@@ -11,7 +11,7 @@ from scipy import sparse
 from featurealg.algebra import weighting
 from featurealg.algebra.canonical import as_numeric, look_up, owned_csr, tidy
 from featurealg.algebra.elementwise import check_range
-from featurealg.algebra.labels import Labels, Names, ProductLabels
+from featurealg.algebra.labels import Labels, Names, ProductLabels, shared_features
 from featurealg.algebra.space import Space
 from featurealg.algebra.support import Support, check_product_size
 from featurealg.algebra.vector import Vector, as_vector, elementwise
@@ -94,6 +94,8 @@ def contract(tensor: Any, *vectors: Any) -> Vector:
                 f"unequal widths: axis {axis} of the tensor of shape {shape} meets a vector of width {vector.width}. "
                 "The axes are (output, input) or (subject, output, object)."
             )
+    if isinstance(tensor, Space):
+        shared_features(tensor.features, arguments[0]._features)
     coordinates, terms = _entries(array)
     live = np.ones(len(terms), bool)
     with np.errstate(all="ignore"):

@@ -64,6 +64,8 @@ class Support:
 
     def product(self, other: "Support") -> "Support":
         """Return the Cartesian product (Eq 12). The pair (i, j) is column `i * other.width + j`."""
+        if not isinstance(other, Support):
+            raise InputError("product takes a support; use vector.support.")
         features = ProductLabels(self._features, other._features)
         check_product_size(len(self) * len(other))
         return self._of(np.add.outer(self._columns.astype(np.int64) * other.width, other._columns).ravel(), features)
@@ -152,7 +154,7 @@ def restricted_union(supports: Iterable[Support], gates: Iterable[object]) -> Su
     >>> restricted_union([Support([0], 3), Support([1], 3), Support([2], 3)], [True, False, True])
     Support([0, 2], width=3)
     """
-    if isinstance(gates, Support):
+    if isinstance(gates, Support) or not isinstance(gates, Iterable):
         raise InputError("gates are truth values, one for each support: [i in gate for i in range(gate.width)].")
     supports, gates = list(supports), list(gates)
     if not all(isinstance(support, Support) for support in supports):
