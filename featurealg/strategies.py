@@ -11,6 +11,7 @@ have the same width within one example, so what they draw can be composed and co
 >>> test_multiplying_keeps_inclusion()
 """
 
+import functools
 import math
 from typing import Any, TypeAlias
 
@@ -64,7 +65,7 @@ def included_pairs(
 ) -> st.SearchStrategy[tuple[Vector, Vector]]:
     """Draw (u, v) with F(u) ⊆ F(v). The weights of u may be above v's. The arguments are those of `vectors`.
 
-    Given a space, v is one of its rows, and u is part of that row, with another row's weights where that has any.
+    Given a space, v is one of its rows, and u is part of that row, with some weights halved or taken from another.
     """
     sentences = entailing_sentences(1, width, weights=weights, space=space)
     return sentences.map(lambda pair: (pair[0][0], pair[1][0]))
@@ -105,7 +106,10 @@ def entailing_sentences(
         words = draw(groups)
         hypothesis, others = words[::2], words[1::2]
         narrow = _within if order == "inclusion" else _below
-        return [narrow(draw, v, other) for v, other in zip(hypothesis, others, strict=True)], hypothesis
+        premise = [narrow(draw, v, other) for v, other in zip(hypothesis, others, strict=True)]
+        if space is not None and draw(_QUARTER) == 3:  # In a matrix of tags, no other row has another weight to lend.
+            premise = [_kept(u._columns, u.weights / 2, u._features) for u in premise]
+        return premise, hypothesis
 
     return sentences()
 
@@ -164,23 +168,25 @@ def _groups(size: _Size, width: _Size, weights: _Weights, space: Space | None) -
     if not (weights is None or isinstance(weights, st.SearchStrategy)):
         raise InputError(f"weights is a strategy, such as hypothesis.strategies.floats(1, 2); got {weights!r}.")
     sizes, widths = _sizes("size", size, st.just(1)), _sizes("width", width, _WIDTH)
+    any_row = _positions(len(space)) if space is not None else st.nothing()
+    # One row recurs throughout an example, so that features are shared even where rows seldom overlap.
+    rows = any_row | st.shared(any_row, key=("featurealg.row", id(space)))
 
     @st.composite
     def group(draw: st.DrawFn) -> list[Vector]:
         if space is not None:
-            return [space[_position(draw, len(space))] for _ in range(draw(sizes))]
+            return [space[draw(rows)] for _ in range(draw(sizes))]
         columns = draw(widths)
         return [_vector(draw, columns, weights) for _ in range(draw(sizes))]
 
     return group()
 
 
-def _position(draw: st.DrawFn, length: int) -> int:
+@functools.lru_cache(64)
+def _positions(length: int) -> st.SearchStrategy[int]:
     """Draw a number below `length`, two digits at a time."""
-    position, reach = 0, 1
-    while reach < length:
-        position, reach = 100 * position + draw(_DIGIT), 100 * reach
-    return position % length
+    digits = st.tuples(*[_DIGIT] * ((len(str(length - 1)) + 1) // 2))
+    return digits.map(lambda drawn: functools.reduce(lambda number, digit: 100 * number + digit, drawn) % length)
 
 
 def _vector(draw: st.DrawFn, width: int, weights: _Weights) -> Vector:
@@ -189,7 +195,7 @@ def _vector(draw: st.DrawFn, width: int, weights: _Weights) -> Vector:
     if width <= _MOST_CELLS:
         candidates = list(range(width))
     else:  # The ends are offered to every vector, so that wide ones still overlap.
-        candidates = sorted({0, 1, width - 1, *(_position(draw, width) for _ in range(4 * density))})
+        candidates = sorted({0, 1, width - 1, *(draw(_positions(width)) for _ in range(4 * density))})
     columns = [column for column in candidates if draw(_QUARTER) + density > 3]
     values = np.array([check_number("a weight", draw(style), 0) for _ in columns])
     return _kept(np.array(columns, np.int64), values, Labels(width))

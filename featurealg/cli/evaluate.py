@@ -120,7 +120,7 @@ def _open_compositions(space: "fa.Space", names: list[str], companions: dict[str
 
     phrases, opened = list(itertools.chain.from_iterable(pairs[:100])), {}
     unused = {option for option in companions if not any(takes(name, option) for name in names)}
-    for name in [*names] or [None]:
+    for name in names or (None,):
         given = {option: value for option, value in companions.items() if takes(name, option) or option in unused}
         opened[name] = open_composition(space, name, phrases=phrases, **given)
     return opened

@@ -1,5 +1,6 @@
 """Scoring a trial's pairs under a grid of measures, and under the baselines."""
 
+import contextlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
@@ -89,13 +90,15 @@ def _composed_blocks(space: Space, trial: Trial, compose: Compose) -> Iterator[t
     vectors: dict[int, Vector | None] = {}
     by_width: dict[int, list[int]] = defaultdict(list)
     held = 0
+    # Unknown words are passed over here, as an error that offers near spellings is slow. A model may know more.
+    wanted = (trial.phrases.lengths > 0) | callable(compose)
     for at, sides in enumerate(zip(left.tolist(), right.tolist(), strict=True)):
         for number in set(sides).difference(vectors):
-            try:
-                vectors[number] = vector = phrase_vector(space, trial.text(number), compose)
-                held += len(vector.weights) + 100
-            except UnknownWordError:
-                vectors[number] = None
+            vectors[number] = None
+            if wanted[number]:
+                with contextlib.suppress(UnknownWordError):
+                    vectors[number] = vector = phrase_vector(space, trial.text(number), compose)
+                    held += len(vector.weights) + 100
         u, v = vectors[sides[0]], vectors[sides[1]]
         if u is not None and v is not None:
             by_width[len(common_columns([u, v])[0])].append(at)

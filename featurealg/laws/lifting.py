@@ -154,7 +154,8 @@ def verb_models_lift_inclusion(model: tuple[str, str], first: Sentence, second: 
     seen, covering = (list(zip(*sentence[:2], strict=True)) for sentence in (first, second))
     covered = all(any(all(map(within, pair, other)) for other in covering) for pair in seen)
     given = covered and all(map(within, first[2:], second[2:]))
-    return implies(given, within(phrase(*model, *first), phrase(*model, *second)))
+    kind, pattern = model
+    return implies(given, within(phrase(kind, pattern, *first), phrase(kind, pattern, *second)))
 
 
 @refuted(

@@ -269,12 +269,17 @@ def tie_order_is_irrelevant(u: Vector, v: Vector) -> bool:
     return _near(min(_sapinc_by_order(u, v)), max(_sapinc_by_order(u, v)))
 
 
+def _untied_with_zeros(u: Vector, v: Vector) -> cases.Case:
+    """Break the ties of u, and add two columns where it is 0, one of which v has."""
+    return vec(*u.to_numpy() * np.linspace(1, 0.77, u.width), 0, 0), vec(*v.to_numpy(), 1, 0)
+
+
 @law(
     "Eq 23 is the same in every order of u's zeros",
     "Eq 23",
-    cases.narrow(cases.pairs, 4),
+    cases.changed(cases.narrow(cases.pairs, 3), _untied_with_zeros),
     given="no ties among u's features",
-    matters=lambda u, _: len(set(u.weights)) == len(u.weights) < u.width - 1,
+    matters=lambda u, _: 0 < len(set(u.weights)) == len(u.weights),
 )
 def order_of_zeros_is_irrelevant(u: Vector, v: Vector) -> bool:
     untied = len(set(u.weights)) == len(u.weights)

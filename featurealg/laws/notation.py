@@ -25,7 +25,7 @@ def array(*weights: Any) -> Array:
     return dense
 
 
-def features(dense: Array) -> set[int]:
+def features(dense: Any) -> set[int]:
     """Return F of a dense array."""
     return set(np.flatnonzero(dense).tolist())
 

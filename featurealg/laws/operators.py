@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from scipy import sparse
@@ -10,7 +10,7 @@ from scipy import sparse
 from featurealg.algebra.composition import COMPOSITIONS, compose
 from featurealg.algebra.vector import Vector, as_vector
 from featurealg.laws import cases
-from featurealg.laws.law import Chapter, Law
+from featurealg.laws.law import Chapter, Claim, Law
 from featurealg.laws.notation import meets, within
 from featurealg.runtime.checks import check_choice
 from featurealg.runtime.errors import InputError
@@ -28,7 +28,7 @@ def _binary(operator: Any) -> Callable[[Vector, Vector], Any]:
     # A model takes words, not vectors, and its laws are among LAWS.
     if callable(operator) and not hasattr(operator, "pattern"):
         if _accepts(operator, 2):
-            return lambda u, v: operator(u, v)
+            return cast(Callable[[Vector, Vector], Any], operator)
         if _accepts(operator, 1):
             return lambda u, v: operator([u, v])
     raise InputError(f"an operator is a function of two Vectors, such as lambda u, v: u + v; got {operator!r}.")
@@ -51,7 +51,7 @@ def operator_laws(operator: Any) -> list[Law]:
     def op(u: Vector, v: Vector) -> Vector:
         return as_vector(raw(u, v))
 
-    def law(formula: str, source: str, on: cases.Cases, matters: Any = cases.filled) -> Any:
+    def law(formula: str, source: str, on: cases.Cases, matters: Claim = cases.filled) -> Callable[[Claim], Law]:
         return chapter.law(formula, source, cases.narrow(on, _MOST_FEATURES, keep_width=True), matters=matters)
 
     def gives_features(u: Vector, v: Vector) -> bool:

@@ -1,0 +1,46 @@
+import subprocess
+import sys
+
+import featurealg as fa
+from featurealg.laws import LAWS
+
+NAMES = ("addition_unites", "sum_entails_its_words")
+
+
+def test_the_table_shows_each_law_and_counterexample(run):
+    status, out, _ = run("laws", *NAMES)
+    assert status == 0 and out.endswith("1 held, 1 refuted\n")
+    assert "F(u + v) = F(u) ∪ F(v)" in out and "sum_entails_its_words: a = (1), n = (0)" in out
+
+
+def test_json_on_a_saved_space(run, pets, tmp_path):
+    fa.save(pets, tmp_path / "pets.npz")
+    report = run("laws", *NAMES, "--space", tmp_path / "pets.npz", "--seed", 4, "--examples", 12, "--json").json
+    held, refuted = report["laws"]
+    assert (report["ok"], report["seed"], held["status"], held["cases"]) == (True, 4, "holds", 12)
+    assert refuted["counterexample"] == {"a": [1], "n": [0]}
+
+
+def test_a_broken_law_exits_with_1(run, monkeypatch):
+    monkeypatch.setattr(fa.Vector, "__add__", lambda u, v: u)
+    status, out, _ = run("laws", "addition_unites")
+    assert status == 1 and "addition_unites: u = (0), v = (1)" in out
+
+
+def test_listing_names_every_law(run):
+    assert [line.split()[0] for line in run("laws", "--list").out.splitlines()[1:]] == list(LAWS)
+    assert [law["refuted"] for law in run("laws", "--list", "--json").json] == [law.refuted for law in LAWS.values()]
+
+
+def test_an_unknown_law_is_an_error(run):
+    status, _, err = run("laws", "addition_unite")
+    assert status == 1 and "Did you mean 'addition_unites'" in err
+
+
+def test_a_fresh_process_draws_the_same_cases_and_leaves_nothing_behind(run, tmp_path):
+    command = ["laws", "features_ignore_scale", "signed_tensor_pairs_features", "--json"]
+    fresh = subprocess.run(
+        [sys.executable, "-m", "featurealg", *command], cwd=tmp_path, capture_output=True, check=True
+    )
+    assert fresh.stdout.decode() == run(*command).out
+    assert list(tmp_path.iterdir()) == []

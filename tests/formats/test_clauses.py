@@ -1,0 +1,138 @@
+import gzip
+
+import pytest
+
+import featurealg as fa
+
+CLAUSES = [("dog", "chase", "cat", 3), ("", "none", "null", 1), ("dog", "bark", "", 1)]
+ROWS = "dog,chase,cat,2\n,none,null,1\ndog,bark,,1\ndog,chase,cat,1\n"
+TABLE = "subject,verb,object,count\n" + ROWS
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read_text(text, name="clauses.txt", **options):
+        (tmp_path / name).write_bytes(gzip.compress(text.encode()) if name.endswith(".gz") else text.encode())
+        return fa.read_clauses(tmp_path / name, **options)
+
+    return read_text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        TABLE,
+        ROWS,
+        TABLE.replace(",", "\t"),
+        ROWS.replace(",", ";"),
+        TABLE.replace(",", " , "),
+        "\ufeff" + TABLE.replace("\n", "\r\n\r\n"),
+        TABLE.replace("dog", '"dog"').replace("verb", "VERB") + ",,,\n",
+        TABLE.replace("\n", ",\n"),
+        TABLE.replace(",1\n", ",1.0\n"),
+        TABLE.replace("dog,bark", "subject,verb,object,count\ndog,bark"),
+        "id,count,object,verb,subject\n1,3,cat,chase,dog\n2,1,null,none,\n3,1,,bark,dog",
+        "dog,chase,cat\n" * 3 + ",none,null\ndog,bark,\n",
+    ],
+)
+def test_tables_as_people_save_them(read, text):
+    assert read(text) == CLAUSES
+
+
+def test_a_table_may_be_compressed_and_lack_a_column(read):
+    assert read("subject\tverb\ndog\tbark\n", "clauses.tsv.gz") == [("dog", "bark", "", 1)]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (TABLE + "dog,chase\n", "line 6 has 2 cells, not 4"),
+        (TABLE + "dog,,cat,1\n", "line 6 has no verb"),
+        (TABLE + "dog,chase,cat,-1\n", "line 6: the count is '-1'"),
+        (TABLE + "dog,chase,cat,many\n", "line 6: the count is 'many'"),
+        (TABLE + '"dog,chase,cat,1\n' + ROWS, "line 6: .*Quote"),
+        (TABLE.replace("count", "freq"), "line 1: there is a column 'freq' but none named count"),
+        (TABLE.replace("object", "verb"), "two columns are named verb"),
+        ("dog chase cat 1\n", "line 1 is neither a header nor a clause"),
+        ("", "holds no clauses"),
+    ],
+)
+def test_a_broken_table_is_named_by_line(read, text, message):
+    with pytest.raises(fa.FormatError, match=f"clauses.txt.*{message}"):
+        read(text)
+
+
+def conllu(*words):
+    """Return a sentence from words given as "ID form lemma tag head relation"."""
+    lines = ("\t".join([*cells[:4], "_", "_", *cells[4:], "_", "_"]) for cells in map(str.split, words))
+    return "# text = a sentence\n" + "\n".join(lines) + "\n\n"
+
+
+ACTIVE = conllu(
+    "1 Big big ADJ 2 amod", "2 Dogs dog NOUN 3 nsubj", "3 chased chase VERB 0 root", "4 cats cat NOUN 3 obj"
+)
+UD_PASSIVE = conllu(
+    "1-2 Cats're _ _ _ _",
+    "1 Cats cat NOUN 3 nsubj:pass",
+    "2 're be AUX 3 aux:pass",
+    "3 chased chase VERB 0 root",
+    "3.1 bitten bite VERB _ _",
+    "4 by by ADP 5 case",
+    "5 dogs dog NOUN 3 obl:agent",
+)
+SPACY_PASSIVE = conllu(
+    "1 Cats cat NOUN 2 nsubjpass", "2 chased chase VERB 0 ROOT", "3 by by ADP 2 agent", "4 dogs dog NOUN 3 pobj"
+)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ACTIVE,
+        ACTIVE.replace("\tobj", "\tdobj").replace("\n", "\r\n").rstrip(),
+        ACTIVE.replace("Big\tbig", "  \t  "),
+        ACTIVE.replace("NOUN", "_").replace("VERB", "_"),
+        "\ufeff" + UD_PASSIVE,
+        SPACY_PASSIVE,
+    ],
+)
+def test_every_way_of_parsing_gives_one_clause(read, text):
+    assert read(text, "a.conllu") == [("dog", "chase", "cat", 1)]
+
+
+def test_sentences_are_summed(read):
+    assert read(ACTIVE + UD_PASSIVE + SPACY_PASSIVE, "a.conllu.gz") == [("dog", "chase", "cat", 3)]
+
+
+def test_only_nouns_of_verbs_are_arguments(read):
+    pronoun = conllu("1 It it PRON 2 nsubj", "2 saw see VERB 0 root", "3 Rex _ PROPN 2 obj")
+    copula = conllu("1 Dogs dog NOUN 3 nsubj", "2 are be AUX 3 cop", "3 pets pet NOUN 0 root")
+    assert read(pronoun + copula, "a.conllu") == [("", "see", "rex", 1)]
+
+
+def test_adjectives_and_word_forms(read, tmp_path, pets):
+    assert read(ACTIVE, "a.conllu", adjectives=True) == [("", "big", "dog", 1)]
+    assert read(ACTIVE, "a.conllu", lemmas=False) == [("dogs", "chased", "cats", 1)]
+    model = fa.VerbModel(pets, tmp_path / "a.conllu", "relational", pattern="an")
+    assert model(["big", "cat"]) == pets["dog"] * pets["cat"]
+
+
+@pytest.mark.parametrize(
+    ("broken", "message"),
+    [
+        (ACTIVE.replace("\tchase\t", "\t"), "line 10 .*has 9"),
+        (ACTIVE.replace("\t", " "), "line 8 .*has 1"),
+        (ACTIVE.replace("3\tnsubj", "x\tnsubj"), "line 9 .*head"),
+        (ACTIVE.replace("3\tnsubj", "9\tnsubj"), "line 9 .*the head is 9"),
+        (ACTIVE.replace("2\tDogs", "two\tDogs"), "line 9 .*not a valid ID"),
+        (ACTIVE.rstrip() + "\n" + ACTIVE, "line 13 .*blank line ends"),
+    ],
+)
+def test_a_broken_conllu_line_is_named_by_number(read, broken, message):
+    with pytest.raises(fa.FormatError, match=f"a.conllu, {message}"):
+        read(ACTIVE + broken, "a.conllu")
+
+
+def test_text_that_was_not_parsed_is_refused(read):
+    with pytest.raises(fa.FormatError, match="needs dependency labels"):
+        read(conllu("1 Dogs dog NOUN _ _", "2 bark bark VERB _ _"), "a.conllu")

@@ -1,0 +1,182 @@
+import dataclasses
+import itertools
+
+import numpy as np
+import pytest
+from hypothesis import strategies as st
+from scipy import sparse
+
+import featurealg as fa
+from featurealg import laws
+from featurealg.laws import checking, composition, verbs
+from featurealg.laws.catalog import CHAPTERS
+from featurealg.laws.notation import array, vec
+from featurealg.phrases.verbs import _Composer
+
+TRUE = [name for name, law in laws.LAWS.items() if not law.refuted]
+REFUTED = [name for name, law in laws.LAWS.items() if law.refuted]
+
+
+@pytest.mark.parametrize("name", TRUE)
+def test_a_true_law_holds_on_cases_that_matter(name):
+    result = laws.check(names=[name], examples=20)[name]
+    assert (result.status, result.counterexample) == ("holds", None)
+    assert 0 < result.nontrivial <= result.cases
+
+
+@pytest.mark.parametrize("name", REFUTED)
+def test_a_refuted_claim_fails_on_its_counterexample_and_names_a_true_law(name):
+    law = laws.LAWS[name]
+    assert law(**law.counterexample) is False
+    assert law.true_form in TRUE
+
+
+def variations(value):
+    if isinstance(value, fa.Vector):
+        ones = np.ones(value.width)
+        return [value, fa.Vector(ones), fa.Vector(0 * ones), fa.Vector(np.eye(value.width)[0])]
+    if isinstance(value, np.ndarray):
+        return [value, array(*np.ones_like(value))]
+    if isinstance(value, list):
+        return [value, *map(list, zip(*map(variations, value), strict=True)), [vec(1, 0), vec(0, 1)]]
+    return [value, ("x y a p q b",), ("x y a", "x", "p q a"), ("a x y a",)] if isinstance(value, tuple) else [value]
+
+
+@pytest.mark.parametrize("name", REFUTED)
+def test_a_refuted_claim_is_not_simply_always_false(name):
+    law = laws.LAWS[name]
+    assert any(law(*case) for case in itertools.product(*map(variations, law.counterexample.values())))
+
+
+def test_names_are_unique():
+    assert len(laws.LAWS) == sum(len(chapter.laws) for chapter in CHAPTERS)
+
+
+@pytest.mark.parametrize("rows", ["starter", "tags"])
+def test_the_laws_hold_on_real_rows(rows):
+    space = fa.starter() if rows == "starter" else fa.Space(sparse.eye_array(500, 10**9))
+    report = laws.check(space, examples=5, names=TRUE[rows == "tags" :: 2])
+    assert [name for name, result in report.items() if not result.ok] == []
+
+
+def test_a_space_supplies_the_operators_arguments(pets):
+    seen = set()
+    laws.check(pets, operator=lambda u, v: seen.update((u, v)) or u + v, names=["unites"])
+    assert seen == {pets[word] for word in pets}
+
+
+def test_weights_too_large_to_multiply_break_no_law():
+    report = laws.check(fa.Space([[1e200, 0], [1, 2]]), names=["multiplication_intersects"])
+    assert report.ok
+
+
+def test_a_seed_repeats_its_cases():
+    def drawn(seed):
+        seen = []
+        laws.check(operator=lambda u, v: seen.append((u, v)) or u + v, seed=seed, names=["unites"])
+        return seen
+
+    assert drawn(1) == drawn(1) != drawn(2)
+
+
+SHARED = {"stores_only_features", "ignores_scale", "lifts_inclusion", "lifts_dominance"}
+UNION = SHARED | {"unites", "lies_between", "ignores_word_order", "is_entailed_by_its_words"}
+INTERSECTION = SHARED | {"intersects", "lies_between", "ignores_word_order", "entails_its_words"}
+
+
+@pytest.mark.parametrize(
+    ("operator", "obeyed"),
+    [
+        (lambda u, v: np.hypot(u.to_numpy(), v.to_numpy()), UNION),
+        (lambda words: fa.compose(words, "multiply"), INTERSECTION),
+        (lambda u, v: u.to_scipy().minimum(v.to_scipy()), INTERSECTION | {"is_dominated_by_its_words"}),
+        ("tensor", SHARED | {"pairs_features"}),
+    ],
+)
+def test_an_operator_is_told_which_laws_it_obeys(operator, obeyed):
+    report = laws.check(operator=operator, examples=30)
+    assert report.ok and set(report.obeyed) == obeyed
+    assert set(report.broken) == set(report) - obeyed
+    for name in report.broken:
+        assert not report[name].law(**report[name].counterexample)
+
+
+def drops_a_feature(u, v):
+    weights = (u + v).to_numpy()
+    weights[np.flatnonzero(weights)[2:3]] = 0
+    return weights
+
+
+def keeps_a_stored_zero(u, v):
+    product = u.to_scipy()
+    product.data = product.data * v.to_numpy()[product.indices]
+    return product
+
+
+def swaps_axes(u, v):
+    return fa.compose([v, u], "tensor")
+
+
+@pytest.mark.parametrize(
+    ("operator", "law", "width", "features"),
+    [
+        (drops_a_feature, "unites", 3, 3),
+        (keeps_a_stored_zero, "stores_only_features", 1, 1),
+        (swaps_axes, "pairs_features", 2, 2),
+    ],
+)
+def test_a_broken_operator_is_caught_with_a_shrunk_counterexample(operator, law, width, features):
+    report = laws.check(operator=operator, names=["stores_only_features", "unites", "intersects", "pairs_features"])
+    u, v = report[law].counterexample.values()
+    assert not report.ok and not report and law in report.broken
+    assert (u.width, [*u.weights, *v.weights]) == (width, [1] * features)
+    assert f"{law}: u = (" in str(report)
+
+
+def test_an_operator_that_raises_is_reported():
+    result = laws.check(operator=lambda u, v: u.to_numpy() - v.to_numpy(), names="unites")["unites"]
+    assert result.status == "broken" and result.error.startswith("NegativeWeightError: row 0, column 0 is -1")
+
+
+def test_a_law_does_not_pass_vacuously():
+    report = laws.check(operator=lambda u, v: 0 * u, names=["lifts_inclusion"], examples=5)
+    assert (report.ok, report["lifts_inclusion"].status, report.obeyed) == (False, "vacuous", [])
+
+
+def test_faults_in_the_library_are_caught(monkeypatch):
+    fit = _Composer._fit
+    monkeypatch.setattr(_Composer, "_fit", lambda *arguments: fit(*arguments) + 1)
+    monkeypatch.setattr(composition, "contract", lambda cube, s, o: fa.contract(cube, o, s))
+    monkeypatch.setattr(verbs, "contract", lambda cube, s, o: fa.contract(cube.transpose(0, 2, 1), s, o))
+    monkeypatch.setattr(fa.Vector, "__add__", lambda u, v: fa.Vector(drops_a_feature_of(u, v)))
+    names = ["projective_sv", "cube_unites_fibers", "projective_is_a_cube", "addition_unites"]
+    assert laws.check(names=names, examples=200).broken == names
+
+
+def drops_a_feature_of(u, v):
+    return np.append((u.to_numpy() + v.to_numpy())[:-1], 0)
+
+
+@pytest.mark.parametrize("counterexample", [{"a": vec(1), "n": vec(1)}, {"a": vec(1), "n": vec(1, 1)}])
+def test_a_counterexample_that_holds_or_raises_refutes_nothing(monkeypatch, counterexample):
+    law = dataclasses.replace(laws.LAWS["sum_entails_its_words"], counterexample=counterexample)
+    monkeypatch.setattr(checking, "LAWS", {law.name: law})
+    report = laws.check()
+    assert (report.ok, report[law.name].status) == (False, "not refuted")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"names": ["addition_unite"]}, "Did you mean 'addition_unites'"),
+        ({"operator": "add", "names": ["addition_unites"]}, "There are: stores_only_features"),
+        ({"operator": st.none()}, "a function of two Vectors"),
+        ({"operator": lambda: 0}, "a function of two Vectors"),
+        ({"space": fa.Space([[0]])}, "no features"),
+        ({"space": "starter"}, "expected a Space"),
+        ({"examples": 0}, "examples must be"),
+    ],
+)
+def test_bad_arguments_are_refused(arguments, message):
+    with pytest.raises(fa.InputError, match=message):
+        laws.check(**arguments)
