@@ -41,6 +41,11 @@ from .runtime.errors import NegativeWeightError as NegativeWeightError
 from .runtime.errors import NumericalError as NumericalError
 from .runtime.errors import UnknownRowError as UnknownRowError
 from .runtime.errors import UnknownWordError as UnknownWordError
+from .search.explaining import Explanation as Explanation
+from .search.explaining import explain as explain
+from .search.graph import EntailmentGraph as EntailmentGraph
+from .search.graph import entailment_graph as entailment_graph
+from .search.index import Hits as Hits
 from .search.index import Index as Index
 
 __version__: str

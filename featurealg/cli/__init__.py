@@ -14,6 +14,10 @@ from featurealg.runtime.errors import FeatureAlgError
 
 #: The module of each command. It has a function of the command's name, or a Typer `app` of subcommands.
 _COMMANDS = {
+    "entails": "entails",
+    "broader": "search",
+    "narrower": "search",
+    "score": "score",
     "answer": "answer",
     "build": "spaces",
     "laws": "laws",

@@ -21,7 +21,7 @@ def note(message: str) -> None:
 
 @contextmanager
 def progress_bar(description: str) -> Iterator[Progress]:
-    """Yield a progress callback. It draws a bar on a terminal, and leaves a line each tenth of long work in a log."""
+    """Yield a progress callback, whose total may be 0 if unknown. It draws a bar on a terminal, or lines in a log."""
     if not sys.stderr.isatty():
         yield _log_lines(description)
         return
@@ -39,7 +39,10 @@ def _log_lines(description: str) -> Progress:
 
     def report(done: int, total: int) -> None:
         nonlocal shown, last
-        if total and 10 * done // total > shown and time.monotonic() > last + 2:
+        if not total and time.monotonic() > last + 10:
+            last = time.monotonic()
+            note(f"{description}: {done:,} done")
+        elif total and 10 * done // total > shown and time.monotonic() > last + 2:
             shown, last = 10 * done // total, time.monotonic()
             note(f"{description}: {done / total:.0%}")
 

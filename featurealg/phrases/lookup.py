@@ -61,8 +61,8 @@ def _no_words(text: Text) -> UnknownWordError:
 
 def _needs_compose(text: Text) -> InputError:
     return InputError(
-        f"{text!r} is a phrase, so choose how to compose it: compose='add', 'multiply', 'min', 'max', 'tensor' or a "
-        "model. There is no default, since multiply is often empty and add makes 'car' entail 'red car'."
+        f"{text!r} is a phrase, so choose how to compose it, with compose= or --compose: add, multiply, min, max, "
+        "tensor or a model. There is no default, since multiply is often empty and add makes 'car' entail 'red car'."
     )
 
 

@@ -1,0 +1,90 @@
+"""The command that scores a file of pairs."""
+
+import itertools
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+import typer
+
+from featurealg.cli.composition import ClausesOption, HolisticOption, MixVerbOption, PatternOption, open_composition
+from featurealg.cli.options import (
+    ComposeOption,
+    JsonOption,
+    MeasureOption,
+    NormalizeOption,
+    SchedulerOption,
+    SettingsOption,
+    SpaceOption,
+    ThreadsOption,
+    measure_options,
+    open_space,
+)
+from featurealg.cli.output import note, progress_bar
+from featurealg.formats.display import printable, to_json
+from featurealg.formats.pairs import iter_pairs
+from featurealg.formats.tables import csv_table
+from featurealg.phrases.scoring import Scoring, score_and_size
+from featurealg.runtime.cluster import connect
+from featurealg.runtime.errors import FormatError
+
+_PAIRS_PER_BATCH = 2**15
+_COLUMNS = ("premise", "hypothesis", "status", "score")
+
+
+def score(
+    path: Annotated[Path, typer.Argument(metavar="PAIRS", help="A premise and a hypothesis on each line; - is stdin.")],
+    space_path: SpaceOption = None,
+    measure: MeasureOption = "apinc",
+    compose: ComposeOption = None,
+    normalize: NormalizeOption = None,
+    settings: SettingsOption = None,
+    clauses: ClausesOption = None,
+    pattern: PatternOption = None,
+    holistic: HolisticOption = None,
+    mix_verb: MixVerbOption = False,
+    threads: ThreadsOption = None,
+    scheduler: SchedulerOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Score pairs as they are read. Each row has the premise, the hypothesis, a status and the score.
+
+    The status is ok, unknown (a word has no vector; the score is nan) or empty (the premise has no features).
+    """
+    rows = ((row.premise, row.hypothesis) for row in iter_pairs(path))
+    batches = iter(lambda: list(itertools.islice(rows, _PAIRS_PER_BATCH)), [])
+    first = next(batches, None)
+    if first is None:
+        raise FormatError(f"{path} holds no pairs. Give a premise and a hypothesis on each line.")
+    space, phrases = open_space(space_path), itertools.chain.from_iterable(first[:100])
+    composition = open_composition(space, compose, clauses, pattern, holistic, mix_verb, phrases)
+    how = Scoring(measure, composition, "nan", normalize, measure_options(settings))
+    seen: Counter[str] = Counter()
+    with connect(scheduler) as client, progress_bar("Scoring") as progress:
+        for pairs in itertools.chain([first], batches):
+            scored = score_and_size(space, pairs, how, threads, client)
+            statuses = np.select([np.isnan(scored.scores), scored.empty_premises], ["unknown", "empty"], "ok").tolist()
+            lines = list(zip(*zip(*pairs, strict=True), statuses, scored.scores.tolist(), strict=True))
+            sys.stdout.write(_json_items(lines, not seen) if as_json else _table_rows(lines))
+            sys.stdout.flush()
+            seen.update(statuses)
+            progress(seen.total(), 0)
+    if as_json:
+        print("\n]")
+    if seen["unknown"]:
+        note(f"{seen['unknown']:,} of {seen.total():,} pairs hold a word that the space lacks, and have no score.")
+    if seen["empty"]:
+        note(f"{seen['empty']:,} of {seen.total():,} premises are empty, so their scores are no evidence.")
+
+
+def _json_items(lines: list[tuple[str, str, str, float]], opening: bool) -> str:
+    items = (to_json(dict(zip(_COLUMNS, line, strict=True))) for line in lines)
+    return ("[\n" if opening else ",\n") + ",\n".join(items)
+
+
+def _table_rows(lines: list[tuple[str, str, str, float]]) -> str:
+    shown = printable if sys.stdout.isatty() else str
+    rows = ((shown(u), shown(v), status, "nan" if status == "unknown" else value) for u, v, status, value in lines)
+    return csv_table(_COLUMNS, rows, "\t").partition("\n")[2] + "\n"

@@ -1,0 +1,151 @@
+"""Each factor of a score, shared out among the features of the pair."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from featurealg.measures import factors as f
+from featurealg.measures.table import MEASURES, Measure, Request
+from featurealg.runtime.blocks import Array
+
+
+class Aligned(NamedTuple):
+    """A pair's weights over the features that either side has."""
+
+    u: Array
+    v: Array
+    request: Request
+    tail: float  # H_D - H_k
+    entropy: Array | None
+
+
+class Account(NamedTuple):
+    """What each feature adds to a score, and what it takes from the best score."""
+
+    parts: Array
+    costs: Array
+    baseline: float = 0.0
+
+
+def basis_of(measure: Measure) -> Measure:
+    """Return the measure whose account explains this one: itself, or the sum that it is built on."""
+    code = measure._factors[0] if measure._factors[-1] == f.SURPLUS else measure._factors[-1]
+    code = {f.INCLUSION: f.PRECISION, f.DOMINANCE: f.CLARKE, f.REPRESENTATIVENESS: f.NEG_KL}.get(code, code)
+    return next(other for other in MEASURES.values() if other._factors == (code,))
+
+
+def account(pair: Aligned) -> Account:
+    """Share out the score of a measure that is its own basis."""
+    with np.errstate(all="ignore"):
+        return _ACCOUNTS[pair.request.plan.first](pair)
+
+
+def _unit(weights: Array, norm: int = f.L1) -> Array:
+    if not weights.any():
+        return weights
+    scaled = weights / weights.max()  # Or the norm could overflow.
+    return np.asarray(scaled / np.linalg.norm(scaled, 1 if norm == f.L1 else 2))
+
+
+def _as_compared(pair: Aligned) -> tuple[Array, Array, Array]:
+    """Return both sides as the measure sees them, and where u is at most v."""
+    norm = pair.request.plan.norm
+    if norm == f.RAW:
+        return pair.u, pair.v, pair.u <= pair.v
+    u, v = _unit(pair.u, norm), _unit(pair.v, norm)
+    return u, v, (pair.u == 0) | ((pair.v > 0) & (u <= v * f.DOMINANCE_SLACK))
+
+
+def _split(shares: Array, kept: Array) -> Account:
+    return Account(shares * kept, shares * (1 - kept), 0.0 if shares.any() else 1.0)
+
+
+def _clarke(pair: Aligned) -> Account:
+    u, v, within = _as_compared(pair)
+    return _split(_unit(u), np.where(within, 1, np.nan_to_num(v / u)))
+
+
+def _lin(pair: Aligned) -> Account:
+    both = _unit(np.concatenate(_as_compared(pair)[:2])).reshape(2, -1).sum(0)
+    return _split(both, (pair.u > 0) & (pair.v > 0))._replace(baseline=0.0)
+
+
+def _cosine(pair: Aligned) -> Account:
+    u, v = _unit(pair.u, f.L2), _unit(pair.v, f.L2)
+    return Account(u * v, (u - v) ** 2 / 2)
+
+
+def _blocks(weights: Array) -> tuple[Array, Array, Array]:
+    """Return each weight's block of ties, and each block's size and the number of ranks above it."""
+    _, block, sizes = np.unique(-weights, return_inverse=True, return_counts=True)
+    return block, sizes, np.cumsum(sizes) - sizes
+
+
+def _precisions(u: Array, hits: Array, worth: Array) -> tuple[Array, Array]:
+    """Return each hit's worth times its expected precision, and the worth that each miss takes from later hits."""
+    block, sizes, above = _blocks(u)
+    ranks = np.arange(1.0, len(u) + 1)
+    before = np.add.reduceat(1 / ranks, above) / sizes
+    beside = np.add.reduceat(1 - np.repeat(above + 1, sizes) / ranks, above) / np.maximum(1, sizes * (sizes - 1))
+    found, at_stake = np.bincount(block, hits), np.bincount(block, hits * worth)
+    precision = (np.cumsum(found) - found + 1) * before + (found - 1) * beside
+    from_later = np.append(np.cumsum((at_stake * before)[:0:-1])[::-1], 0)
+    return hits * worth * precision[block], ~hits * (from_later + at_stake * beside)[block]
+
+
+def _apinc(pair: Aligned) -> Account:
+    own, parts, costs = pair.u > 0, np.zeros(len(pair.u)), np.zeros(len(pair.u))
+    if not own.any():
+        return Account(parts, costs, 1.0)
+    block, sizes, above = _blocks(pair.v)
+    relevance = np.where(pair.v > 0, 1 - (above + (sizes + 1) / 2)[block] / (np.count_nonzero(pair.v) + 1), 0)[own]
+    parts[own], taken = _precisions(pair.u[own], pair.v[own] > 0, relevance)
+    costs[own] = 1 - relevance + taken
+    return Account(parts / own.sum(), costs / own.sum())
+
+
+def _sapinc(pair: Aligned) -> Account:
+    own, parts, costs = pair.u > 0, np.zeros(len(pair.u)), np.zeros(len(pair.u))
+    hits, width = _as_compared(pair)[2][own], max(1.0, pair.request.plan.width)
+    if own.any():
+        parts[own], taken = _precisions(pair.u[own], hits, np.ones(len(hits)))
+        costs[own] = ~hits * (1 + pair.tail) + taken
+    if pair.request.uses(f.NEG_DEFICIT):
+        return Account(0.0 - costs, costs)
+    return Account(parts / width, costs / width, float(1 - (len(hits) + np.count_nonzero(~hits) * pair.tail) / width))
+
+
+def _divergence(pair: Aligned) -> Account:
+    plan, p, q = pair.request.plan, _unit(pair.u), _unit(pair.v)
+    if pair.request.uses(f.NEG_SKEW):
+        q = plan.alpha * q + (1 - plan.alpha) * p
+    elif p.any():
+        p, q = ((1 - plan.smoothing) * side + plan.smoothing / plan.width for side in (p, q))
+    parts = np.where(p > 0, p * (np.log(q) - np.log(p)), 0)
+    return Account(parts, np.maximum(0.0 - parts, 0))
+
+
+def _slqs(pair: Aligned) -> Account:
+    """Score each of u's top contexts as if its entropy were G(u). The score is their median, not their sum."""
+    assert pair.entropy is not None
+    top = pair.request.top
+    in_u, in_v = ((side > 0) & (side >= np.sort(side)[-top:][:1]) for side in (pair.u, pair.v))
+    generality = np.median(pair.entropy[in_v]) if in_v.any() else 0.0
+    parts = np.where(in_u & (pair.entropy != generality), 1 - pair.entropy / generality, 0)
+    return Account(parts, np.maximum(0.0 - parts, 0))
+
+
+_ACCOUNTS: dict[int, Callable[[Aligned], Account]] = {
+    f.PRECISION: lambda pair: _split(_unit(pair.u), pair.v > 0),
+    f.RECALL: lambda pair: _split(_unit(pair.v), pair.u > 0),
+    f.CLARKE: _clarke,
+    f.LIN: _lin,
+    f.COSINE: _cosine,
+    f.APINC: _apinc,
+    f.SAPINC: _sapinc,
+    f.NEG_DEFICIT: _sapinc,
+    f.NEG_KL: _divergence,
+    f.NEG_SKEW: _divergence,
+    f.SLQS: _slqs,
+}
