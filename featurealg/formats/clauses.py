@@ -15,6 +15,9 @@ _LAYOUT = (
     "A clause table has the columns subject, verb, object and count, with an empty cell for a missing argument; "
     "parsed text goes in a file named .conllu."
 )
+#: The layout is worked out from this many lines that are not blank.
+_HEAD_LINES = 20
+_Row = tuple[int, list[str]]
 
 
 class Clause(NamedTuple):
@@ -33,8 +36,8 @@ def read_clauses(path: PathLike, *, adjectives: bool = False, lemmas: bool = Tru
     ----------
     path : path
         CoNLL-U if it is named .conllu or .conll, and otherwise a table with tabs, commas or semicolons. Either may
-        be compressed. A header names the table's columns, in any order; without one they are in the order above.
-        Without a count column, each row counts once.
+        be compressed. A header, which may have titles above it, names the table's columns in any order; without one
+        they are in the order above. Without a count column, each row counts once.
     adjectives : bool
         From CoNLL-U, read ("", adjective, noun, count) instead of verbs.
     lemmas : bool
@@ -76,25 +79,48 @@ def read_clauses(path: PathLike, *, adjectives: bool = False, lemmas: bool = Tru
 
 def _table_clauses(path: PathLike) -> Iterator[tuple[tuple[str, str, str], float]]:
     rows = _rows(path)
-    for number, first in itertools.islice(rows, 1):
-        names = [cell.lower() for cell in first]
-        if "verb" in names and not {"subject", "object", "count"}.isdisjoint(names):
+    head = list(itertools.islice(rows, _HEAD_LINES))
+    names, start = _layout(head, path)
+    # A column that is absent is read from a cell added to each row.
+    subject, verb, object_, count = (names.index(name) if name in names else -1 for name in _COLUMNS)
+    for number, cells in itertools.chain(head[start:], rows):
+        if len(cells) < len(names) or any(cells[len(names) :]):
+            raise FormatError(f"{path}, line {number} has {len(cells)} cells, not {len(names)}. {_LAYOUT}")
+        if not cells[verb]:
+            raise FormatError(f"{path}, line {number} has no verb. Remove it if it is a title or a total. {_LAYOUT}")
+        if cells[verb].lower() == "verb" and _is_header(cells):  # Files joined end to end repeat it.
+            continue
+        cells.append("")
+        yield (cells[subject], cells[verb], cells[object_]), 1 if count < 0 else _count(cells[count], path, number)
+
+
+def _layout(head: list[_Row], path: PathLike) -> tuple[list[str], int]:
+    """Return the names of the columns, and how many rows come before the first clause."""
+    for at, (number, cells) in enumerate(head):
+        if _is_header(cells):
+            names = [cell.lower() for cell in _trimmed(cells)]
             _check_header(names, f"{path}, line {number}")
-        elif len(first) in (3, 4):
-            names, rows = list(_COLUMNS[: len(first)]), itertools.chain([(number, first)], rows)
-        else:
-            raise FormatError(f"{path}, line {number} is neither a header nor a clause. {_LAYOUT}")
-        # A column that is absent is read from a cell added to each row.
-        subject, verb, object_, count = (names.index(name) if name in names else -1 for name in _COLUMNS)
-        for number, cells in rows:
-            if len(cells) != len(names):
-                raise FormatError(f"{path}, line {number} has {len(cells)} cells, not {len(names)}. {_LAYOUT}")
-            if cells == first and cells[verb].lower() == "verb":  # The header again, in files joined end to end.
-                continue
-            cells = [*cells, ""]
-            if not cells[verb]:
-                raise FormatError(f"{path}, line {number} has no verb. {_LAYOUT}")
-            yield (cells[subject], cells[verb], cells[object_]), 1 if count < 0 else _count(cells[count], path, number)
+            titles = [row for _, row in head[:at] if not _could_be_clause(row, names)]
+            if len(titles) < at:
+                raise FormatError(f"{path}, line {number} is a header, with clauses above it. Move it to the top.")
+            return names, at + 1
+    if head and (len(head[0][1]) < 3 or len(_trimmed(head[0][1])) > 4):
+        raise FormatError(f"{path}, line {head[0][0]} is neither a header nor a clause. {_LAYOUT}")
+    return list(_COLUMNS if any(len(_trimmed(cells)) == 4 for _, cells in head) else _COLUMNS[:3]), 0
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    return cells[: max(at for at, cell in enumerate(cells) if cell) + 1]
+
+
+def _is_header(cells: list[str]) -> bool:
+    names = {cell.lower() for cell in cells}
+    return "verb" in names and not names.isdisjoint(("subject", "object", "count"))
+
+
+def _could_be_clause(cells: list[str], names: list[str]) -> bool:
+    named = dict(zip(names, cells, strict=False))
+    return len(cells) >= len(names) and bool(named["verb"]) and named.get("count", "1")[:1].isdigit()
 
 
 def _check_header(names: list[str], place: str) -> None:
@@ -106,19 +132,18 @@ def _check_header(names: list[str], place: str) -> None:
         raise FormatError(f"{place}: there is a column {min(others)!r} but none named {missing[0]}. {_LAYOUT}")
 
 
-def _rows(path: PathLike) -> Iterator[tuple[int, list[str]]]:
+def _rows(path: PathLike) -> Iterator[_Row]:
     """Yield the line number and cells of each row that is not blank."""
-    delimiter = ""
     with open_text(path) as stream:
-        for number, line in numbered_lines(stream, path):
-            if not line.strip():
-                continue
-            delimiter = delimiter or max("\t,;", key=line.count)
+        lines = ((number, line) for number, line in numbered_lines(stream, path) if line.strip())
+        head = list(itertools.islice(lines, _HEAD_LINES))
+        delimiter = max("\t;,", key="".join(line for _, line in head).count)
+        for number, line in itertools.chain(head, lines):
             try:
                 cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True, strict=True))
             except csv.Error as error:
                 raise FormatError(
-                    f'{path}, line {number}: {error}. Quote a cell whole, and write a quotation mark in it as "".'
+                    f'{path}, line {number}: {error}. Quote a cell whole, on one line, with "" for a quotation mark.'
                 ) from None
             cells = [cell.strip() for cell in cells]
             if any(cells):

@@ -29,10 +29,14 @@ def read(tmp_path):
         "\ufeff" + TABLE.replace("\n", "\r\n\r\n"),
         TABLE.replace("dog", '"dog"').replace("verb", "VERB") + ",,,\n",
         TABLE.replace("\n", ",\n"),
+        ROWS.replace("\n", ",\n"),
+        "Clauses, by verb\nExported:\t2024\t\t\n\n" + TABLE.replace(",", "\t"),
+        "sep=;\n" + TABLE.replace(",", ";"),
         TABLE.replace(",1\n", ",1.0\n"),
         TABLE.replace("dog,bark", "subject,verb,object,count\ndog,bark"),
         "id,count,object,verb,subject\n1,3,cat,chase,dog\n2,1,null,none,\n3,1,,bark,dog",
         "dog,chase,cat\n" * 3 + ",none,null\ndog,bark,\n",
+        "dog,chase,cat,\n" * 3 + ",none,null,\ndog,bark,,\n",
     ],
 )
 def test_tables_as_people_save_them(read, text):
@@ -54,6 +58,9 @@ def test_a_table_may_be_compressed_and_lack_a_column(read):
         (TABLE.replace("count", "freq"), "line 1: there is a column 'freq' but none named count"),
         (TABLE.replace("object", "verb"), "two columns are named verb"),
         ("dog chase cat 1\n", "line 1 is neither a header nor a clause"),
+        (ROWS + TABLE, "line 5 is a header, with clauses above it"),
+        ("dog,chase,cat,\n" + ROWS, "line 1: the count is ''"),
+        (ROWS + "dog,chase,cat,1,200\n", "line 5 has 5 cells, not 4"),
         ("", "holds no clauses"),
     ],
 )
