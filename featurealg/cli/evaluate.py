@@ -99,10 +99,12 @@ def evaluate(
             progress=progress,
             **options,
         )
-    print(report.format(kind, against=against))
-    if plot:
-        with write_bytes(plot) as stream:
-            plot_report(report).savefig(stream, format=plot.suffix.lower()[1:], dpi=120)
+    try:
+        print(report.format(kind, against=against))
+    finally:  # The plot is still wanted if the reader, such as `head`, has closed the pipe.
+        if plot:
+            with write_bytes(plot) as stream:
+                plot_report(report).savefig(stream, format=plot.suffix.lower()[1:], dpi=120)
 
 
 def _names(given: list[str] | None) -> list[str]:

@@ -1,6 +1,6 @@
 """Plots, which need the `plot` extra. Each returns a matplotlib Figure, and draws on `ax` if one is given."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,8 @@ from featurealg.runtime.checks import check_choice, check_integer, import_extra
 from featurealg.runtime.errors import InputError
 
 _CELLS_PER_BLOCK = 2**22
+#: A legend of more curves than this would hide them, so it goes below.
+_MOST_IN_INSET = 5
 
 
 def plot_distributions(report: Report, system: str | None = None, *, ax: Any = None) -> Any:
@@ -47,10 +49,11 @@ def plot_roc(report: Report, systems: Iterable[str] | None = None, *, ax: Any = 
     """Draw the ROC curve of each of `systems`, by default all. Baselines are dashed."""
     from sklearn.metrics import auc, roc_curve
 
-    ax, lines = _axes(ax), []
-    for name, labels, levels, style in _curves(report, systems):
+    curves, lines = _curves(report, systems), []
+    ax = _axes(ax, len(curves))
+    for name, labels, levels, style in curves:
         x, y, _ = roc_curve(labels, levels)
-        lines += ax.plot(x, y, style, label=f"{name} ({auc(x, y):.3f})")
+        lines += ax.plot(x, y, **style, label=f"{name} ({auc(x, y):.3f})")
     ax.plot([0, 1], [0, 1], ":", color="gray", linewidth=1)
     return _finish_curves(ax, lines, "false positive rate", "true positive rate", "AUC")
 
@@ -59,11 +62,12 @@ def plot_precision_recall(report: Report, systems: Iterable[str] | None = None, 
     """Draw the precision-recall curve of each of `systems`, by default all. Baselines are dashed."""
     from sklearn.metrics import average_precision_score, precision_recall_curve
 
-    ax, lines = _axes(ax), []
-    for name, labels, levels, style in _curves(report, systems):
+    curves, lines = _curves(report, systems), []
+    ax = _axes(ax, len(curves))
+    for name, labels, levels, style in curves:
         precision, recall, _ = precision_recall_curve(labels, levels)
         label = f"{name} ({average_precision_score(labels, levels):.3f})"
-        lines += ax.plot(recall, precision, style, drawstyle="steps-post", label=label)
+        lines += ax.plot(recall, precision, **style, drawstyle="steps-post", label=label)
         if len(lines) == 1:  # What guessing gets on the first system's pairs.
             ax.axhline(labels.mean(), linestyle=":", color="gray", linewidth=1)
     return _finish_curves(ax, lines, "recall", "precision", "average precision")
@@ -106,7 +110,7 @@ def plot_support_sizes(
 
 def plot_report(report: Report) -> Any:
     """Draw a report's two kinds of curve, and its first system's distributions."""
-    figure = import_extra("matplotlib.figure", "plot").Figure(figsize=(15, 4.6), layout="constrained")
+    figure = _figure(3, len(report.results))
     for plot, ax in zip((plot_roc, plot_precision_recall, plot_distributions), figure.subplots(1, 3), strict=True):
         plot(report, ax=ax)
     return figure
@@ -130,8 +134,13 @@ def _mean_size(space: Space, rows: Array, how: str) -> float:
     return float(sum(compose_phrases(space, rows[block], how).matrix.nnz for block in blocks) / len(rows))
 
 
-def _axes(ax: Any) -> Any:
-    return ax or import_extra("matplotlib.figure", "plot").Figure(figsize=(5.5, 4.2), layout="constrained").subplots()
+def _figure(panels: int, curves: int) -> Any:
+    size = (5.2 * panels, 4.2 + (0.18 * (curves + 2) if curves > _MOST_IN_INSET else 0))
+    return import_extra("matplotlib.figure", "plot").Figure(figsize=size, layout="constrained")
+
+
+def _axes(ax: Any, curves: int = 0) -> Any:
+    return ax or _figure(1, curves).subplots()
 
 
 def _literal(text: str) -> str:
@@ -145,16 +154,24 @@ def _labels(report: Report) -> Array:
     return report.labels
 
 
-def _curves(report: Report, systems: Iterable[str] | None) -> Iterator[tuple[str, Array, Array, str]]:
-    """Yield the name, labels, ranks and line style of each system that has a curve."""
-    for name in [systems] if isinstance(systems, str) else systems or report.results:
+def _curves(report: Report, systems: Iterable[str] | None) -> list[tuple[str, Array, Array, dict[str, Any]]]:
+    """Return the name, labels, ranks and line style of each system that has a curve."""
+    names, curves = [systems] if isinstance(systems, str) else list(systems or report.results), []
+    colormaps = import_extra("matplotlib", "plot").colormaps
+    colors = colormaps["tab10"] if len(names) <= 10 else colormaps["turbo"].resampled(len(names))
+    for number, name in enumerate(names):
         result, labels = report[name], _labels(report)
         rows = ~np.isnan(result.scores) | (report.settings["unknown"] not in ("skip", "skipped"))
         if result.coverage and labels[rows].any() and not labels[rows].all():
-            yield _literal(name), labels[rows], levels_of(result.scores[rows]), "--" if result.baseline else "-"
+            style = {"color": colors(number), "linestyle": "--" if result.baseline else "-"}
+            curves.append((_literal(name), labels[rows], levels_of(result.scores[rows]), style))
+    return curves
 
 
 def _finish_curves(ax: Any, lines: list[Any], x: str, y: str, title: str) -> Any:
     ax.set(xlabel=x, ylabel=y, xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
-    ax.legend(handles=lines, title=title, fontsize="small", loc="lower right" if title == "AUC" else "best")
+    place: dict[str, Any] = {"loc": "lower right" if title == "AUC" else "best"}
+    if len(lines) > _MOST_IN_INSET:
+        place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "borderaxespad": 4.5}
+    ax.legend(handles=lines, title=title, fontsize="small", **place)
     return ax.figure

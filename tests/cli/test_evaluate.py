@@ -54,9 +54,13 @@ def test_bad_input(evaluate, text, options, message):
     assert message in outcome.err
 
 
-def test_plot(evaluate, tmp_path):
+def test_the_plot_is_drawn_even_if_the_report_cannot_be_written(evaluate, tmp_path, monkeypatch):
+    def fail(*_):
+        raise OSError("no space left")
+
     pytest.importorskip("matplotlib")
-    assert evaluate("dog,animal\ncat,animal\n", "--plot", tmp_path / "curves.png").status == 0
+    monkeypatch.setattr("featurealg.cli.evaluate.print", fail, raising=False)
+    assert "no space left" in evaluate("dog,animal\ncat,animal\n", "--plot", tmp_path / "curves.png").err
     assert (tmp_path / "curves.png").read_bytes().startswith(b"\x89PNG")
 
 

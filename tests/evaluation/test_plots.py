@@ -27,6 +27,15 @@ def test_distributions_mark_the_means_and_the_most_informed_threshold(space):
     figure.savefig(io.BytesIO())
 
 
+def test_a_long_legend_fits_below_the_curves(space, table):
+    figure = evaluation.plot_roc(evaluation.evaluate(space, table, list(fa.MEASURES)[:11], bootstrap=0))
+    figure.draw_without_rendering()
+    [ax] = figure.axes
+    legend = ax.get_legend().get_window_extent()
+    assert 0 <= legend.y0 < legend.y1 < ax.xaxis.label.get_window_extent().y0
+    assert len({line.get_color() for line in ax.lines}) == len(ax.lines)
+
+
 def test_support_sizes_by_length(pets):
     lines = evaluation.plot_support_sizes(pets, ["dog", "car", "dog cat", "dog zebra car", "zebra"]).axes[0].lines
     assert [line.get_ydata().tolist() for line in lines] == [[2.5, 4.5], [2.5, 1], [2.5, 1]]
