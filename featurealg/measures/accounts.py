@@ -44,7 +44,7 @@ def account(pair: Aligned) -> Account:
 def _unit(weights: Array, norm: int = f.L1) -> Array:
     if not weights.any():
         return weights
-    scaled = weights / weights.max()  # Or the norm could overflow.
+    scaled = np.ldexp(weights, -np.frexp(weights.max())[1])  # Or the norm could overflow.
     return np.asarray(scaled / np.linalg.norm(scaled, 1 if norm == f.L1 else 2))
 
 

@@ -66,8 +66,8 @@ class EntailmentGraph:
         best_first = np.argsort(-cells.data, kind="stable")
         ends = node[np.stack(cells.coords)[:, best_first]]
         ends, first = np.unique(ends, axis=1, return_index=True)
-        between = ends[0] != ends[1]
-        return _graph(*ends[:, between], cells.data[best_first][first][between], list(map(tuple, groups.values())))
+        between, scores = ends[0] != ends[1], cells.data[best_first[first]]
+        return _graph(ends[0, between], ends[1, between], scores[between], list(map(tuple, groups.values())))
 
     def transitive_reduction(self) -> "EntailmentGraph":
         """Merge cycles, then drop each edge that a longer path implies. It needs the graph extra."""
