@@ -5,7 +5,17 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from featurealg.formats.wordnet import WordNet
-from featurealg.qa.english import AUXILIARIES, BE, DETERMINERS, DO, FUNCTION_WORDS, IMPERATIVES, PREPOSITIONS, WH_WORDS
+from featurealg.qa.english import (
+    ADVERBS,
+    AUXILIARIES,
+    BE,
+    DETERMINERS,
+    DO,
+    FUNCTION_WORDS,
+    IMPERATIVES,
+    PREPOSITIONS,
+    WH_WORDS,
+)
 from featurealg.qa.focus import Focus, is_past
 from featurealg.qa.questions import Parse
 
@@ -54,21 +64,21 @@ def affirm(parse: Parse, focus: Focus, answer_type: str, wordnet: WordNet | None
         clause, gap, text = after, "subject", say(before, None, after)
         inverted = focus.stop
         bare = focus.wh in ("who", "what", "which") and not asked and not before
-        if len(after) > 1 and lower[inverted] in AUXILIARIES and not _follows_auxiliary(parse, inverted + 1):
+        if len(after) > 1 and lower[inverted] in AUXILIARIES and not _verb_after(parse, inverted):
             rest = after[1:]
             verb = _main_verb(parse, rest, lower[inverted], bare, wordnet)
             if verb is not None or lower[inverted] in BE:
-                cut = len(rest) if verb is None else rest.index(verb)
-                cut -= verb is None and cut > 1 and lower[rest[-1]] in PREPOSITIONS | {"there"}
+                cut = _subject_length(parse, rest) if verb is None else rest.index(verb)
                 clause = [*rest[:cut], inverted, *rest[cut:]]
-                adverbial = before or lower[rest[-1]] in PREPOSITIONS or focus.wh.startswith(("whe", "why", "how"))
+                stranded = lower[rest[-1]] in PREPOSITIONS and cut < len(rest)
+                adverbial = before or stranded or focus.wh.startswith(("whe", "why", "how"))
                 gap = "modifier" if adverbial and focus.wh not in ("how many", "how much") else "object"
                 text = say(clause, before, None)
                 return _split(parse, text, gap, clause, inverted if verb is None else verb, asked)
     at_once = gap == "subject" and focus.wh in ("who", "what") and not asked
     head = next(_verbs(parse, clause), clause[0] if at_once and clause else None)
-    while head is not None and head + 1 < end and lower[head] in AUXILIARIES and _follows_auxiliary(parse, head + 1):
-        head += 1
+    while head is not None and lower[head] in AUXILIARIES and (verb := _verb_after(parse, head)):
+        head = verb
     return _split(parse, text, gap, clause, head, asked)
 
 
@@ -79,9 +89,28 @@ def _verbs(parse: Parse, clause: list[int]) -> Iterator[int]:
             yield at
 
 
-def _follows_auxiliary(parse: Parse, at: int) -> bool:
-    word = parse.words[at]
-    return word in ("be", "been") or (word.islower() and (is_past(word) or _is_participle(parse, at)))
+def _verb_after(parse: Parse, auxiliary: int) -> int | None:
+    """Return the verb that follows an auxiliary with no subject between them, as in "is still made"."""
+    for at, word in enumerate(parse.words[auxiliary + 1 :], auxiliary + 1):
+        if word in ("be", "been") or (word.islower() and (is_past(word) or _is_participle(parse, at))):
+            return at
+        if not (word in ADVERBS or (word.islower() and word.endswith("ly") and parse.tags[at] == "RB")):
+            break
+    return None
+
+
+def _subject_length(parse: Parse, rest: list[int]) -> int:
+    """Return how many of the words after an inverted "is" come before it in a statement."""
+    words = [parse.words[at] for at in rest]
+    for length, word in enumerate(words[1:], 1):
+        if word in ("when", "while"):
+            return length
+        if word in WH_WORDS or word == "that":  # What is left belongs to a relative clause.
+            return len(rest)
+    if words[0] == "there":
+        return 1
+    predicate = words[-1] in PREPOSITIONS | {"there"} or (parse.tags[rest[-1]] == "JJ" and words[-1].islower())
+    return len(rest) - (predicate and len(rest) > 1 and words[-2] not in DETERMINERS)
 
 
 def _is_participle(parse: Parse, at: int) -> bool:

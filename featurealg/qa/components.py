@@ -1,5 +1,7 @@
 """A candidate sentence as the features see it: its content words, and its subjects, heads, objects and modifiers."""
 
+import functools
+import math
 from typing import NamedTuple
 
 from featurealg.qa.english import BE, words
@@ -45,6 +47,23 @@ class Sentence:
         """Return the lemmas of the words whose tags start with `prefix`."""
         pairs = zip(self.parse.tags, self.terms, strict=True)
         return {term.lemma for tag, terms in pairs if tag.startswith(prefix) for term in terms}
+
+    def steps_from(self, sources: list[int]) -> list[float]:
+        """Return each word's distance in the dependency tree from the nearest source; infinite in another tree."""
+        steps, queue = dict.fromkeys(sources, 0), list(sources)
+        for at in queue:
+            for neighbor in self._neighbors[at]:
+                if neighbor not in steps:
+                    steps[neighbor] = steps[at] + 1
+                    queue.append(neighbor)
+        return [steps.get(at, math.inf) for at in range(len(self.terms))]
+
+    @functools.cached_property
+    def _neighbors(self) -> list[list[int]]:
+        neighbors = [[head] for head in self.parse.heads]
+        for at, head in enumerate(self.parse.heads):
+            neighbors[head].append(at)
+        return neighbors
 
     def _components(self) -> list[Component]:
         _, tags, relations, heads, _ = self.parse

@@ -19,6 +19,7 @@ PREPOSITIONS = words(
 )
 PRONOUNS = words("i me you he him she it we us they them there")
 CONJUNCTIONS = words("and or but if because while so not n't also then")
+ADVERBS = words("ever once first now most best still often never not also")
 FUNCTION_WORDS = WH_WORDS | AUXILIARIES | DETERMINERS | PREPOSITIONS | PRONOUNS | CONJUNCTIONS
 #: In "what kind of animal", the noun that matters comes after these.
 EMPTY_NOUNS = words("name names kind kinds type types sort sorts form brand breed species variety one part style")

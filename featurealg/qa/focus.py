@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from featurealg.formats.wordnet import WordNet
 from featurealg.qa.english import (
+    ADVERBS,
     AUXILIARIES,
     BE,
     DETERMINERS,
@@ -66,7 +67,7 @@ def _noun_phrase(tokens: Sequence[str], start: int, wordnet: WordNet | None, own
         word = tokens[at].lower()
         following = tokens[at + 1].lower() if at + 1 < len(tokens) else "?"
         if (word in ("'s", "'") and owned) or (word == "of" and (not noun or noun in EMPTY_NOUNS)):
-            noun, owned = "", owned and word != "of"
+            noun = ""
         elif (word in DETERMINERS and not noun) or word in _WITHIN_PHRASES or _joins_names(tokens, at):
             continue
         elif (
@@ -75,7 +76,7 @@ def _noun_phrase(tokens: Sequence[str], start: int, wordnet: WordNet | None, own
             or (tokens[at].islower() and (noun or at == start) and _is_verb(word, noun, following, wordnet))
         ):
             return at, noun
-        elif not (noun and (word.endswith("ly") or word in ("ever", "once", "first", "now", "most", "best"))):
+        elif not (noun and (word.endswith("ly") or word in ADVERBS)):
             # In "what boxer Ali", the name is in apposition.
             noun = noun if tokens[at].istitle() and noun and tokens[at - 1].islower() and not owned else word
     return len(tokens), noun

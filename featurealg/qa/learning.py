@@ -5,17 +5,19 @@ from typing import Any
 
 import numpy as np
 
+from featurealg.qa.english import words
 from featurealg.qa.features import FEATURES
-from featurealg.ranking.learners import fit_learner
+from featurealg.ranking.learners import fit_learner, in_own_order
 from featurealg.ranking.models import LinearModel, Model
 from featurealg.runtime.blocks import Array
 
 COPULA = list(FEATURES).index("copula")
-#: Round numbers, not fitted: the question's words, half for a stand-in, and an answer of the right type nearby.
+#: Round numbers, not fitted: the question's words, close together and early, and an answer of the right type by them.
 FIXED_WEIGHTS = {
-    **dict.fromkeys(("rarity_overlap", "distinctive_overlap"), 1),
-    **dict.fromkeys(("synonyms", "word_entailment", "pronoun", "answer_nearness"), 0.5),
-    **dict.fromkeys(("qtcf", "verbs"), 0.25),
+    **dict.fromkeys(words("rarity_overlap distinctive_overlap topic compactness word_agreement"), 1),
+    **dict.fromkeys(words("synonyms word_entailment pronoun full_stop qtcf number"), 0.5),
+    **dict.fromkeys(words("answer_nearness answer_attachment answer_agreement"), 0.5),
+    **dict.fromkeys(words("verbs preposition definition"), 0.25),
 }
 
 
@@ -45,11 +47,8 @@ def fit_answers(learner: Any, points: Array, labels: Sequence[bool | None]) -> M
     known = np.array([label is not None for label in labels])
     right = np.array([label for label in labels if label is not None])
     if learner == "logistic":
-        from sklearn.linear_model import LogisticRegression
-
-        # Not standardized: the features share a scale, and a rare one would be blown up and overfitted.
-        learner = LogisticRegression(C=2, class_weight="balanced", solver="newton-cholesky", tol=1e-8)
-    elif learner in ("graph", "summary"):
+        return _corrected_fixed_model(points[known], right)
+    if learner in ("graph", "summary"):
         from featurealg.ranking.estimators import GraphRanker, SummaryRanker
 
         # A graph for each kind of question needs both labels in each kind. Short of that, one graph serves both.
@@ -58,3 +57,15 @@ def fit_answers(learner: Any, points: Array, labels: Sequence[bool | None]) -> M
         kind = GraphRanker if learner == "graph" else SummaryRanker
         learner = kind(*groups, k=50, column_weights="learned", prior=True)
     return fit_learner(learner, points[known], right, points[~known])
+
+
+def _corrected_fixed_model(points: Array, right: Array) -> LinearModel:
+    """Fit logistic regression, shrunk toward a multiple of the fixed weights. Free ones overfit 100 questions."""
+    from sklearn.linear_model import LogisticRegression
+
+    # The fixed score is one more column, so large that the penalty hardly touches it. No column is standardized:
+    # the features share a scale, and a rare one would be blown up.
+    fixed = LinearModel(5 * fixed_model().weights, 0)
+    X, right = in_own_order(np.column_stack([points, fixed.decision_function(points)]), right)
+    fitted = LogisticRegression(C=0.1, class_weight="balanced", solver="newton-cholesky", tol=1e-8).fit(X, right)
+    return LinearModel(fitted.coef_[0, :-1] + fitted.coef_[0, -1] * fixed.weights, float(fitted.intercept_[0]))

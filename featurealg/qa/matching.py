@@ -13,6 +13,8 @@ from featurealg.qa.lexicon import Lexicon, Term
 EXACT, CONTAINED, SAME_HEAD, RELATED, OTHER_ROLE = 1.0, 0.9, 0.75, 0.5, 0.75
 #: A word counts half at this many words' distance.
 _REACH = 5
+#: The prepositions that lead to an answer of each coarse type.
+_LEADS = {"NUM": ("in", "on"), "LOC": ("in", "at", "near", "from"), "HUM": ("by",)}
 #: Words that start with this many of the same letters are related, as "discover" and "discovery" are.
 _STEM = 5
 
@@ -23,6 +25,7 @@ class Match:
     def __init__(self, asked: Asked, sentence: Sentence, lexicon: Lexicon) -> None:
         self.asked, self.sentence, self._lexicon = asked, sentence, lexicon
         self.answers = possible_answers(sentence, asked, lexicon)
+        self._qtcf = max((answer.fit for answer in self.answers), default=0)
         self.new_terms = {t.lemma: t for terms in sentence.terms for t in terms if t.lemma not in asked.lemmas}
         self.found = [term.lemma in sentence.places for term in asked.terms]
         self._relatives = {term.lemma: self._relatives_of(term.lemma) for term in asked.terms}
@@ -34,12 +37,11 @@ class Match:
                 self._placed.append((weight, [at for lemma in lemmas for at in sentence.places[lemma]]))
 
     def scores(self) -> dict[str, float]:
-        return {"qtcf": max((a.fit for a in self.answers), default=0), **self._qcomp(), **self._lexsem(), **self._own()}
+        return self._qcomp() | self._lexsem() | self._context() | self._of_answers()
 
     def best_answers(self) -> tuple[str, ...]:
         """Return the phrases that best fit the question's type, the nearest to its words first."""
-        fit = max((answer.fit for answer in self.answers), default=0)
-        spans = sorted((a[:2] for a in self.answers if a.fit == fit), key=lambda span: -self._near(*span))
+        spans = sorted((a[:2] for a in self.answers if a.fit == self._qtcf), key=lambda span: -self._near(*span))
         return tuple(dict.fromkeys(" ".join(self.sentence.parse.words[start:stop]) for start, stop in spans))
 
     def question_words(self) -> tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]:
@@ -87,7 +89,7 @@ class Match:
             "verb_links": _share(asked.verbs, implied),
         }
 
-    def _own(self) -> dict[str, float]:
+    def _context(self) -> dict[str, float]:
         tokens = self.sentence.parse.words
         places = sorted({at for _, positions in self._placed for at in positions})
         defining = (a in BE and b in ("a", "an", "the") for a, b in itertools.pairwise(tokens[min(places or [0]) :]))
@@ -96,9 +98,29 @@ class Match:
             "pronoun": self._left_to_pronoun(),
             "topic": self._near(0, 1),
             "compactness": max((self._near(at, at + 1) for at in places), default=0),
-            "answer_nearness": max((a.fit * self._near(a.start, a.stop) for a in self.answers), default=0),
             "definition": float(bool(places) and any(defining)),
+            "full_stop": float(tokens[-1] in (".", "''", '"', "”")),
         }
+
+    def _of_answers(self) -> dict[str, float]:
+        tokens, coarse = self.sentence.parse.words, self.asked.wanted.coarse
+        led = (a.fit for a in self.answers if a.start and tokens[a.start - 1].lower() in _LEADS.get(coarse, ()))
+        return {
+            "qtcf": self._qtcf,
+            # Numbers are told more surely than names, so a sentence without one is more surely no answer.
+            "number": self._qtcf * (coarse == "NUM"),
+            "preposition": max(led, default=0),
+            "answer_nearness": max((a.fit * self._near(a.start, a.stop) for a in self.answers), default=0),
+            "answer_attachment": self._attachment() if self.answers else 0,
+        }
+
+    def _attachment(self) -> float:
+        """Return the weight of the question's words, each fading with its steps in the tree from the best answer."""
+        reaches = [(weight, self.sentence.steps_from(places)) for weight, places in self._placed]
+        return max(
+            a.fit * sum(weight * 2 / (1 + max(1, min(steps[a.start : a.stop]))) for weight, steps in reaches)
+            for a in self.answers
+        )
 
     def _left_to_pronoun(self) -> float:
         """Return the weight of the question's names, if a sentence without them has "she" or the like for a subject."""

@@ -48,20 +48,39 @@ _BY_NOUN = _by_word(
         "LOC:city": "city,town,capital,village",
         "LOC:country": "country,nation,nationality",
         "LOC:state": "state,province",
-        "LOC:other": "place,river,lake,sea,ocean,island,continent,region,county,mountain,desert,location,birthplace,"
-        "building,airport,hotel,street,park,planet",
+        "LOC:other": "place,river,lake,sea,ocean,island,continent,region,county,desert,location,birthplace,"
+        "building,airport,hotel,street,park,planet,valley,stadium,museum,bridge,address,website",
+        "LOC:mount": "mountain,peak,volcano",
         "NUM:date": "year,date,day,month,century,decade,birthday,time",
         "NUM:period": "age,duration,lifespan,expectancy",
         "NUM:money": "cost,price,value,revenue,salary,income,budget,fare,wage,profit,sale",
-        "NUM:perc": "percent,percentage,rate,fraction,share",
+        "NUM:perc": "percent,percentage,rate,fraction,share,probability,chance,odd",
         "NUM:dist": "distance,length,height,depth,width,diameter,altitude,elevation",
-        "NUM:other": "number,population,temperature,speed,weight,size,area,volume,amount,limit",
+        "NUM:other": "number,population,temperature,speed,weight,size,area,volume,amount,limit,quantity,toll,score",
         "ENTY:cremat": "book,film,movie,song,novel,album,play,opera,poem,show,painting",
+        "ENTY:dismed": "disease,illness,disorder,cancer,syndrome,drug,medicine,fear",
+        "ENTY:sport": "sport,game",
+        "ENTY:lang": "language,tongue",
+        "ENTY:color": "color,colour",
+        "ENTY:religion": "religion,faith",
+        "ENTY:event": "war,battle,event,festival,holiday",
+        "ENTY:termeq": "term",
         "ABBR:abb": "abbreviation,acronym",
         "DESC:def": "meaning,definition",
         "DESC:desc": "origin,difference,history,purpose",
     }
 )
+#: For other nouns, by the WordNet file of their most common sense.
+_BY_WORDNET_FILE = {
+    "noun.person": "HUM:ind",
+    "noun.group": "HUM:gr",
+    "noun.location": "LOC:other",
+    "noun.animal": "ENTY:animal",
+    "noun.plant": "ENTY:plant",
+    "noun.food": "ENTY:food",
+    "noun.body": "ENTY:body",
+    "noun.substance": "ENTY:substance",
+}
 
 
 class QuestionType(NamedTuple):
@@ -103,7 +122,7 @@ class QuestionClassifier:
             rows = [self._rows[clue] for clue in sorted(set(self._clues(tokens))) if clue in self._rows]
             fine = self._classes[int(self._weights[rows].sum(axis=0).argmax())]
         else:
-            fine = _by_rule(tokens, find_focus(tokens, self._wordnet))
+            fine = _by_rule(tokens, find_focus(tokens, self._wordnet), self._wordnet)
         return QuestionType(fine.partition(":")[0], fine)
 
     def _fit(self, examples: list[tuple[str, str]]) -> None:
@@ -121,7 +140,7 @@ class QuestionClassifier:
     def _clues(self, tokens: list[str]) -> Iterator[str]:
         focus = find_focus(tokens, self._wordnet)
         lower = [token.lower() for token in tokens if token not in "?."] or [""]
-        rule = _by_rule(tokens, focus)
+        rule = _by_rule(tokens, focus, self._wordnet)
         yield from ("bias", f"wh={focus.wh}", f"rule={rule}", f"coarse rule={rule.partition(':')[0]}")
         yield from lower
         yield from map(" ".join, itertools.pairwise(lower))
@@ -162,7 +181,7 @@ def read_typed_questions(path: PathLike) -> list[tuple[str, str]]:
     return examples
 
 
-def _by_rule(tokens: list[str], focus: Focus) -> str:
+def _by_rule(tokens: list[str], focus: Focus, wordnet: WordNet | None) -> str:
     rest = [token for token in tokens[focus.start + 1 :] if token[0].isalnum() or token in ("'s", "'")]
     lower = [token.lower() for token in rest]
     linked = bool(lower) and lower[0] in BE
@@ -171,13 +190,19 @@ def _by_rule(tokens: list[str], focus: Focus) -> str:
     if focus.wh in _BY_WH_WORD or focus.wh.startswith("how"):
         return _BY_WH_WORD.get(focus.wh, "NUM:other")
     named = [token for token in rest[1:] if token.lower() not in DETERMINERS]
-    if lower[-2:] == ["stand", "for"] or (linked and len(named) == 1 and named[0].isupper()):
+    if lower[:1] in (["causes"], ["caused"], ["makes"]) or lower[-2:] in (["known", "for"], ["famous", "for"]):
+        return "DESC:reason"
+    if ("stand", "for") in itertools.pairwise(lower) or (linked and len(named) == 1 and named[0].isupper()):
         return "ABBR:exp"
     if lower and lower[0] in DO and "mean" in lower:
         return "DESC:def"
     if linked and len(named) <= 3 and FUNCTION_WORDS.isdisjoint(map(str.lower, named)) and not {"the", "'"} & {*lower}:
         return "DESC:def"
-    return _BY_NOUN.get(_singular(focus.noun), "ENTY:other")
+    noun = _singular(focus.noun)
+    senses = wordnet.synsets(noun, "n") if wordnet else []
+    fine = _BY_NOUN.get(noun) or (_BY_WORDNET_FILE.get(senses[0].lexname) if senses else None) or "ENTY:other"
+    # "What kind of singer" asks for no name.
+    return "ENTY:other" if fine.startswith(("HUM", "LOC")) and {"kind", "type", "sort"} & {*lower[:1]} else fine
 
 
 def _singular(noun: str) -> str:

@@ -51,7 +51,7 @@ class AnswerRanker:
         A training file for the `QuestionClassifier`. Without one, rules give the type.
     learner : str or scikit-learn classifier
         "logistic", "svm", "graph" (the hybrid graph), "summary" (its summary), or any classifier.
-        "fixed" is a sum of a few features, and needs no fitting.
+        "fixed" is a weighted sum of features that needs no fitting, and "logistic" learns corrections to it.
     wordnet : bool, optional
         Whether to use WordNet. By default it is used if it is installed.
 

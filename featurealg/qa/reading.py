@@ -25,6 +25,8 @@ class _Pair(NamedTuple):
     question: str
     candidate: str
     label: bool | None
+    #: The line of a record that holds a whole question, which is then not joined with another of the same text.
+    whole: int = 0
 
 
 def read(path: PathLike) -> list[Question]:
@@ -81,12 +83,12 @@ def _pair(record: dict[str, Any]) -> _Pair:
 
 
 def _gather(pairs: Iterable[_Pair]) -> list[Question]:
-    groups: dict[tuple[str, str], list[_Pair]] = {}
+    groups: dict[tuple[str, str, int], list[_Pair]] = {}
     for pair in pairs:
-        groups.setdefault((pair.id, pair.question), []).append(pair)
+        groups.setdefault((pair.id, pair.question, pair.whole), []).append(pair)
     return [
         Question(text, [pair.candidate for pair in group], [pair.label for pair in group], name)
-        for (name, text), group in groups.items()
+        for (name, text, _), group in groups.items()
     ]
 
 
@@ -120,11 +122,11 @@ def _read_json_lines(lines: _Lines, path: PathLike) -> list[Question]:
     pairs = []
     for number, line in lines:
         with _at(path, number):
-            pairs += _json_pairs(line)
+            pairs += _json_pairs(line, number)
     return _gather(pairs)
 
 
-def _json_pairs(line: str) -> list[_Pair]:
+def _json_pairs(line: str, number: int) -> list[_Pair]:
     try:
         record = {_field(name): value for name, value in json.loads(line).items()}
     except (ValueError, AttributeError, RecursionError):
@@ -141,7 +143,7 @@ def _json_pairs(line: str) -> list[_Pair]:
     for candidate, label in zip(candidates, labels, strict=True):
         own = {_field(name): value for name, value in candidate.items()} if isinstance(candidate, dict) else {}
         pairs.append(_pair({**record, "text": own.get("text", candidate), "label": own.get("label", label)}))
-    return pairs
+    return [pair._replace(whole=number) for pair in pairs] if "candidates" in record else pairs
 
 
 def _read_trecqa(lines: _Lines, path: PathLike) -> list[Question]:
