@@ -20,6 +20,7 @@ _COMMANDS = {
     "score": "score",
     "answer": "answer",
     "build": "spaces",
+    "convert": "spaces",
     "laws": "laws",
     "entailer": "entailer",
     "evaluate": "evaluate",

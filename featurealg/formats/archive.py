@@ -2,7 +2,6 @@
 
 import json
 import zipfile
-import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -25,9 +24,9 @@ def save_archive(
     """Write arrays and a header atomically."""
     if split_suffix(path)[2]:
         raise FormatError(f"{path}: a {kind} is saved as a zip archive, so end its name with .npz.")
-    text = json.dumps({"kind": kind, "version": VERSIONS[kind], **header})
+    text = json.dumps({"kind": kind, "version": VERSIONS[kind], **header}, ensure_ascii=False)
     members = {name: np.asarray(array) for name, array in arrays.items()}
-    members[HEADER] = np.frombuffer(text.encode(), np.uint8)
+    members[HEADER] = np.frombuffer(text.encode(errors="surrogatepass"), np.uint8)
     if any(array.dtype.hasobject for array in members.values()):
         raise InputError(f"this {kind} holds Python objects, which cannot be saved without pickle.")
     with write_bytes(path) as file:
@@ -81,9 +80,8 @@ def damage_reported(path: PathLike) -> Iterator[None]:
             raise
         own = isinstance(error, FormatError | LimitError) or type(error) is not InputError
         raise (type(error) if own else FormatError)(f"{path}: {error}") from error
-    except (
-        *(ValueError, TypeError, LookupError, AttributeError, ArithmeticError, SyntaxError, RuntimeError),
-        *(EOFError, OSError, zipfile.BadZipFile, zlib.error),
-    ) as error:
+    except (PermissionError, MemoryError, ImportError, Warning):
+        raise
+    except Exception as error:  # Each parser and each compression library has exceptions of its own.
         cause = f"{error} is missing" if isinstance(error, KeyError) else error
         raise FormatError(f"{path} is cut off, damaged or of another format: {cause}. Save it again.") from error

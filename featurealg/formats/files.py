@@ -4,8 +4,8 @@ import io
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
@@ -90,23 +90,38 @@ def numbered_lines(stream: IO[str], path: PathLike) -> Iterator[tuple[int, str]]
         yield number, line.rstrip("\r\n")
 
 
+def line_blocks(path: PathLike, size: int = 2**22) -> Iterator[tuple[int, bytes]]:
+    """Yield a text file as UTF-8 blocks of whole lines that end in LF, each with the number of its first line."""
+    number = 1
+    with open_text(path) as stream:
+        while text := stream.read(size):
+            if "\0" in text:
+                raise FormatError(f"{path} holds NUL bytes, so it is binary or UTF-16. Save it as UTF-8 text.")
+            rest = stream.readline(MAX_LINE_BYTES + 1)
+            check_limit(f"{path}: the length of one line", len(rest), MAX_LINE_BYTES, "Break it into lines.")
+            block = (text + rest).encode()
+            yield number, block if block.endswith(b"\n") else block + b"\n"
+            number += block.count(b"\n")
+
+
+def filled_lines(first: int, block: bytes) -> list[tuple[int, bytes]]:
+    """Return the lines of a block that are not blank, numbered and stripped."""
+    return [(number, line) for number, line in enumerate(map(bytes.strip, block.split(b"\n")), first) if line]
+
+
+def bad_line(path: PathLike, number: int, line: bytes, fault: str) -> FormatError:
+    """Return the error for one line of a file."""
+    text = line[:240].decode(errors="ignore").strip()
+    return FormatError(f"{path}, line {number} ({text[:60] + '...' * (len(text) > 60)!r}): {fault}")
+
+
 @contextmanager
-def write_bytes(path: PathLike) -> Iterator[IO[bytes]]:
-    """Yield a file, compressed as its suffix says, that takes the place of `path` only once it is whole."""
+def _staged(path: PathLike) -> Iterator[Path]:
+    """Yield a name to write to, which takes the place of `path` if nothing goes wrong."""
     target = writable(path)
     partial = target.with_name(f".{secrets.token_hex(6)}.partial")
-    compression = split_suffix(path)[2]
     try:
-        with open(partial, "xb") as raw:
-            if compression:
-                from xopen import xopen
-
-                with xopen(raw, "wb", threads=0, format=compression[1:]) as stream:
-                    yield stream
-            else:
-                yield raw
-            raw.flush()
-            os.fsync(raw.fileno())
+        yield partial
         if target.exists():
             shutil.copymode(target, partial)
         os.replace(partial, target)
@@ -115,7 +130,38 @@ def write_bytes(path: PathLike) -> Iterator[IO[bytes]]:
             error.filename = os.fspath(path)
         raise
     finally:
-        partial.unlink(missing_ok=True)
+        if partial.exists():  # On a read-only disk, unlinking fails even if there is no such file.
+            partial.unlink()
+
+
+@contextmanager
+def _created(partial: Path, compression: str) -> Iterator[IO[bytes]]:
+    with open(partial, "xb") as raw:
+        if compression:
+            from xopen import xopen
+
+            with xopen(raw, "wb", threads=0, format=compression[1:]) as stream:
+                yield stream
+        else:
+            yield raw
+        raw.flush()
+        os.fsync(raw.fileno())
+
+
+@contextmanager
+def write_bytes(path: PathLike) -> Iterator[IO[bytes]]:
+    """Yield a file, compressed as its suffix says, that takes the place of `path` only once it is whole."""
+    with _staged(path) as partial, _created(partial, split_suffix(path)[2]) as stream:
+        yield stream
+
+
+def write_texts(texts: Mapping[PathLike, Iterable[str]]) -> None:
+    """Write several files from their pieces of text. None takes its place until all are whole."""
+    with ExitStack() as renames:
+        for path, pieces in texts.items():
+            with _created(renames.enter_context(_staged(path)), split_suffix(path)[2]) as stream:
+                for piece in pieces:
+                    stream.write(piece.encode())
 
 
 @contextmanager

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from featurealg.algebra.canonical import Matrix, Negative, as_numeric, check_shape, owned_csr
+from featurealg.algebra.labels import Labels, ProductLabels, make_labels
 from featurealg.algebra.provenance import CorpusStatistics, Recipe
 from featurealg.algebra.space import Space
 from featurealg.formats.archive import load_archive, save_archive
@@ -14,13 +15,14 @@ from featurealg.formats.files import PathLike
 from featurealg.runtime.blocks import Array
 
 _STATISTICS = [field.name for field in dataclasses.fields(CorpusStatistics)]
+_INDICES = {"indices", "indptr", "row", "col", "coords", "offsets"}
 
 
 def write(space: Space, path: PathLike, compress: bool = False) -> None:
     matrix = space.matrix
     header = {
-        "words": list(space.words) if space.words.named else None,
-        "features": list(space.features) if space.features.named else None,
+        "words": _described(space.words) if space.words.named else None,
+        "features": _described(space.features) if space.features.named else None,
         "recipe": dataclasses.asdict(space.recipe),
     }
     arrays = {"format": b"csr", "shape": matrix.shape, "_is_array": True}
@@ -32,12 +34,12 @@ def write(space: Space, path: PathLike, compress: bool = False) -> None:
 
 def read(path: PathLike, negative: Negative) -> Space:
     header, arrays = load_archive(path, "space")
-    space = Space._owning(_matrix(arrays), header.get("words"), header.get("features"), negative)
-    if not header or negative == "split":
+    space = Space._owning(_matrix(arrays), _labels(header.get("words")), _labels(header.get("features")), negative)
+    if not header:
         return space
     recipe = Recipe(**{**header["recipe"], "steps": tuple(header["recipe"]["steps"])})
     statistics = None
-    if _STATISTICS[0] in arrays:
+    if _STATISTICS[0] in arrays and negative != "split":
         for name in _STATISTICS:
             length = space.shape[1] if name.startswith("context") else len(space)
             if arrays[name].shape != (length,) or not np.all((arrays[name] >= 0) & (arrays[name] < np.inf)):
@@ -46,19 +48,35 @@ def read(path: PathLike, negative: Negative) -> Space:
     return Space._of(space.matrix, space.words, space.features, recipe, statistics)
 
 
+def _described(labels: Labels) -> Any:
+    """Return labels as JSON. Those of a tensor product are too many to spell out, so its factors are stored."""
+    if isinstance(labels, ProductLabels):
+        return {"product": [_described(labels.first), _described(labels.second)]}
+    return list(labels) if labels.named else len(labels)
+
+
+def _labels(described: Any) -> Any:
+    if isinstance(described, dict):
+        return ProductLabels(*map(_labels, described["product"]))
+    if isinstance(described, int):
+        return Labels(described)
+    return None if described is None else make_labels(described, len(described), "labels")
+
+
 def _matrix(arrays: dict[str, Array]) -> Matrix:
     """Build the matrix from what `scipy.sparse.save_npz` stores, checking the indices before scipy uses them."""
     layout: Any = arrays["format"].item()
     layout = layout.decode() if isinstance(layout, bytes) else layout
     shape, data = tuple(arrays["shape"].tolist()), as_numeric(arrays["data"])
     check_shape(shape[0], data.size)
-    if any(array.dtype.kind not in "iu" for name, array in arrays.items() if name in ("indices", "indptr")):
+    if any(arrays[name].dtype.kind not in "iu" for name in arrays.keys() & _INDICES):
         raise ValueError("its indices are not integers")
+    # scipy's own check passes over this if the last row ends at 0.
+    if (ends := arrays.get("indptr")) is not None and (ends[-1] != len(data) or np.any(ends[1:] < ends[:-1])):
+        raise ValueError("its rows do not account for its entries")
     if layout == "csr" and len(shape) == 2:
         matrix = sparse.csr_array((data, arrays["indices"], arrays["indptr"]), shape=shape)
         matrix.check_format(full_check=True)
-        if matrix.nnz != data.size or np.any(np.diff(matrix.indptr) < 0):
-            raise ValueError("its rows do not account for its entries")
         return matrix
     if layout == "coo":
         parts = (data, arrays["coords"] if "coords" in arrays else (arrays["row"], arrays["col"]))

@@ -13,7 +13,7 @@ from featurealg.runtime.checks import check_choice
 from featurealg.runtime.errors import FormatError
 
 #: The module of each suffix. It has `read(path, negative)` and `write(space, path)`.
-_FORMATS = {".npz": "npz"}
+_FORMATS = {".npz": "npz", ".sm": "dissect", ".vec": "word2vec", ".mtx": "matrix_market", ".jsonl": "jsonl"}
 DATA = Path(__file__).parent.parent / "data"
 
 
@@ -64,6 +64,8 @@ def save(space: Space, path: PathLike, *, compress: bool = False) -> None:
         _format_of(path).write(space, path, compress)
     elif compress and not compression:
         raise FormatError(f"{path}: to compress this format, add a suffix such as .gz to the name.")
+    elif 0 in space.shape:
+        raise FormatError(f"{path}: this format cannot hold a space with no words or no features. Save it as .npz.")
     else:
         _format_of(path).write(space, path)
 

@@ -1,0 +1,113 @@
+"""DISSECT's sparse format: `word feature weight` lines, with the labels in order in `.rows` and `.cols` files.
+
+As in DISSECT, repeated entries are summed, and those files choose the words and features that are kept.
+"""
+
+import csv
+import io
+import re
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from featurealg.algebra.canonical import Negative, check_shape
+from featurealg.algebra.space import Space
+from featurealg.formats.files import PathLike, bad_line, filled_lines, line_blocks, write_texts
+from featurealg.formats.spelling import NUMBER, NUMBER_REMEDY, beside, find_beside, number_texts, rows_of, spelled
+from featurealg.runtime.blocks import Array
+from featurealg.runtime.errors import FeatureAlgWarning, FormatError
+
+_BLOCK_CHARACTERS = 2**26
+# It shows pandas that there are three columns, and that labels such as 007 are not numbers.
+_FIRST_LINE = b"word feature 0\n"
+# Before 3.1, pandas misreads the last digits of a float unless it is asked not to.
+_EXACT = {"float_precision": "round_trip"} if np.lib.NumpyVersion(pd.__version__) < "3.1.0" else {}
+
+
+class _Axis:
+    """The labels of one axis: those of its file if it has one, and otherwise as they first appear."""
+
+    def __init__(self, path: PathLike, suffix: str) -> None:
+        self.file = find_beside(path, suffix)
+        blocks = line_blocks(self.file) if self.file else ()
+        listed = dict.fromkeys(line.split()[0].decode() for block in blocks for _, line in filled_lines(*block))
+        self.positions = {label: at for at, label in enumerate(listed)}
+        self.unlisted: str | None = None
+
+    def number(self, column: Any) -> Array:
+        """Return the position of each label of a categorical column, or -1."""
+        labels, codes = column.cat.categories.tolist(), column.cat.codes.to_numpy()
+        positions = np.full(len(labels), -1, np.int32)
+        for code in pd.unique(codes).tolist():
+            if self.file and labels[code] not in self.positions:
+                self.unlisted = self.unlisted or f"{self.file} does not list {labels[code]!r}"
+            else:
+                positions[code] = self.positions.setdefault(labels[code], len(self.positions))
+        return np.asarray(positions[codes])
+
+
+def read(path: PathLike, negative: Negative) -> Space:
+    words, features = _Axis(path, ".rows"), _Axis(path, ".cols")
+    parts, entries = [(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0))], 0
+    for first, block in line_blocks(path, _BLOCK_CHARACTERS):
+        table = _table(path, first, block)
+        parts.append((words.number(table[0]), features.number(table[1]), table[2].to_numpy()))
+        check_shape(len(words.positions), entries := entries + len(table))
+    rows, columns, weights = map(np.concatenate, zip(*parts, strict=True))
+    del parts
+    if unlisted := words.unlisted or features.unlisted:
+        kept = (rows >= 0) & (columns >= 0)
+        if not kept.any():
+            raise FormatError(f"{path}: no entry is left, as {unlisted}, among others. Correct or remove that file.")
+        message = f"{path}: {entries - kept.sum():,} of {entries:,} entries were left out; {unlisted}."
+        warnings.warn(message, FeatureAlgWarning, stacklevel=3)
+        rows, columns, weights = rows[kept], columns[kept], weights[kept]
+    if not (words.positions and features.positions):
+        raise FormatError(f"{path} is empty. Give a word, a feature and a weight on each line.")
+    matrix = sparse.csr_array((weights, (rows, columns)), shape=(len(words.positions), len(features.positions)))
+    return Space._owning(matrix, words.positions, features.positions, negative)
+
+
+def _table(path: PathLike, first: int, block: bytes) -> Any:
+    try:
+        table = pd.read_csv(
+            io.BytesIO(_FIRST_LINE + block),
+            sep=r"\s+",
+            header=None,
+            dtype={0: "category", 1: "category", 2: np.float64},
+            quoting=csv.QUOTE_NONE,
+            na_filter=False,
+            low_memory=False,
+            **_EXACT,
+        )
+        return table.iloc[1:]
+    except ValueError:
+        pass
+    # pandas does not say which line it could not read.
+    for number, line in filled_lines(first, block):
+        fields = re.split(rb"[ \t]+", line)
+        if len(fields) != 3:
+            remedy = "Give a word, a feature and a weight, separated by spaces or tabs. Labels cannot hold spaces."
+            raise bad_line(path, number, line, f"expected 3 fields, got {len(fields)}. {remedy}")
+        if not re.fullmatch(NUMBER, fields[2]) or not np.isfinite(float(fields[2])):
+            raise bad_line(
+                path, number, line, f"the weight is not a finite number. {NUMBER_REMEDY} The format has no header."
+            )
+    raise ValueError("its lines are not a word, a feature and a weight")
+
+
+def write(space: Space, path: PathLike) -> None:
+    rule = "labels are not empty, and hold no white space, NUL or byte-order mark"
+    words, features = (spelled(path, axis, r"(?a)^$|[\s\0\ufeff]", rule) for axis in (space.words, space.features))
+
+    def entries() -> Iterator[str]:
+        for word, (columns, weights) in zip(words, rows_of(space), strict=True):
+            cells = zip(columns, number_texts(weights), strict=True)
+            yield "".join([f"{word}\t{features[column]}\t{weight}\n" for column, weight in cells])
+
+    labels = {beside(path, ".rows"): words, beside(path, ".cols"): features}
+    write_texts({path: entries(), **{file: ["\n".join(names), "\n"] for file, names in labels.items()}})

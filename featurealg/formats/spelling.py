@@ -1,0 +1,61 @@
+"""Labels and rows as text: what the text formats share."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from featurealg.algebra.labels import Labels
+from featurealg.algebra.space import Space
+from featurealg.formats.files import COMPRESSIONS, PathLike, split_suffix
+from featurealg.runtime.errors import FormatError
+from featurealg.runtime.limits import MAX_ROWS, check_limit
+
+#: A decimal number, as a regular expression over bytes.
+NUMBER = rb"[-+]?+(?:(?:\d++\.?+\d*+|\.\d++)(?:[eE][-+]?+\d++)?+|(?i:inf(?:inity)?+|nan))"
+NUMBER_REMEDY = "Numbers have a decimal point, and no commas."
+_SURROGATE = "[\ud800-\udfff]"
+
+
+def spelled(path: PathLike, labels: Labels, unfit: str = _SURROGATE, rule: str = "") -> list[str]:
+    """Return the labels of an axis, unless one matches `unfit` and so breaks the format's `rule`."""
+    check_limit(f"{path}: labels to write", len(labels), MAX_ROWS, "Save the space as .npz.")
+    names = list(labels)
+    for pattern, reason in {unfit: rule, _SURROGATE: "it is not valid Unicode"}.items():
+        for name in filter(re.compile(pattern).search, names):
+            raise FormatError(
+                f"{path}: this format cannot hold the label {name!r}, as {reason}. Rename it, or save as .npz."
+            )
+    return names
+
+
+def rows_of(space: Space) -> Iterator[tuple[list[int], list[float]]]:
+    """Yield each row's columns and weights."""
+    matrix = space.matrix
+    for start, stop in zip(matrix.indptr[:-1], matrix.indptr[1:], strict=True):
+        yield matrix.indices[start:stop].tolist(), matrix.data[start:stop].tolist()
+
+
+def number_texts(weights: list[float]) -> list[str]:
+    """Return the shortest texts that read back as the same floats, with counts as whole numbers."""
+    return [repr(weight).removesuffix(".0") for weight in weights]
+
+
+def miscounted(path: PathLike, promised: int, found: int) -> FormatError:
+    """Return the error for a file that is not as long as its header says."""
+    return FormatError(
+        f"{path}: its header promises {promised:,} lines of numbers, and it holds {found:,}. "
+        "If it is cut off, copy it again; otherwise correct the header."
+    )
+
+
+def beside(path: PathLike, suffix: str) -> Path:
+    """Return the name of a matrix's file of labels, compressed as the matrix is."""
+    stem, _, compression = split_suffix(path)
+    return Path(f"{stem}{suffix}{compression}").expanduser()
+
+
+def find_beside(path: PathLike, suffix: str) -> Path | None:
+    """Return a matrix's file of labels, compressed or not, if it has one."""
+    stem = split_suffix(path)[0].expanduser()
+    names = [beside(path, suffix), *(Path(f"{stem}{suffix}{compression}") for compression in ("", *COMPRESSIONS))]
+    return next(filter(Path.is_file, names), None)
