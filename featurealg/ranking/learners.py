@@ -93,6 +93,6 @@ def fit_svm(X: Array, positive: Array) -> KernelModel:
     from sklearn.preprocessing import StandardScaler
     from sklearn.svm import SVC
 
-    scale = 1 / (StandardScaler().fit(X).scale_ * np.sqrt(X.shape[1]))
-    fitted = SVC(C=5, gamma=0.5, class_weight="balanced").fit(X * scale, positive)
+    scale = 1 / (StandardScaler().fit(X).scale_ * np.sqrt(2 * X.shape[1]))
+    fitted = SVC(C=5, gamma=1, class_weight="balanced").fit(X * scale, positive)
     return KernelModel(scale, fitted.support_vectors_, fitted.dual_coef_[0], float(fitted.intercept_[0]))
