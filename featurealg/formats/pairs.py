@@ -259,7 +259,8 @@ def _open(path: PathLike) -> Iterator[tuple[str, IO[str]]]:
 @contextmanager
 def _open_rows(path: PathLike) -> Iterator[tuple[str, _Layout, Iterator[PairRow]]]:
     with _open(path) as (name, stream):
-        lines, preview = itertools.tee(line + "\n" for _, line in numbered_lines(stream, name))
+        # Files that were joined have a byte-order mark at each seam.
+        lines, preview = itertools.tee(line.removeprefix("\ufeff") + "\n" for _, line in numbered_lines(stream, name))
         filled = ((number, line) for number, line in enumerate(preview, 1) if line.strip(_DELIMITERS + ' "\n'))
         layout = _find_layout(name, list(itertools.islice(filled, _HEAD_LINES)))
         del preview, filled  # Or tee would keep every line for them.
@@ -337,8 +338,11 @@ def _layout_under_header(name: str, delimiter: str, rows: list[tuple[int, list[s
             if roles[:2] != [None, None] or roles[2:3] not in (["label"], ["score"]) or _label(cells[2]) is not None:
                 continue
             roles[:2] = "premise", "hypothesis"
-        elif any(_label(cell) is not None and role is None for cell, role in zip(cells, roles, strict=True)):
-            continue  # The words "premise" and "hypothesis" as a labeled pair.
+        elif roles[2:3] == [None] and _label(cells[2]) is not None and not {"label", "score"} & set(roles):
+            below = {cell.strip().lower() for _, row in rows[position + 1 :] for cell in row[2:3]}
+            if cells[2].strip().lower() != "y" or below & {"y", "n"}:
+                continue  # The words "premise" and "hypothesis" as a labeled pair.
+            roles[2] = "label"
         columns: dict[str, int] = {}
         for at, role in enumerate(roles):
             if role in columns:

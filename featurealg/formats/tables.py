@@ -1,9 +1,9 @@
 """Tables for other programs to show: CSV and Markdown, in which users' text stays text."""
 
 import csv
-import io
 import re
 from collections.abc import Iterable, Sequence
+from types import SimpleNamespace
 
 from featurealg.formats.display import cell_text, printable
 
@@ -17,10 +17,11 @@ def spreadsheet_cell(value: object) -> object:
 
 def csv_table(header: Sequence[str], rows: Iterable[Sequence[object]], delimiter: str = ",") -> str:
     """Return CSV with numbers at full precision, without a final line end."""
-    text = io.StringIO()
-    writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
+    lines: list[str] = []
+    # Only with its own line end, CRLF, does the writer quote a cell that holds a lone CR.
+    writer = csv.writer(SimpleNamespace(write=lines.append), delimiter=delimiter)
     writer.writerows(map(spreadsheet_cell, row) for row in (header, *rows))
-    return text.getvalue().removesuffix("\n")
+    return "\n".join(line.removesuffix("\r\n") for line in lines)
 
 
 def markdown_text(text: str) -> str:

@@ -39,6 +39,9 @@ def saved(tmp_path):
         re.sub(r"(?m)^(?=.)", ",", CLEAN),
         "\ufeffPremise,HYPOTHESIS,Label\n" + CLEAN,
         "Word 1,word_2,gold\n" + CLEAN,
+        "word1,word2,y\n" + CLEAN,
+        "No,premise,hypothesis,label\n" + re.sub(r"(?m)^(?=.)", "1,", CLEAN),
+        re.sub(r"(?m)^(?=.)", "\ufeffpremise,hypothesis,label\n", CLEAN),
         "narrow,broad,label\n" + CLEAN,
         "My pairs, second batch\n\npremise,hypothesis,label\n" + CLEAN,
         "sep=;\npremise;hypothesis;label\n" + CLEAN.replace(",", ";"),
@@ -70,6 +73,7 @@ def test_lines_count_titles_blanks_and_cells_of_several_lines(saved):
 
 def test_column_names_can_be_words(saved):
     assert read_pairs(saved("premise,hypothesis,F\ndog,animal,T\n")).pairs[0] == ("premise", "hypothesis")
+    assert read_pairs(saved("premise,hypothesis,y\ndog,animal,n\n")).labels.tolist() == [True, False]
 
 
 def test_commas_in_tab_separated_phrases_are_text(saved):
