@@ -1,0 +1,71 @@
+"""How well single measures do on words: on labeled pairs, and in search."""
+
+from pathlib import Path
+
+import numpy as np
+from sklearn.metrics import average_precision_score
+
+import featurealg as fa
+from bench.common import corpus_space, parser, report
+from featurealg.evaluation import read_pairs
+from featurealg.formats.wordnet import open_wordnet
+
+EVERYDAY = (
+    "dog cat apple car hammer rose oak salmon shirt chair "
+    "violin doctor football river wine bread snake gold church knife"
+)
+SEARCH_MEASURES = ("bal_apinc", "apinc", "weeds_prec", "cos_weeds", "inv_cl", "sbal_apinc", "cosine")
+NOUNS, K = 1_000, 5
+
+
+def average_precision(space: fa.Space, path: Path, covered_only: bool) -> tuple[float, float]:
+    """Return APinc's average precision on the test fold, with unknown pairs last or left out, and its coverage."""
+    table = read_pairs(path)
+    table = table.take(table.folds == "test")
+    scores = fa.score_pairs(space, table.pairs, unknown="nan")
+    known = ~np.isnan(scores)
+    counted = known if covered_only else slice(None)
+    return average_precision_score(table.labels[counted], np.where(known, scores, -1)[counted]), known.mean()
+
+
+def hypernyms(words: list[str]) -> dict[str, set[str]]:
+    """Return the WordNet ancestors of each word that is most often a noun."""
+    wordnet, found = open_wordnet(), {}
+    for word in words:
+        if sum(wordnet.tagged_counts(word, "n")) > max(sum(wordnet.tagged_counts(word, pos)) for pos in "var"):
+            ancestors = (above for synset in wordnet.synsets(word, "n") for above in wordnet.ancestors(synset))
+            found[word] = {lemma for synset in ancestors for lemma in synset.lemmas} - {word}
+    return found
+
+
+def search_quality(spaces: dict[str, fa.Space]) -> None:
+    gold = hypernyms(list(spaces["starter"].words))
+    queries = np.random.default_rng(0).choice(list(gold), NOUNS, replace=False).tolist()
+    limits = {"every word": {}, "skip_frequent=200": {"skip_frequent": 200}, "nouns only": {"candidates": list(gold)}}
+    for name, space in spaces.items():
+        index, rows = fa.Index(space), []
+        for measure in SEARCH_MEASURES:
+            hits = (index.broader(queries, measure, k=K, **limit).words for limit in limits.values())
+            found = (
+                [not gold[query].isdisjoint(top) for query, top in zip(queries, tops, strict=True)] for tops in hits
+            )
+            rows.append([measure, *map(np.mean, found)])
+        report(f"{name}: nouns with a WordNet hypernym in the top {K} of broader", ["measure", *limits], rows)
+        answers = [index.broader(EVERYDAY.split(), k=3, **limit).words for limit in limits.values()]
+        lines = [[word, *map(" ".join, tops)] for word, *tops in zip(EVERYDAY.split(), *answers, strict=True)]
+        report(f"{name}: broader words by bal_apinc", ["word", *limits], lines)
+
+
+def main(data: Path) -> None:
+    spaces = {"starter": fa.starter(), "corpus": corpus_space(data)}
+    rows = [
+        [name, gold, *average_precision(spaces[name], data / "words" / f"{gold}.tsv", name == "starter")]
+        for name, gold in (("corpus", "leds"), ("corpus", "wbless"), ("starter", "leds"))
+    ]
+    title = "APinc on the test folds; unknown pairs come last, or for the starter are left out"
+    report(title, ["space", "pairs", "average precision", "coverage"], rows)
+    search_quality(spaces)
+
+
+if __name__ == "__main__":
+    main(parser(__doc__).parse_args().data)
