@@ -53,3 +53,9 @@ def pets():
             "follow": {"move": 3, "bark": 1, "fur": 1, "wheel": 1},
         }
     )
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("FEATUREALG_FORBID_SKIPS") and reporter and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
