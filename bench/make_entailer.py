@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from sklearn.linear_model import LogisticRegression
 
 import featurealg as fa
 from bench.common import parser
@@ -22,8 +23,11 @@ EVERYDAY = Path(__file__).parent / "everyday_pairs.tsv"
 SENSE_SHARE = 0.25
 #: Nearly every noun entails these, and few people would say so.
 VACUOUS = {"entity", "abstraction", "object", "whole", "unit", "thing", "relation", "attribute", "matter", "be"}
-PAIRS_PER_HYPERNYM = 60
-PHRASES = 4000
+PAIRS_PER_HYPERNYM = 250
+SWITCHED_SHARE = 0.55
+#: How many words of each kind are drawn for each word, on average.
+NEGATIVES_PER_WORD = {"co-hyponym": 1, "antonym": 2, "part": 2, "associate": 0.2, "random": 0.2}
+PHRASES, HELD_OUT, DIMENSIONS = 3000, 1500, 160
 
 
 class Example(NamedTuple):
@@ -89,27 +93,27 @@ class Lexicon:
         return not (self.may_entail(word, other) or self.may_entail(other, word))
 
 
-def word_examples(lexicon: Lexicon, chance: random.Random) -> Iterator[Example]:
-    words, below = list(lexicon.part), defaultdict(list)
-    for word in words:
+def hypernym_examples(lexicon: Lexicon, chance: random.Random) -> Iterator[Example]:
+    below = defaultdict(list)
+    for word in lexicon.part:
         for hypernym in lexicon.hypernyms(word):
             below[hypernym].append(word)
-    entailing = [
-        (word, hypernym)
-        for hypernym, narrower in below.items()
-        for word in chance.sample(narrower, min(len(narrower), PAIRS_PER_HYPERNYM))
-    ]
-    for word, hypernym in entailing:
-        yield Example(word, hypernym, True, "hypernym")
-        # Without these, a model learns that "animal" follows from anything.
-        other = chance.choice(entailing)[0]
-        if chance.random() < 0.25 and lexicon.apart(other, hypernym):
-            yield Example(other, hypernym, False, "switched")
+    for hypernym, narrower in below.items():
+        for word in chance.sample(narrower, min(len(narrower), PAIRS_PER_HYPERNYM)):
+            yield Example(word, hypernym, True, "hypernym")
+
+
+def negative_examples(lexicon: Lexicon, entailing: list[Example], chance: random.Random) -> Iterator[Example]:
+    # Without switched pairs, a model learns that "animal" follows from anything.
+    for example in chance.sample(entailing, round(SWITCHED_SHARE * len(entailing))):
+        if lexicon.apart(other := chance.choice(entailing).premise, example.hypothesis):
+            yield Example(other, example.hypothesis, False, "switched")
+    words = list(lexicon.part)
     for word in words:
         offered = lexicon.others(word) | {"random": [w for w in [chance.choice(words)] if lexicon.apart(word, w)]}
-        for kind, share in {"co-hyponym": 0.5, "antonym": 1, "part": 1, "associate": 0.1, "random": 0.1}.items():
-            if offered[kind] and chance.random() < share:
-                yield Example(word, chance.choice(offered[kind]), False, kind)
+        for kind, mean in NEGATIVES_PER_WORD.items():
+            for other in chance.sample(offered[kind], min(len(offered[kind]), int(mean + chance.random()))):
+                yield Example(word, other, False, kind)
 
 
 def phrase_examples(data: Path, lexicon: Lexicon, words: list[Example], chance: random.Random) -> Iterator[Example]:
@@ -158,8 +162,8 @@ def untagged(text: str) -> str:
     return text[:-2] if text[-2:] in ("-n", "-v", "-j") else text
 
 
-def examples(data: Path) -> list[Example]:
-    """Return distinct pairs, none of which is in an evaluation set in either order."""
+def examples(data: Path) -> tuple[list[Example], list[Example]]:
+    """Return distinct pairs to fit on, and word pairs held out. None is in an evaluation set, in either order."""
     space, chance = fa.starter(), random.Random(0)
     lexicon, taken = Lexicon(space), evaluation_pairs(data, space)
 
@@ -169,17 +173,22 @@ def examples(data: Path) -> list[Example]:
                 taken.add(key)
                 yield example
 
-    words = list(fresh(word_examples(lexicon, chance)))
-    return words + list(fresh(phrase_examples(data, lexicon, words, chance)))
+    entailing = list(fresh(hypernym_examples(lexicon, chance)))
+    words = entailing + list(fresh(negative_examples(lexicon, entailing, chance)))
+    chance.shuffle(words)
+    held, words = words[:HELD_OUT], words[HELD_OUT:]
+    return words + list(fresh(phrase_examples(data, lexicon, words, chance))), held
 
 
-def fit(chosen: list[Example], learner: object = "logistic") -> fa.Entailer:
+def fit(chosen: list[Example]) -> fa.Entailer:
     pairs = [example[:2] for example in chosen] + [example[1::-1] for example in chosen]
     labels = np.concatenate([[example.entails for example in chosen], np.zeros(len(chosen), bool)])
-    return fa.Entailer(fa.starter(), learner).fit(pairs, labels)
+    # A strong penalty keeps like measures from taking large weights of opposite sign, which make poor evidence.
+    learner = LogisticRegression(C=5e-4, solver="newton-cholesky")
+    return fa.Entailer(fa.starter(), learner, dimensions=DIMENSIONS).fit(pairs, labels)
 
 
 if __name__ == "__main__":
-    chosen = examples(parser(__doc__).parse_args().data)
+    chosen = examples(parser(__doc__).parse_args().data)[0]
     fit(chosen).save(DATA / "entailer.npz")
     print(f"{len(chosen):,} pairs, each in both orders; {(DATA / 'entailer.npz').stat().st_size / 1e3:.0f} kB")

@@ -1,19 +1,19 @@
-"""How often the shipped verdict is right on fifty everyday pairs, and its recipe on held-out WordNet pairs."""
+"""How often the shipped verdict is right on fifty everyday pairs, and on other pairs that it was not fitted on."""
 
-import zlib
+import itertools
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import featurealg as fa
 from bench.common import parser, report
-from bench.make_entailer import EVERYDAY, examples, fit
-from featurealg.formats.pairs import iter_pairs
+from bench.make_entailer import EVERYDAY, examples
+from featurealg.formats.pairs import iter_pairs, read_pairs
 from featurealg.formats.spaces import DATA
 from featurealg.ranking.verdict import judge
 
 
-def tally(title: str, entailer: fa.Entailer, cases: Iterable[tuple[str, str, str, str]], *, verbose: bool) -> None:
+def tally(title: str, entailer: fa.Entailer, cases: Iterable[tuple[str, str, str, str]], verbose: bool = False) -> None:
     counts, claimed, mistakes = Counter(), Counter(), []
     for premise, hypothesis, expected, kind in cases:
         verdict = judge(entailer, premise, hypothesis)
@@ -33,14 +33,24 @@ def tally(title: str, entailer: fa.Entailer, cases: Iterable[tuple[str, str, str
         report("The wrong verdicts", ("premise", "hypothesis", "verdict", "probability"), mistakes)
 
 
+def public_cases(path: Path, space: fa.Space) -> Iterator[tuple[str, str, str, str]]:
+    """Yield the pairs of a file whose words the starter has."""
+    table = read_pairs(path)
+    for pair, entails, relation in zip(table.pairs, table.labels, table.relations, strict=True):
+        if all(word in space for text in pair for word in fa.read_phrase(space, text)):
+            converse = relation in ("reversed", "rhyper")
+            yield *pair, "entails" if entails else "is entailed by" if converse else "unrelated", relation
+
+
 def main(data: Path) -> None:
-    shipped = fa.Entailer.load(DATA / "entailer.npz", fa.starter())
+    space = fa.starter()
+    shipped = fa.Entailer.load(DATA / "entailer.npz", space)
     tally("Everyday pairs", shipped, (tuple(row.cells) for row in iter_pairs(EVERYDAY)), verbose=True)
-    chosen = examples(data)
-    held = {example for example in chosen if zlib.crc32(example.premise.encode()) % 20 == 0}
-    cases = [(u, v, "entails" if entails else "unrelated", kind) for u, v, entails, kind in sorted(held)]
-    entailer = fit([example for example in chosen if example not in held])
-    tally("The pairs of one premise in twenty, held out of a fit on the rest", entailer, cases, verbose=False)
+    cases = [(u, v, "entails" if entails else "unrelated", kind) for u, v, entails, kind in examples(data)[1]]
+    tally("Pairs built as its training pairs were, and held out", shipped, cases)
+    tally("BiBLESS", shipped, public_cases(data / "words" / "bibless.tsv", space))
+    phrases = (public_cases(data / "phrases" / f"{pattern}.tsv", space) for pattern in ("sv", "vo", "svo"))
+    tally("Phrases: sv, vo and svo", shipped, itertools.chain(*phrases))
 
 
 if __name__ == "__main__":

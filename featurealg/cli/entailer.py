@@ -29,6 +29,9 @@ def fit(
     space: SpaceOption = None,
     learner: Annotated[str, typer.Option(help="logistic, svm, graph or summary.")] = "logistic",
     unlabeled: Annotated[Path | None, typer.Option(help="More pairs, for graph and summary to learn from.")] = None,
+    dimensions: Annotated[
+        int | None, typer.Option(help="Also learn from the words' vectors, in this many dimensions, such as 128.")
+    ] = None,
     fold: Annotated[str | None, typer.Option(help="The fold to fit on, or all.", show_default="all but test")] = None,
     reverse: Annotated[bool, typer.Option("--reverse", help="Add each positive's mirror as a negative.")] = False,
     unknown: Annotated[str, typer.Option(help="Pairs with an unknown word: skip or raise.")] = "skip",
@@ -44,7 +47,7 @@ def fit(
     if space and writable(output) == space.expanduser().resolve():
         raise fa.InputError(f"{output} is the space. Give the entailer another name.")
     writable(output)
-    entailer = fa.Entailer(open_space(space), learner, threads=threads)
+    entailer = fa.Entailer(open_space(space), learner, dimensions=dimensions, threads=threads)
     tables = [_training_rows(read_pairs(file).untagged(entailer.space), fold) for file in files]
     pairs = [pair for table in tables for pair in table.pairs]
     labels = [bool(label) for table in tables for label in np.asarray(table.labels)]

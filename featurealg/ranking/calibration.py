@@ -1,11 +1,15 @@
-"""What an entailer fits on held-out folds: its profile score, and the map from a learner's score to log-odds."""
+"""What an entailer fits on held-out folds: its learned scores, and the map from a learner's score to log-odds."""
 
 from collections.abc import Callable
 
 import numpy as np
 
-from featurealg.ranking.models import LinearModel, Model
+from featurealg.algebra.space import Space
+from featurealg.ranking.matches import Sides
+from featurealg.ranking.models import LinearModel
+from featurealg.ranking.network import WordNetwork, fit_network, reduce_words
 from featurealg.runtime.blocks import Array
+from featurealg.runtime.errors import InputError
 
 _FOLDS = 5
 _PROFILE_RIDGE = 10.0
@@ -18,18 +22,47 @@ def deal_folds(groups: Array, positive: Array) -> Array:
     return np.asarray(np.argsort(order)[groups] % _FOLDS)
 
 
-def held_out_scores(fit: Callable[[Array, Array], Model], X: Array, positive: Array, folds: Array) -> Array | None:
-    """Score each row by a model fitted on the other folds. Return None if some of those have only one class."""
+def held_out_scores(score: Callable[[Array, Array], Array], positive: Array, folds: Array) -> Array | None:
+    """Score each fold by `score(rows to fit on, rows to score)`. Return None if some fit would have only one class."""
     held = [folds == fold for fold in np.unique(folds)]
     if any(positive[~rows].all() or not positive[~rows].any() for rows in held):
         return None
-    scores = np.empty(len(X))
+    scores = np.empty(len(folds))
     for rows in held:
-        scores[rows] = fit(X[~rows], positive[~rows]).decision_function(X[rows])
+        scores[rows] = score(~rows, rows)
     return scores
 
 
-def fit_profile(profiles: Array, positive: Array) -> LinearModel:
+def cross_fit_profile(profiles: Array, positive: Array, folds: Array) -> tuple[LinearModel, Array]:
+    """Return the profile's model and each row's held-out score. With too few labels for folds, it is left at 0."""
+
+    def score_fold(train: Array, held: Array) -> Array:
+        return _fit_profile(profiles[train], positive[train]).decision_function(profiles[held])
+
+    scores = held_out_scores(score_fold, positive, folds)
+    if scores is None:
+        return LinearModel(np.zeros(profiles.shape[1]), 0.0), np.zeros(len(positive))
+    return _fit_profile(profiles, positive), scores
+
+
+def cross_fit_network(
+    space: Space, dimensions: int, sides: Sides, positive: Array, folds: Array
+) -> tuple[WordNetwork, Array]:
+    """Return a network fitted on the pairs of single words, and each row's held-out score."""
+    (rows, starts), lengths = sides.phrases, sides.phrases.lengths
+    u, v, words = rows[starts[sides.left]], rows[starts[sides.right]], lengths[sides.left] * lengths[sides.right] == 1
+    if any(len(set(folds[words & side])) < 2 for side in (positive, ~positive)):
+        raise InputError("dimensions needs many pairs of single words, of both classes. Give more, or leave it out.")
+    coordinates = reduce_words(space, dimensions)
+
+    def fit(train: Array) -> WordNetwork:
+        return fit_network(coordinates, u[train & words], v[train & words], positive[train & words])
+
+    scores = held_out_scores(lambda train, held: fit(train).score(sides.take(held)), positive, folds)
+    return fit(words), np.asarray(scores)
+
+
+def _fit_profile(profiles: Array, positive: Array) -> LinearModel:
     """Fit ridge regression with no intercept, so that reversing a pair negates its score."""
     X, weights = profiles.astype(np.float64), 1 / (2 * np.where(positive, positive.mean(), 1 - positive.mean()))
     ridge = _PROFILE_RIDGE * ((X**2).sum(axis=1).mean() or 1) * np.eye(X.shape[1])

@@ -1,5 +1,6 @@
 """Learning entailment between words or phrases from labeled pairs."""
 
+import dataclasses
 import warnings
 from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
@@ -10,16 +11,23 @@ from featurealg.formats.archive import damage_reported, load_archive, save_archi
 from featurealg.formats.files import PathLike
 from featurealg.phrases.lookup import Phrases, Text, find_phrases
 from featurealg.phrases.scoring import number_pairs
-from featurealg.ranking.calibration import deal_folds, fit_log_odds, fit_profile, held_out_scores
+from featurealg.ranking.calibration import (
+    cross_fit_network,
+    cross_fit_profile,
+    deal_folds,
+    fit_log_odds,
+    held_out_scores,
+)
 from featurealg.ranking.learners import check_learner, fit_learner, takes_unlabeled
-from featurealg.ranking.matches import Matches, Sides, match_scores, readable
-from featurealg.ranking.models import LinearModel, Model, pack_model, unpack_model
+from featurealg.ranking.matches import Sides, match_scores, readable, score_layout
+from featurealg.ranking.models import Model, check_shapes, pack_model, unpack_model
+from featurealg.ranking.network import WordNetwork
 from featurealg.runtime.blocks import Array, slices, thread_count
-from featurealg.runtime.checks import check_choice
+from featurealg.runtime.checks import check_choice, check_integer
 from featurealg.runtime.errors import FeatureAlgWarning, InputError
 
 Unknown: TypeAlias = Literal["raise", "nan"]
-_PROFILE = "profile: learned"
+_PROFILE, _NETWORK = "profile: learned", "kinds of word: learned"
 _PAIRS_PER_BLOCK = 2**15
 #: The one score that is shown for each kind.
 _SHOWN = (
@@ -31,6 +39,7 @@ _SHOWN = (
     "size: features rise",
     "wording: extra words in the premise",
     _PROFILE,
+    _NETWORK,
 )
 
 
@@ -53,18 +62,33 @@ class Evidence(NamedTuple):
     effect: float
 
 
+class _Learned(NamedTuple):
+    """The scores that are themselves fitted."""
+
+    profile: Model
+    network: WordNetwork | None
+
+    @property
+    def names(self) -> list[str]:
+        return [_PROFILE, _NETWORK] if self.network else [_PROFILE]
+
+    def all_scores(self, space: Space, sides: Sides, threads: int | None) -> Array:
+        """Return the match scores, and then these."""
+        matches = match_scores(space, sides, threads)
+        last = [self.network.score(sides)] if self.network else []
+        return np.column_stack([matches.scores, self.profile.decision_function(matches.profiles), *last])
+
+
 class _Fitted(NamedTuple):
     names: list[str]
+    learned: _Learned
     mean: Array
     spread: Array
-    profile: Model
     learner: Model
     log_odds: Model
 
-    def standardized(self, matches: Matches) -> Array:
-        return np.asarray((_with_profile(matches, self.profile) - self.mean) / self.spread)
-
-    def decide(self, X: Array) -> Array:
+    def decide(self, scores: Array) -> Array:
+        X = (scores - self.mean) / self.spread
         return self.log_odds.decision_function(self.learner.decision_function(X)[:, None])
 
 
@@ -80,6 +104,9 @@ class Entailer:
     learner : str or scikit-learn classifier
         "logistic", "svm", "graph" or "summary", or any classifier, which is cloned. The names, `GraphRanker`,
         `SummaryRanker` and `LogisticRegression` can be saved. Only the graph and its summary use unlabeled pairs.
+    dimensions : int, optional
+        Add a score from a small network that reads the words' own vectors, reduced to this many dimensions, such as
+        128. It learns which kinds of word entail which, and needs thousands of labeled pairs of single words.
     threads : int, optional
         For the match scores. By default, every core.
 
@@ -92,10 +119,13 @@ class Entailer:
     [True, False]
     """
 
-    def __init__(self, space: Space, learner: Any = "logistic", *, threads: int | None = None) -> None:
+    def __init__(
+        self, space: Space, learner: Any = "logistic", *, dimensions: int | None = None, threads: int | None = None
+    ) -> None:
         check_learner(learner)
         thread_count(threads)
         self.space, self.learner, self.threads = check_space(space), learner, threads
+        self.dimensions = None if dimensions is None else check_integer("dimensions", dimensions)
         self._fitted: _Fitted | None = None
 
     def fit(self, pairs: Any, y: Any, unlabeled: Any = None, *, unknown: Unknown = "raise") -> Self:
@@ -125,41 +155,40 @@ class Entailer:
         left, right = _numbers_by_content(sides)
         order = np.lexsort((positive, right, left))
         # A pair and its reverse are one observation, so they share a fold.
-        groups = np.unique(np.minimum(left, right) * len(sides.phrases.starts) + np.maximum(left, right), False, True)[
-            1
-        ]
-        self._fitted = self._fit(sides.take(order), positive[order], groups[order], extra)
+        groups = np.unique(np.sort([left, right], axis=0), axis=1, return_inverse=True)[1].ravel()
+        self._fitted = self._fit(sides.take(order), positive[order], deal_folds(groups, positive)[order], extra)
         return self
 
-    def _fit(self, sides: Sides, positive: Array, groups: Array, extra: Sides) -> _Fitted:
-        matches, folds = match_scores(self.space, sides, self.threads), deal_folds(groups, positive)
-        # The learner sees the profile score as it will be on new pairs, or not at all.
-        profile = fit_profile(matches.profiles, positive)
-        held_out = held_out_scores(fit_profile, matches.profiles, positive, folds)
-        if held_out is None:
-            profile, held_out = LinearModel(np.zeros_like(profile.weights), 0.0), np.zeros(len(positive))
-        X = np.column_stack([matches.scores, held_out])
+    def _fit(self, sides: Sides, positive: Array, folds: Array, extra: Sides) -> _Fitted:
+        matches = match_scores(self.space, sides, self.threads)
+        # The learner sees a fitted score as it will be on new pairs: from a fit on the other folds.
+        profile, profile_scores = cross_fit_profile(matches.profiles, positive, folds)
+        network, columns = None, [matches.scores, profile_scores]
+        if self.dimensions is not None:
+            network, network_scores = cross_fit_network(self.space, self.dimensions, sides, positive, folds)
+            columns.append(network_scores)
+        learned, X = _Learned(profile, network), np.column_stack(columns)
         mean, spread = X.mean(axis=0), np.where(X.std(axis=0) > 1e-9, X.std(axis=0), 1)
         X, rest = (X - mean) / spread, None
         if len(extra.left) and takes_unlabeled(self.learner):
             blocks = (extra.take(block) for block in slices(len(extra.left), _PAIRS_PER_BLOCK))
-            rest = np.concatenate([_with_profile(match_scores(self.space, b, self.threads), profile) for b in blocks])
-            rest = (rest - mean) / spread
+            rest = (np.concatenate([learned.all_scores(self.space, b, self.threads) for b in blocks]) - mean) / spread
 
-        def fit(X: Array, positive: Array) -> Model:
-            return fit_learner(self.learner, X, positive, rest)
+        def score_fold(train: Array, held: Array) -> Array:
+            return fit_learner(self.learner, X[train], positive[train], rest).decision_function(X[held])
 
-        learner, scores = fit(X, positive), held_out_scores(fit, X, positive, folds)
+        learner, scores = fit_learner(self.learner, X, positive, rest), held_out_scores(score_fold, positive, folds)
         log_odds = fit_log_odds(learner.decision_function(X) if scores is None else scores, positive)
-        return _Fitted([*matches.names, _PROFILE], mean, spread, profile, learner, log_odds)
+        return _Fitted([*matches.names, *learned.names], learned, mean, spread, learner, log_odds)
 
     def decision_function(self, pairs: Any, *, unknown: Unknown = "raise") -> Array:
         """Return the log-odds that each premise entails its hypothesis. `unknown` is as in `score_pairs`."""
         fitted, (sides, known) = self._state(), self._read(pairs, unknown)
         scores, places = np.full(len(known), np.nan), np.flatnonzero(known)
         for block in slices(len(places), _PAIRS_PER_BLOCK):
-            matches = match_scores(self.space, sides.take(block), self.threads)
-            scores[places[block]] = fitted.decide(fitted.standardized(matches))
+            scores[places[block]] = fitted.decide(
+                fitted.learned.all_scores(self.space, sides.take(block), self.threads)
+            )
         return scores
 
     def predict_proba(self, pairs: Any, *, unknown: Unknown = "raise") -> Array:
@@ -184,13 +213,15 @@ class Entailer:
     def _weigh(self, premise: Text, hypothesis: Text) -> list[tuple[float, list[Evidence]]]:
         """Return the log-odds and the evidence of a pair, and of its reverse."""
         fitted, (sides, _) = self._state(), self._read([(premise, hypothesis), (hypothesis, premise)], "raise")
-        matches = match_scores(self.space, sides, 1)
-        values, shown = _with_profile(matches, fitted.profile), [name for name in _SHOWN if name in fitted.names]
+        values, shown = (
+            fitted.learned.all_scores(self.space, sides, 1),
+            [name for name in _SHOWN if name in fitted.names],
+        )
         kinds = np.array([name.partition(":")[0] for name in fitted.names])
         kept = np.array([kinds != "", *(kinds != name.partition(":")[0] for name in shown)])
         weighed = []
-        for row, own, other in zip(fitted.standardized(matches), values, values[::-1], strict=True):
-            whole, *without = fitted.decide(row * kept).tolist()
+        for own, other in zip(values, values[::-1], strict=True):
+            whole, *without = fitted.decide(np.where(kept, own, fitted.mean)).tolist()
             evidence = [
                 Evidence(str(kinds[at]), readable(name, own[at]), readable(name, other[at]), whole - rest)
                 for name, at, rest in zip(shown, map(fitted.names.index, shown), without, strict=True)
@@ -205,33 +236,42 @@ class Entailer:
         header: dict[str, Any] = {"space": self.space._fingerprint(), "shape": self.space.shape}
         header |= {"learner_name": learner, "scores": fitted.names}
         arrays = {"mean": fitted.mean, "spread": fitted.spread}
-        for part in ("profile", "learner", "log_odds"):
-            header[part], packed = pack_model(getattr(fitted, part), part)
+        models = {"profile": fitted.learned.profile, "learner": fitted.learner, "log_odds": fitted.log_odds}
+        for part, model in models.items():
+            header[part], packed = pack_model(model, part)
             arrays |= packed
+        if network := fitted.learned.network:
+            arrays |= {f"network.{name}": array for name, array in vars(network).items()}
         save_archive(path, "entailer", header, arrays, compress=True)
 
     @classmethod
     def load(cls, path: PathLike, space: Space) -> Self:
         """Read a saved entailer. `space` must have the words and weights of the one that it was fitted on."""
-        entailer, (header, arrays) = cls(space), load_archive(path, "entailer")
+        return cls(space)._restore(path, *load_archive(path, "entailer"))
+
+    def _restore(self, path: PathLike, header: dict[str, Any], arrays: dict[str, Array]) -> Self:
         with damage_reported(path):
-            same, names = header["space"] == space._fingerprint(), list(header["scores"])
-        first = np.zeros(1, np.int64)
-        trial = match_scores(space, Sides(Phrases(first, np.arange(2)), first, first), 1) if same else None
-        if trial is None or [*trial.names, _PROFILE] != names:
-            cause = "words, features or weights" if trial is None else "corpus statistics, which only .npz keeps,"
+            same, names = header["space"] == self.space._fingerprint(), list(header["scores"])
+        layout = score_layout(self.space) if same else None
+        if layout is None or layout.names != [name for name in names if name not in (_PROFILE, _NETWORK)]:
+            cause = "words, features or weights" if layout is None else "corpus statistics, which only .npz keeps,"
             raise InputError(
                 f"{path} was fitted on another space: the {cause} differ. Give that space, or fit again on this one."
             )
         with damage_reported(path):
-            mean, spread = arrays["mean"], arrays["spread"]
-            if not (mean.shape == spread.shape == (len(names),) and np.isfinite(mean + spread).all() and spread.all()):
-                raise ValueError("its means and spreads do not fit its scores")
-            widths = {"profile": trial.profiles.shape[1], "learner": len(names), "log_odds": 1}
-            models = (unpack_model(header[part], arrays, width) for part, width in widths.items())
-            entailer._fitted = _Fitted(names, mean, spread, *models)
-            entailer.learner = header["learner_name"] or entailer.learner
-        return entailer
+            mean, spread, network = arrays["mean"], arrays["spread"], None
+            if _NETWORK in names:
+                network = WordNetwork(*(arrays[f"network.{part.name}"] for part in dataclasses.fields(WordNetwork)))
+                self.dimensions = network.coordinates.shape[1]
+                check_shapes((network.coordinates, (len(self.space), self.dimensions)))
+            learned = _Learned(unpack_model(header["profile"], arrays, layout.profiles.shape[1]), network)
+            check_shapes((mean, (len(names),)), (spread, (len(names),)))
+            if names != [*layout.names, *learned.names] or not spread.all():
+                raise ValueError("its scores are out of order, or have no spread")
+            learner = unpack_model(header["learner"], arrays, len(names))
+            self._fitted = _Fitted(names, learned, mean, spread, learner, unpack_model(header["log_odds"], arrays, 1))
+            self.learner = header["learner_name"] or self.learner
+        return self
 
     def __repr__(self) -> str:
         return f"<Entailer, {'fitted' if self._fitted else 'not fitted'}, on {len(self.space):,} words>"
@@ -257,10 +297,6 @@ def probability(log_odds: Array) -> Array:
     """Return the logistic function, without overflow. NaN stays NaN."""
     with np.errstate(invalid="ignore"):
         return np.asarray(np.exp(-np.logaddexp(0, -log_odds)))
-
-
-def _with_profile(matches: Matches, profile: Model) -> Array:
-    return np.column_stack([matches.scores, profile.decision_function(matches.profiles)])
 
 
 def _numbers_by_content(sides: Sides) -> tuple[Array, Array]:

@@ -56,6 +56,12 @@ def match_scores(space: Space, sides: Sides, threads: int | None) -> Matches:
     return Matches(parts[0].names, *(np.concatenate([part[at] for part in parts]) for at in (1, 2)))
 
 
+def score_layout(space: Space) -> Matches:
+    """Return one row of matches, which shows the scores that this space has."""
+    first = np.zeros(1, np.int64)
+    return match_scores(space, Sides(Phrases(first, np.arange(2)), first, first), 1)
+
+
 def _match_block(space: Space, sides: Sides, threads: int | None) -> Matches:
     u, v, counts = _aligned_words(space, sides, threads)
     # Sums each pair's aligned words in their own order, unlike a dense product.

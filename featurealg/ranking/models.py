@@ -21,7 +21,8 @@ class Model(Protocol):
     def decision_function(self, X: Array) -> Array: ...
 
 
-def _check_shapes(*arrays_and_shapes: tuple[Array, tuple[int, ...]]) -> None:
+def check_shapes(*arrays_and_shapes: tuple[Array, tuple[int, ...]]) -> None:
+    """Raise unless each array is finite and has its shape."""
     for array, shape in arrays_and_shapes:
         if array.shape != shape or not np.isfinite(array).all():
             raise ValueError("the learner's arrays do not fit together, or are not finite")
@@ -35,11 +36,12 @@ class LinearModel:
     intercept: float
 
     def __post_init__(self) -> None:
-        _check_shapes((self.weights, (self.weights.size,)), (np.asarray(self.intercept), ()))
+        check_shapes((self.weights, (self.weights.size,)), (np.asarray(self.intercept), ()))
 
     def decision_function(self, X: Array) -> Array:
+        weights = self.weights.reshape(X.shape[1])  # Raises where it would otherwise broadcast.
         # Not a matrix product, whose last bits depend on a row's place and would break ties by position.
-        return np.asarray((np.ascontiguousarray(X) * self.weights).sum(axis=1) + self.intercept)
+        return np.asarray((np.ascontiguousarray(X) * weights).sum(axis=1) + self.intercept)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +55,7 @@ class KernelModel:
 
     def __post_init__(self) -> None:
         n, width = self.points.shape
-        _check_shapes((self.scale, (width,)), (self.points, (n, width)), (self.weights, (n,)))
+        check_shapes((self.scale, (width,)), (self.points, (n, width)), (self.weights, (n,)))
 
     def decision_function(self, X: Array) -> Array:
         from scipy.spatial.distance import cdist
@@ -75,7 +77,7 @@ class Scaling:
     weights: Array
 
     def __post_init__(self) -> None:
-        _check_shapes(*((array, (self.columns.size,)) for array in (self.columns, self.low, self.span, self.weights)))
+        check_shapes(*((array, (self.columns.size,)) for array in (self.columns, self.low, self.span, self.weights)))
         if not (self.span > 0).all():
             raise ValueError("a column's range is empty")
 
@@ -100,7 +102,7 @@ class GroupGraph:
 
     def __post_init__(self) -> None:
         n = len(self.points)
-        _check_shapes((self.points, (n, len(self.scaling.columns))), (self.counts, (n,)), (self.scores, (n,)))
+        check_shapes((self.points, (n, len(self.scaling.columns))), (self.counts, (n,)), (self.scores, (n,)))
 
     @functools.cached_property
     def tree(self) -> Tree:

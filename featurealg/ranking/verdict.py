@@ -33,10 +33,10 @@ def starter_entailer(space: Space) -> Entailer | None:
     """Return the entailer inside the package if `space` is the starter or a saved copy of it, and else None."""
     path = DATA / "entailer.npz"
     # The shape rules out other spaces without reading all their weights.
-    header = load_archive(path, "entailer")[0]
+    header, arrays = load_archive(path, "entailer")
     if list(space.shape) != header["shape"] or not space.statistics or space._fingerprint() != header["space"]:
         return None
-    return Entailer.load(path, space)
+    return Entailer(space)._restore(path, header, arrays)
 
 
 def judge(entailer: Entailer, premise: str, hypothesis: str) -> Verdict:

@@ -1,0 +1,74 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import featurealg as fa
+from featurealg.formats.pairs import iter_pairs
+from featurealg.ranking.verdict import judge, starter_entailer
+
+
+@pytest.fixture(scope="module")
+def shipped():
+    return starter_entailer(fa.starter())
+
+
+@pytest.mark.parametrize(
+    ("premise", "hypothesis", "expected"),
+    [
+        ("dog", "animal", "entails"),
+        ("animal", "dog", "is entailed by"),
+        ("Dogs", "animals", "entails"),
+        ("red car", "car", "entails"),
+        ("car", "red car", "is entailed by"),
+        ("guitar", "animal", "unrelated"),
+        ("red car", "banana", "unrelated"),
+        ("dog", "cat", "unrelated"),
+        ("dog", "Dogs", "entails"),
+        ("dog", "not a cat", "unsure"),
+        ("dog chase cat", "cat chase dog", "unsure"),
+    ],
+)
+def test_plain_cases(shipped, premise, hypothesis, expected):
+    assert judge(shipped, premise, hypothesis).verdict == expected
+
+
+def test_swapping_the_sides_swaps_the_directions(shipped):
+    ahead, back = judge(shipped, "oak", "tree"), judge(shipped, "tree", "oak")
+    entails, converse, unrelated = ahead.probabilities.values()
+    assert list(back.probabilities.values()) == pytest.approx([converse, entails, unrelated])
+    assert entails + converse + unrelated == pytest.approx(1)
+    assert ahead.evidence == back.evidence == shipped.explain("oak", "tree")
+
+
+def test_the_everyday_pairs_stay_within_their_stated_error_rate(shipped):
+    rows = [row.cells for row in iter_pairs(Path(__file__).parents[2] / "bench" / "everyday_pairs.tsv")]
+    verdicts = [(judge(shipped, u, v).verdict, expected) for u, v, expected, _ in rows]
+    assert sum(found == expected for found, expected in verdicts) >= 38
+    assert sum(found not in (expected, "unsure") for found, expected in verdicts) <= 7
+
+
+def test_only_the_starter_has_the_shipped_entailer(pets):
+    starter = fa.starter()
+    assert starter_entailer(pets) is None
+    assert starter_entailer(fa.normalize(starter, "l2")) is None
+
+
+def test_predicting_imports_no_heavy_library(taxonomy, tmp_path):
+    space, pairs, labels = taxonomy
+    fa.save(space, tmp_path / "space.npz")
+    for learner in ("svm", "graph"):
+        fa.Entailer(space, learner).fit(pairs, labels).save(tmp_path / f"{learner}.npz")
+    script = """if True:
+        import sys
+        from featurealg.cli import main
+        assert main(["entails", "red car", "vehicle"]) == 0
+        assert not {"sklearn", "pandas", "scipy.spatial", "scipy.stats"} & set(sys.modules)
+        for name in ("svm.npz", "graph.npz"):
+            assert main(["entails", "word0x0", "kind0", "--space", "space.npz", "--entailer", name]) == 0
+        assert "sklearn" not in sys.modules
+    """
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.count("Verdict: word0x0 entails kind0") == 2
