@@ -7,10 +7,9 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from featurealg.corpus.lexicon import Lexicon
-from featurealg.formats.files import PathLike, existing, open_bytes
+from featurealg.formats.files import PathLike, existing, open_bytes, text_blocks
 from featurealg.runtime.blocks import Array, Progress, Result, map_blocks
-from featurealg.runtime.errors import FormatError, InputError
-from featurealg.runtime.limits import MAX_LINE_BYTES, check_limit
+from featurealg.runtime.errors import InputError
 
 _BLOCK_BYTES = 2**22
 
@@ -29,13 +28,7 @@ def corpus_files(paths: PathLike | Iterable[PathLike]) -> list[Path]:
 def _blocks(path: Path, advance: Callable[[int], None]) -> Generator[bytes, None, None]:
     with open_bytes(path) as (stream, raw):
         position = 0
-        while block := stream.read(_BLOCK_BYTES):
-            rest = stream.readline(MAX_LINE_BYTES + 1)
-            check_limit(f"{path}: the bytes of one line", len(rest), MAX_LINE_BYTES, "Break the text into lines.")
-            if b"\0" in block:
-                raise FormatError(f"{path} holds NUL bytes, so it is binary or UTF-16. Save it as UTF-8 text.")
-            block += rest
-            block.decode()  # Now, while the file is known and before the shared lexicon takes any of it.
+        for block in text_blocks(stream, path, _BLOCK_BYTES):
             advance(raw.tell() - position)
             position = raw.tell()
             yield block

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from featurealg.formats.files import PathLike, existing, split_suffix, write_bytes
-from featurealg.runtime.blocks import Array
+from featurealg.runtime.blocks import Array, map_blocks
 from featurealg.runtime.errors import FeatureAlgError, FormatError, InputError, LimitError
 from featurealg.runtime.limits import MAX_ARCHIVE_BYTES, check_limit
 
@@ -48,7 +48,8 @@ def load_archive(path: PathLike, kind: str) -> tuple[dict[str, Any], dict[str, A
                 f"{path} has format version {header['version']}, and this featurealg reads up to "
                 f"{VERSIONS[kind]}. It comes from a newer release: upgrade featurealg."
             )
-        return header, {name: _read(archive, member) for name, member in members.items()}
+        arrays = map_blocks(lambda member: _read(archive, member), list(members.values()), None if size > 2**26 else 1)
+        return header, dict(zip(members, arrays, strict=True))
 
 
 def _a(kind: str) -> str:

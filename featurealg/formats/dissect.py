@@ -5,8 +5,10 @@ As in DISSECT, repeated entries are summed, and those files choose the words and
 
 import csv
 import io
+import itertools
 import re
 import warnings
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -21,7 +23,7 @@ from featurealg.formats.spelling import NUMBER, NUMBER_REMEDY, beside, find_besi
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.errors import FeatureAlgWarning, FormatError
 
-_BLOCK_CHARACTERS = 2**26
+_BLOCK_BYTES = 2**27  # Large, as pandas sorts each block's labels anew.
 # It shows pandas that there are three columns, and that labels such as 007 are not numbers.
 _FIRST_LINE = b"word feature 0\n"
 # Before 3.1, pandas misreads the last digits of a float unless it is asked not to.
@@ -35,44 +37,45 @@ class _Axis:
         self.file = find_beside(path, suffix)
         blocks = line_blocks(self.file) if self.file else ()
         listed = dict.fromkeys(line.split()[0].decode() for block in blocks for _, line in filled_lines(*block))
-        self.positions = {label: at for at, label in enumerate(listed)}
-        self.unlisted: str | None = None
+        self.positions: dict[str, int] = defaultdict(
+            itertools.count(len(listed)).__next__, zip(listed, itertools.count())
+        )
+        self.listed = len(listed) if self.file else None
 
     def number(self, column: Any) -> Array:
-        """Return the position of each label of a categorical column, or -1."""
-        labels, codes = column.cat.categories.tolist(), column.cat.codes.to_numpy()
-        positions = np.full(len(labels), -1, np.int32)
-        for code in pd.unique(codes).tolist():
-            if self.file and labels[code] not in self.positions:
-                self.unlisted = self.unlisted or f"{self.file} does not list {labels[code]!r}"
-            else:
-                positions[code] = self.positions.setdefault(labels[code], len(self.positions))
+        """Return the positions of a categorical column's labels. Those that the file lacks come after the rest."""
+        codes, positions = column.codes, np.empty(len(column.categories), np.int32)
+        appearing = pd.unique(codes)
+        positions[appearing] = list(map(self.positions.__getitem__, column.categories[appearing].tolist()))
         return np.asarray(positions[codes])
 
 
 def read(path: PathLike, negative: Negative) -> Space:
-    words, features = _Axis(path, ".rows"), _Axis(path, ".cols")
+    axes = _Axis(path, ".rows"), _Axis(path, ".cols")
     parts, entries = [(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0))], 0
-    for first, block in line_blocks(path, _BLOCK_CHARACTERS):
+    for first, block in line_blocks(path, _BLOCK_BYTES):
         table = _table(path, first, block)
-        parts.append((words.number(table[0]), features.number(table[1]), table[2].to_numpy()))
-        check_shape(len(words.positions), entries := entries + len(table))
+        parts.append((axes[0].number(table[0]), axes[1].number(table[1]), table[2]))
+        check_shape(len(axes[0].positions), entries := entries + len(table[2]))
     rows, columns, weights = map(np.concatenate, zip(*parts, strict=True))
     del parts
-    if unlisted := words.unlisted or features.unlisted:
-        kept = (rows >= 0) & (columns >= 0)
-        if not kept.any():
-            raise FormatError(f"{path}: no entry is left, as {unlisted}, among others. Correct or remove that file.")
-        message = f"{path}: {entries - kept.sum():,} of {entries:,} entries were left out; {unlisted}."
-        warnings.warn(message, FeatureAlgWarning, stacklevel=3)
-        rows, columns, weights = rows[kept], columns[kept], weights[kept]
-    if not (words.positions and features.positions):
+    words, features = (list(axis.positions)[: axis.listed] for axis in axes)
+    for axis in axes:
+        if unlisted := axis.listed is not None and list(axis.positions)[axis.listed :]:
+            kept, cause = (rows < len(words)) & (columns < len(features)), f"{axis.file} does not list {unlisted[0]!r}"
+            if not kept.any():
+                raise FormatError(f"{path}: no entry is left, as {cause}, among others. Correct or remove that file.")
+            message = f"{path}: {entries - kept.sum():,} of {entries:,} entries were left out; {cause}."
+            warnings.warn(message, FeatureAlgWarning, stacklevel=3)
+            rows, columns, weights = rows[kept], columns[kept], weights[kept]
+            break
+    if not (words and features):
         raise FormatError(f"{path} is empty. Give a word, a feature and a weight on each line.")
-    matrix = sparse.csr_array((weights, (rows, columns)), shape=(len(words.positions), len(features.positions)))
-    return Space._owning(matrix, words.positions, features.positions, negative)
+    matrix = sparse.csr_array((weights, (rows, columns)), shape=(len(words), len(features)))
+    return Space._owning(matrix, words, features, negative)
 
 
-def _table(path: PathLike, first: int, block: bytes) -> Any:
+def _table(path: PathLike, first: int, block: bytes) -> tuple[Any, Any, Array]:
     try:
         table = pd.read_csv(
             io.BytesIO(_FIRST_LINE + block),
@@ -84,7 +87,7 @@ def _table(path: PathLike, first: int, block: bytes) -> Any:
             low_memory=False,
             **_EXACT,
         )
-        return table.iloc[1:]
+        return table[0].array[1:], table[1].array[1:], table[2].to_numpy()[1:]
     except ValueError:
         pass
     # pandas does not say which line it could not read.

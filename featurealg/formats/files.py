@@ -1,5 +1,6 @@
 """Opening plain or compressed files, and writing them whole or not at all."""
 
+import codecs
 import io
 import os
 import secrets
@@ -90,17 +91,26 @@ def numbered_lines(stream: IO[str], path: PathLike) -> Iterator[tuple[int, str]]
         yield number, line.rstrip("\r\n")
 
 
+def text_blocks(stream: IO[bytes], path: PathLike, size: int) -> Iterator[bytes]:
+    """Yield the stream of `open_bytes` in blocks of whole lines, checked to be UTF-8 text."""
+    while block := stream.read(size):
+        if b"\0" in block:
+            raise FormatError(f"{path} holds NUL bytes, so it is binary or UTF-16. Save it as UTF-8 text.")
+        rest = stream.readline(MAX_LINE_BYTES + 1)
+        check_limit(f"{path}: the length of one line", len(rest), MAX_LINE_BYTES, "Break the text into lines.")
+        block += rest
+        block.decode()
+        yield block
+
+
 def line_blocks(path: PathLike, size: int = 2**22) -> Iterator[tuple[int, bytes]]:
-    """Yield a text file as UTF-8 blocks of whole lines that end in LF, each with the number of its first line."""
+    """Yield a text file in blocks of whole lines that end in LF, each with the number of its first line."""
     number = 1
-    with open_text(path) as stream:
-        while text := stream.read(size):
-            if "\0" in text:
-                raise FormatError(f"{path} holds NUL bytes, so it is binary or UTF-16. Save it as UTF-8 text.")
-            rest = stream.readline(MAX_LINE_BYTES + 1)
-            check_limit(f"{path}: the length of one line", len(rest), MAX_LINE_BYTES, "Break it into lines.")
-            block = (text + rest).encode()
-            yield number, block if block.endswith(b"\n") else block + b"\n"
+    with open_bytes(path) as (stream, _):
+        for block in text_blocks(stream, path, size):
+            if b"\r" in block:
+                block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+            yield number, block.removeprefix(codecs.BOM_UTF8) + b"\n" * (not block.endswith(b"\n"))
             number += block.count(b"\n")
 
 

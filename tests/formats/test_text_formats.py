@@ -25,7 +25,7 @@ def load(tmp_path):
 
 @pytest.mark.parametrize("block", [3, 1000])
 def test_sm_numbers_labels_as_they_appear_and_sums_repeats(load, monkeypatch, block):
-    monkeypatch.setattr(dissect, "_BLOCK_CHARACTERS", block)
+    monkeypatch.setattr(dissect, "_BLOCK_BYTES", block)
     text = 'null\tnan\t1.500000\n\n\n\n\n  007  "  2 \nnull 7 1e1\nnull nan +1\n'
     assert load("sm", text) == (["null", "007"], ["nan", '"', "7"], [[2.5, 0, 10], [0, 2, 0]])
     with pytest.raises(fa.FormatError, match=r"line 9 .*got 4"):
@@ -182,6 +182,6 @@ def test_bad_files_are_named_with_the_cause(load, suffix, text, message):
 
 def test_a_line_past_the_limit_is_refused(load, monkeypatch):
     monkeypatch.setattr(files, "MAX_LINE_BYTES", 10)
-    monkeypatch.setattr(dissect, "_BLOCK_CHARACTERS", 4)
+    monkeypatch.setattr(dissect, "_BLOCK_BYTES", 4)
     with pytest.raises(fa.LimitError, match="length of one line"):
         load("sm", "a" * 20 + " x 1\n")
