@@ -1,4 +1,6 @@
+from . import evaluation as evaluation
 from . import laws as laws
+from . import qa as qa
 from . import strategies as strategies
 from .algebra.composition import compose as compose
 from .algebra.composition import contract as contract
