@@ -80,14 +80,16 @@ def count(
     window = None if window is None else check_integer("window", window)
     min_count, workers = check_integer("min_count", min_count), thread_count(threads)
     files = corpus_files(paths)
-    lemmatizer(lemmatize)
+    lemmatize = None if lemmatize is None else str(lemmatize)
+    lemmatizer(lemmatize)  # An unknown language is refused before any reading.
     first_half, second_half = (_half(progress, half) for half in (0, 1))
     if client is None:
         lexicon = Lexicon()
         survey = _survey(lemmatize, files, lexicon, workers, first_half)
     else:
-        shards = _shards(files, cluster.task_slots(client))
-        survey = cluster.reduce_on_cluster(client, _survey, lemmatize, shards, _merge_surveys, first_half)
+        shards = _shards(files, len(cluster.task_slots(client)))
+        shared = cluster.share(client, lemmatize)
+        survey = cluster.reduce_on_cluster(client, _survey, shared, shards, _merge_surveys, first_half)
 
     words = _frequent_words(survey.frequency, min_count, files)
     frequency, rows = np.array([survey.frequency[word] for word in words]), dict(words.positions)
@@ -100,7 +102,7 @@ def count(
         lower = _count_lower_triangle(vocabulary, files, lexicon, workers, second_half)
         del lexicon
     else:
-        shared = cluster.share(client, [vocabulary])
+        shared = cluster.share(client, vocabulary)
         lower = cluster.reduce_on_cluster(client, _count_shard, shared, shards, add_counts, second_half)
     counts = _symmetric(lower)
     del lower
@@ -169,8 +171,8 @@ def _frequent_words(frequency: Counter[str], min_count: int, files: Sequence[Pat
     return Names(word for _, word in kept)
 
 
-def _count_shard(shared: list[_Vocabulary], files: Sequence[str]) -> Matrix:
-    return _count_lower_triangle(shared[0], corpus_files(files), Lexicon(), 1, None)
+def _count_shard(vocabulary: _Vocabulary, files: Sequence[str]) -> Matrix:
+    return _count_lower_triangle(vocabulary, corpus_files(files), Lexicon(), 1, None)
 
 
 def _count_lower_triangle(

@@ -1,7 +1,6 @@
 """Streaming text files to threads, in blocks of whole lines."""
 
 import contextlib
-import os
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -16,7 +15,8 @@ _BLOCK_BYTES = 2**22
 
 def corpus_files(paths: PathLike | Iterable[PathLike]) -> list[Path]:
     """Return one path or several as a list of files that can be read twice."""
-    files = [existing(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+    listed = paths if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
+    files = list(map(existing, listed))
     if not files:
         raise InputError("the corpus is empty: no files were given. Name at least one text file.")
     for file in files:

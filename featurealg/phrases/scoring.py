@@ -130,15 +130,14 @@ def score_and_size(
     if client is None and (progress is None or numbered.texts is not None):
         return _score(space, numbered, how, workers, progress)
     n = len(numbered.left)
-    size = _PAIRS_PER_TASK if client is None else min(_PAIRS_PER_TASK, n // cluster.task_slots(client) + 1)
+    size = _PAIRS_PER_TASK if client is None else min(_PAIRS_PER_TASK, n // len(cluster.task_slots(client)) + 1)
     tasks = [_part(numbered, block) for block in slices(n, size)] or [numbered]
     if client is None:
         parts = map_blocks(lambda task: _score(space, task, how, workers), tasks, 1, progress)
     else:
-        sent = space._derived.setdefault("sent", {})
-        # A model holds its space, so it is sent once too, and not with every task.
-        shared = [cluster.share(client, space, sent), cluster.share(client, [how])]
-        parts = cluster.map_on_cluster(client, _score_task, shared, [[task] for task in tasks], progress)
+        sent = cluster.share(client, space, sent=space._derived.setdefault("sent", {}))
+        shared = cluster.share(client, (space, how), base=sent)
+        parts = cluster.map_on_cluster(client, _score_task, shared, tasks, progress)
     return Scored(*map(np.concatenate, zip(*parts, strict=True)))
 
 
@@ -175,9 +174,9 @@ def _part(pairs: Pairs, block: slice) -> Pairs:
     return Pairs([pairs.texts[at] for at in used.tolist()], sides[: len(left)], sides[len(left) :])
 
 
-def _score_task(shared: list[Any], task: list[Pairs]) -> Scored:
-    space, [how] = shared
-    return _score(space, task[0], how, 1)
+def _score_task(shared: tuple[Space, Scoring], task: Pairs) -> Scored:
+    space, how = shared
+    return _score(space, task, how, 1)
 
 
 def _score(space: Space, pairs: Pairs, how: Scoring, threads: int, progress: Progress | None = None) -> Scored:

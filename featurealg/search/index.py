@@ -220,8 +220,8 @@ class Index:
     ) -> Hits:
         n, workers = len(task.rows), thread_count(threads)
         hits = _padding(n, question.k, self._space)
-        size = _QUERIES_PER_BATCH if client is None else min(_QUERIES_PER_BATCH, n // cluster.task_slots(client) + 1)
-        batches = slices(n, size)
+        slots = 1 if client is None else len(cluster.task_slots(client))
+        batches = slices(n, min(_QUERIES_PER_BATCH, n // slots + 1))
 
         def batch(part: slice) -> tuple[Any, Array]:
             return task.queries.matrix[task.rows[part]], task.own_rows[part]
@@ -231,8 +231,8 @@ class Index:
                 self._search_batch(*batch(part), question, workers, _within(progress, part, n)) for part in batches
             )
         else:
-            sent = cluster.share(client, self._space, self._space._derived.setdefault("sent", {}))
-            shared = [sent, cluster.share(client, [question])]
+            sent = cluster.share(client, self._space, sent=self._space._derived.setdefault("sent", {}))
+            shared = cluster.share(client, (self._space, question), base=sent)
             parts = cluster.map_on_cluster(client, _search_task, shared, [batch(part) for part in batches], progress)
         for part, (rows, scores, counts) in zip(batches, parts, strict=True):
             hits[0][part, : rows.shape[1]], hits[1][part, : rows.shape[1]], hits[2][part] = rows, scores, counts
@@ -295,8 +295,8 @@ def _within(progress: Progress | None, part: slice, n: int) -> Progress | None:
     return lambda done, total: progress(part.start + (part.stop - part.start) * done // total, n)
 
 
-def _search_task(shared: list[Any], batch: tuple[Any, Array]) -> tuple[Array, Array, Array]:
-    space, [question] = shared
+def _search_task(shared: tuple[Space, _Question], batch: tuple[Any, Array]) -> tuple[Array, Array, Array]:
+    space, question = shared
     if "index" not in space._derived:
         space._derived.setdefault("index", Index(space))
     index: Index = space._derived["index"]
