@@ -57,12 +57,18 @@ def lemmatizer(language: str | None) -> Callable[[str], str]:
     return lemma_of
 
 
+def _as_labeled(space: Space, word: str) -> str:
+    """An accent is one character or two, depending on the program that saved it."""
+    spellings = (word, unicodedata.normalize("NFC", word), unicodedata.normalize("NFD", word))
+    return next(filter(space.__contains__, spellings), word)
+
+
 def read_words(space: Space, text: str) -> list[str]:
     """Split a typed phrase at spaces, and read each part that is not a label as the space's corpus was read."""
     if not isinstance(text, str):
         raise InputError(f"a phrase is a string; got {text!r}.")
     if space.recipe.tokenizer is None:
-        return text.split()
+        return [_as_labeled(space, part) for part in text.split()]
     words = []
     for part in text.split():
         # A label is a lemma already, and lemmatizing it again could make another word of it.
