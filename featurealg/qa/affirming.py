@@ -46,9 +46,7 @@ def affirm(parse: Parse, focus: Focus, answer_type: str, wordnet: WordNet | None
     asked = [at for at in range(focus.start + 1, focus.stop) if at > focus.start + focus.wh.count(" ")]
 
     def say(*parts: Sequence[int] | None) -> str:
-        spoken = [
-            lower[at] if at == 0 and before and lower[0] in PREPOSITIONS else w for at, w in enumerate(parse.words)
-        ]
+        spoken = [lower[0] if lower[0] in PREPOSITIONS | AUXILIARIES else parse.words[0], *parse.words[1:]]
         blank = [f"[{answer_type}]", *(spoken[at] for at in asked)]
         return " ".join(word for part in parts for word in (blank if part is None else [spoken[at] for at in part]))
 

@@ -40,7 +40,7 @@ class Sentence:
                 self.places.setdefault(term.lemma, []).append(at)
         self.links = any(word.lower() in BE and tag.startswith("V") for word, tag in zip(*parse[:2], strict=True))
         subjects = (at for at, relation in enumerate(parse.relations) if _ROLES.get(relation) == "subject")
-        self.refers_back = any(parse.words[at].lower() in _ANAPHORS for at in (0, *subjects))
+        self.pronouns = [at for at in (0, *subjects) if parse.words[at].lower() in _ANAPHORS]
         self.components = self._components()
 
     def tagged(self, prefix: str) -> set[str]:

@@ -18,6 +18,9 @@ from featurealg.qa.english import (
 )
 
 _TOKEN = re.compile(r"(?:\w\.){2,}|\w+(?=n't)|n't|'s\b|\w+(?:[-&]\w+)*|``|''|\S")
+_WH = "|".join(sorted(WH_WORDS))
+_REQUEST = re.compile(rf"(?i)^(?:(?:please|(?:can|could|do) you|tell me|know|explain|i wonder)[\s,]+)+(?=(?:{_WH})\b)")
+_CONTRACTED = re.compile(rf"(?i)^({_WH})(?: ?')?s\b")
 _WITHIN_PHRASES = words("`` '' \" - . / ( ) &")
 _PAST_VERBS = words(
     "won wrote made sang took gave became began led built sold said ran flew held lost met got came went drew sank "
@@ -34,9 +37,16 @@ class Focus(NamedTuple):
     noun: str
 
 
+def plain_question(text: str) -> str:
+    """Return "what is it?" for "CAN YOU TELL ME WHAT'S IT?": the rules expect a direct question in ordinary case."""
+    text = text.replace("’", "'").strip()
+    direct = _REQUEST.sub("", text.lower() if text.isupper() and " " in text else text)
+    return _CONTRACTED.sub(r"\1 is", direct)
+
+
 def split_words(text: str) -> list[str]:
     """Return the words and punctuation of a question, split as treebanks split them."""
-    return _TOKEN.findall(text.replace("’", "'"))
+    return _TOKEN.findall(plain_question(text))
 
 
 def find_focus(tokens: Sequence[str], wordnet: WordNet | None) -> Focus:
@@ -98,7 +108,9 @@ def _is_verb(word: str, noun: str, following: str, wordnet: WordNet | None) -> b
         return bool(noun) or following in FUNCTION_WORDS or not following.isalpha()
     if word.endswith("s") and noun and following in DETERMINERS:
         return True
-    if wordnet is None or not (word.endswith("s") or noun.endswith("s") or word not in wordnet.morphy(word, "v")):
+    if wordnet is None:  # A plural is seldom followed by another noun.
+        return re.search(r"[^siu]s$", noun) is not None and noun != "sports" and following != "?"
+    if not (word.endswith("s") or noun.endswith("s") or word not in wordnet.morphy(word, "v")):
         return False
     verb, other = (
         sum(1 + sum(wordnet.tagged_counts(base, pos)) for pos in parts for base in wordnet.morphy(word, pos))

@@ -13,6 +13,8 @@ from featurealg.qa.lexicon import Lexicon, Term
 EXACT, CONTAINED, SAME_HEAD, RELATED, OTHER_ROLE = 1.0, 0.9, 0.75, 0.5, 0.75
 #: A word counts half at this many words' distance.
 _REACH = 5
+#: How far a pronoun counts as the name that it may stand for.
+_PRONOUN = 0.75
 #: The prepositions that lead to an answer of each coarse type.
 _LEADS = {"NUM": ("in", "on"), "LOC": ("in", "at", "near", "from"), "HUM": ("by",)}
 #: Words that start with this many of the same letters are related, as "discover" and "discovery" are.
@@ -35,6 +37,9 @@ class Match:
         for term, weight, found in zip(asked.terms, asked.weights.tolist(), self.found, strict=True):
             if lemmas := [term.lemma] if found else self._relatives[term.lemma]:
                 self._placed.append((weight, [at for lemma in lemmas for at in sentence.places[lemma]]))
+        self._pronoun = self._left_to_pronoun()
+        if self._pronoun:
+            self._placed.append((_PRONOUN * self._pronoun, sentence.pronouns))
 
     def scores(self) -> dict[str, float]:
         return self._qcomp() | self._lexsem() | self._context() | self._of_answers()
@@ -95,7 +100,7 @@ class Match:
         defining = (a in BE and b in ("a", "an", "the") for a, b in itertools.pairwise(tokens[min(places or [0]) :]))
         return {
             "rarity_overlap": self.asked.weights[self.found].sum(),
-            "pronoun": self._left_to_pronoun(),
+            "pronoun": self._pronoun,
             "topic": self._near(0, 1),
             "compactness": max((self._near(at, at + 1) for at in places), default=0),
             "definition": float(bool(places) and any(defining)),
@@ -125,7 +130,7 @@ class Match:
     def _left_to_pronoun(self) -> float:
         """Return the weight of the question's names, if a sentence without them has "she" or the like for a subject."""
         asked = self.asked
-        if not (self._placed and self.sentence.refers_back and asked.referent.isdisjoint(self.sentence.places)):
+        if not (self._placed and self.sentence.pronouns and asked.referent.isdisjoint(self.sentence.places)):
             return 0
         return float(asked.weights[[term.lemma in asked.referent for term in asked.terms]].sum())
 

@@ -8,7 +8,7 @@ import numpy as np
 from featurealg.qa.questions import Question, check_questions
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.checks import check_choice
-from featurealg.runtime.errors import InputError
+from featurealg.runtime.errors import FeatureAlgError, InputError
 
 #: Which questions each value of `count` takes in.
 COUNTED = {
@@ -60,7 +60,12 @@ def evaluate(
 def by_question(questions: list[Question], scores: Iterable[Any], count: str = "both") -> Array:
     """Return the reciprocal rank, average precision, top-1 and top-5 of each counted question."""
     check_choice("value of count", count, COUNTED)
-    arrays, figures = [np.asarray(row, np.float64) for row in scores], []
+    try:
+        arrays, figures = [np.asarray(row, np.float64) for row in scores], []
+    except (TypeError, ValueError) as error:
+        if isinstance(error, FeatureAlgError):  # From a ranker that scores as it is asked.
+            raise
+        raise InputError("scores must be a list of numbers for each question.") from error
     if len(arrays) != len(questions):
         raise InputError(f"{len(arrays)} lists of scores for {len(questions)} questions. Give one list for each.")
     for question, row in zip(questions, arrays, strict=True):

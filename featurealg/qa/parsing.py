@@ -2,10 +2,11 @@
 
 import functools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from featurealg.formats.files import PathLike, open_text
+from featurealg.qa.focus import plain_question
 from featurealg.qa.questions import Entity, Parse, Parsed, Question, check_questions, with_parse
 from featurealg.runtime.blocks import Progress
 from featurealg.runtime.errors import FormatError, MissingDependencyError
@@ -46,15 +47,16 @@ def parse(questions: Iterable[Question], *, progress: Progress | None = None) ->
     """
     questions = check_questions(questions)
     # Sorted, since the rounding within a batch could otherwise make a parse depend on the candidates' order.
-    raw = sorted({text for q in questions for text in (q.text, *q.candidates) if not isinstance(text, Parsed)})
+    asked = {plain_question(q.text) for q in questions if not isinstance(q.text, Parsed)}
+    raw = sorted(asked | {text for q in questions for text in q.candidates if not isinstance(text, Parsed)})
     if not raw:
         return questions
-    parsed = {text: with_parse(text, _parse_of(doc)) for text, doc in zip(raw, _docs(raw, progress), strict=True)}
+    parses = dict(zip(raw, map(_parse_of, _docs(raw, progress)), strict=True))
 
-    def ready(text: str) -> str:
-        return text if isinstance(text, Parsed) else parsed[text]
+    def ready(text: str, wording: Callable[[str], str] = str) -> str:
+        return text if isinstance(text, Parsed) else with_parse(text, parses[wording(text)])
 
-    return [Question(ready(q.text), map(ready, q.candidates), q.labels, q.id) for q in questions]
+    return [Question(ready(q.text, plain_question), map(ready, q.candidates), q.labels, q.id) for q in questions]
 
 
 def read_sentences(

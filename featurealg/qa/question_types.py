@@ -59,6 +59,10 @@ _BY_NOUN = _by_word(
         "NUM:other": "number,population,temperature,speed,weight,size,area,volume,amount,limit,quantity,toll,score",
         "ENTY:cremat": "book,film,movie,song,novel,album,play,opera,poem,show,painting",
         "ENTY:dismed": "disease,illness,disorder,cancer,syndrome,drug,medicine,fear",
+        "ENTY:animal": "animal,creature",
+        "ENTY:plant": "plant",
+        "ENTY:food": "food",
+        "ENTY:substance": "substance,material",
         "ENTY:sport": "sport,game",
         "ENTY:lang": "language,tongue",
         "ENTY:color": "color,colour",
@@ -187,6 +191,12 @@ def _by_rule(tokens: list[str], focus: Focus, wordnet: WordNet | None) -> str:
     linked = bool(lower) and lower[0] in BE
     if focus.wh == "who" and linked and len(rest) > 1 and all(token[0].isupper() for token in rest[1:]):
         return "HUM:desc"
+    if focus.wh == "how much" and {"weigh", "weighs", "weight"} & {*lower}:
+        return "NUM:weight"
+    if focus.wh == "how long" and lower[1:2] in (["is"], ["are"]):
+        return "NUM:dist"
+    if lower[-2:] in (["made", "of"], ["made", "from"]):
+        return "ENTY:substance"
     if focus.wh in _BY_WH_WORD or focus.wh.startswith("how"):
         return _BY_WH_WORD.get(focus.wh, "NUM:other")
     named = [token for token in rest[1:] if token.lower() not in DETERMINERS]

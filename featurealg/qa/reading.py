@@ -1,5 +1,6 @@
 """Question files: TrecQA's annotated blocks, WikiQA's tables, and JSON Lines."""
 
+import csv
 import json
 import re
 import warnings
@@ -16,6 +17,9 @@ _LABELS = {"1": True, "1.0": True, "true": True, "yes": True, "0": False, "0.0":
 _FIELDS = {"questionid": "id", "qid": "id", "sentence": "text", "answer": "text", "candidate": "text"}
 _WIKIQA = ("id", "question", "documentid", "documenttitle", "sentenceid", "text", "label")
 _HEADERLESS = {2: ("question", "text"), 3: ("question", "text", "label"), 6: _WIKIQA[:6], 7: _WIKIQA}
+_MAX_TITLE_LINES = 10
+# With both a tab and a line end inside, it is more likely a quotation that runs over two rows.
+_QUOTED_CELL = re.compile(r'(?<![^\t\n])(?:(?:"[^"\t]*")++|(?:"[^"\n]*")++)(?=[\t\n])')
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _ANNOTATIONS = ("words", "tags", "dependency labels", "heads", "entities")
 
@@ -36,8 +40,8 @@ def read(path: PathLike) -> list[Question]:
     ----------
     path : str or path
         TrecQA's blocks, whose annotations are kept; a tab-separated table as WikiQA's, with or without its header;
-        or JSON Lines such as `{"question": "...", "candidates": ["...", "..."], "labels": [1, 0]}`.
-        Labels are optional in the last two.
+        CSV with a header; or JSON Lines such as `{"question": "...", "candidates": ["...", "..."], "labels": [1, 0]}`.
+        Labels are optional in all but the first.
 
     Examples
     --------
@@ -93,29 +97,47 @@ def _gather(pairs: Iterable[_Pair]) -> list[Question]:
 
 
 def _read_table(lines: _Lines, path: PathLike) -> list[Question]:
-    rows = [line.split("\t") for _, line in lines]
-    # WikiQA's quotation marks are text. They are a spreadsheet's quoting only if all of them are placed as such.
-    if all(re.fullmatch(r'"[^"]*(""[^"]*)*"', cell) for row in rows for cell in row if '"' in cell):
-        rows = [[cell[1:-1].replace('""', '"') if '"' in cell else cell for cell in row] for row in rows]
-    while all(row and not row[-1].strip() for row in rows) and any(rows):
-        rows = [row[:-1] for row in rows]
-    header = [_field(cell) for cell in rows[0]]
-    named = "question" in header
-    columns = header if named else _HEADERLESS.get(len(header), ())
-    if "text" not in columns:
+    headers = (
+        (at, delimiter)
+        for at, (_, line) in enumerate(lines[: _MAX_TITLE_LINES + 1])
+        for delimiter in "\t,;"
+        if {"question", "text"} <= {_field(cell.strip('" ')) for cell in line.split(delimiter)}
+    )
+    start, delimiter = next(headers, (None, "\t"))
+    rows = [(number, row) for number, row in _rows(lines[start:], delimiter, path) if any(map(str.strip, row))]
+    while rows and all(not row[-1].strip() for _, row in rows):
+        rows = [(number, row[:-1]) for number, row in rows]
+    first = rows[0][1] if rows else []
+    columns = _HEADERLESS.get(len(first)) if start is None else [_field(cell) for cell in first]
+    if columns is None or (start is None and "question" in map(_field, first)):
         raise FormatError(
             f"{path}, line {lines[0][0]}: expected a question, a sentence and an optional label with tabs between "
-            f"them, or a header with Question and Sentence; got {lines[0][1][:60]!r}. Save the table with tabs, or "
+            f"them, or a header with Question and Sentence; got {lines[0][1][:60]!r}. Add that header, or "
             "use JSON Lines with one object on each line."
         )
     pairs = []
-    for (number, _), row in list(zip(lines, rows, strict=True))[named:]:
+    for number, row in rows:
         with _at(path, number):
             if len(row) != len(columns):
-                raise InputError(f"{len(row)} cells, where the first row has {len(columns)}. Check the tabs.")
-            if not (named and row == rows[0]):  # Files that were joined repeat their header.
+                raise InputError(f"{len(row)} cells, where the first row has {len(columns)}. Check the separators.")
+            if start is None or row != first:  # Files that were joined repeat their header.
                 pairs.append(_pair(dict(zip(columns, row, strict=True))))
     return _gather(pairs)
+
+
+def _rows(lines: _Lines, delimiter: str, path: PathLike) -> Iterator[tuple[int, list[str]]]:
+    texts = [f"{line}\n" for _, line in lines]
+    # WikiQA's quotation marks are text. They are a spreadsheet's quoting only if all of them are placed as such.
+    if delimiter == "\t" and '"' in _QUOTED_CELL.sub("", "".join(texts)):
+        yield from ((number, line.split("\t")) for number, line in lines)
+        return
+    reader, done = csv.reader(texts, delimiter=delimiter, skipinitialspace=delimiter != "\t", strict=True), 0
+    try:
+        for row in reader:
+            yield lines[done][0], row
+            done = reader.line_num
+    except csv.Error as error:
+        raise FormatError(f"{path}, line {lines[done][0]}: {error}. Check its length and quotation marks.") from None
 
 
 def _read_json_lines(lines: _Lines, path: PathLike) -> list[Question]:
