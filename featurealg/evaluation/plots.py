@@ -18,12 +18,13 @@ from featurealg.runtime.errors import InputError
 _CELLS_PER_BLOCK = 2**22
 #: A legend of more curves than this would hide them, so it goes below.
 _MOST_IN_INSET = 5
+_BELOW_LEGEND = 0.8
 
 
 def plot_distributions(report: Report, system: str | None = None, *, ax: Any = None) -> Any:
     """Draw the scores of true and false pairs, as in Figure 1 of Kartsaklis and Sadrzadeh.
 
-    Dashed red lines are the means, and the black line is the threshold with the best informedness (the true positive
+    Dashed lines are the means, and the solid line is the threshold with the best informedness (the true positive
     rate less the false). `system` is by default the report's first. Unknown pairs and scores of -inf are left out.
     """
     from sklearn.metrics import roc_curve
@@ -35,13 +36,15 @@ def plot_distributions(report: Report, system: str | None = None, *, ax: Any = N
         raise InputError(f"{system} lacks finite scores for one of the classes. Plot another system.")
     ax = _axes(ax)
     edges = np.histogram_bin_edges(scores, 30)
-    for value, name, color in ((True, "entails", "tab:blue"), (False, "does not", "tab:orange")):
+    for value, name, color, dark in ((True, "entails", "C0", "navy"), (False, "does not", "C1", "saddlebrown")):
         ax.hist(scores[labels == value], edges, alpha=0.55, color=color, label=name)
-        ax.axvline(scores[labels == value].mean(), color="red", ls="--", zorder=3, label=None if value else "means")
+        ax.axvline(scores[labels == value].mean(), ymax=_BELOW_LEGEND, color=dark, ls="--", zorder=3, label="its mean")
     false_rate, true_rate, cuts = roc_curve(labels, scores, drop_intermediate=False)
-    ax.axvline(cuts[1 + np.argmax((true_rate - false_rate)[1:])], color="black", linewidth=2.5, label="best threshold")
-    ax.set(xlabel=_literal(system), ylabel="pairs")
-    ax.legend(fontsize="small")
+    best = cuts[1 + np.argmax((true_rate - false_rate)[1:])]
+    ax.axvline(best, ymax=_BELOW_LEGEND, color="black", linewidth=2.5, label="best threshold")
+    ax.set(xlabel=_literal(system), ylabel="pairs", ylim=(0, ax.get_ylim()[1] / _BELOW_LEGEND))
+    ax.yaxis.get_major_locator().set_params(integer=True)
+    ax.legend(fontsize="small", loc="upper center", ncols=3, frameon=False)
     return ax.figure
 
 
