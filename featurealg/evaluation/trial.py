@@ -1,6 +1,8 @@
 """A table of pairs made ready for scoring: mirrors, folds, observations, and shuffled controls."""
 
 import dataclasses
+import warnings
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +15,7 @@ from featurealg.phrases.lookup import Phrases, Text, find_phrases, phrase_vector
 from featurealg.phrases.scoring import Pairs, number_pairs
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.checks import check_choice
-from featurealg.runtime.errors import InputError, UnknownWordError
+from featurealg.runtime.errors import FeatureAlgWarning, InputError, UnknownWordError
 
 #: The shuffled controls are made from at most this many positives.
 MAX_CONTROLS = 10_000
@@ -80,7 +82,7 @@ class Trial:
         if self.texts is None:
             self.phrases = Phrases(np.arange(len(space)), np.arange(len(space) + 1))
         else:
-            self.phrases = find_phrases(space, self.texts, "add" if composes else None, skip_unknown=True)
+            self.phrases = self._find_phrases(space, self.texts, "add" if composes else None)
         self.known = (self.phrases.lengths[self.left] > 0) & (self.phrases.lengths[self.right] > 0)
 
     def text(self, number: int) -> Text:
@@ -101,11 +103,27 @@ class Trial:
             return str(error)
         return f"no score for the pair {(self.text(self.left[row]), self.text(self.right[row]))!r}."
 
+    def _find_phrases(self, space: Space, texts: Sequence[Text], compose: str | None) -> Phrases:
+        try:
+            return find_phrases(space, texts, compose, skip_unknown=True)
+        except InputError:
+            for row, sides in enumerate(zip(self.left, self.right, strict=True)):
+                try:
+                    find_phrases(space, [texts[side] for side in sides], compose, skip_unknown=True)
+                except InputError as error:
+                    raise type(error)(f"{self.place(np.arange(len(self.table)) == row)}: {error}") from None
+            raise
+
     def _choose_folds(self, fold: str | None) -> None:
         folds, everything = self.table.folds, np.ones(len(self.table), bool)
         names = [] if folds is None else sorted(map(str, set(folds.tolist())))
         self.fold = fold or ("test" if "test" in names else "all")
         check_choice("fold", self.fold, [*names, "all"])
+        strays = sorted(set(names) - {"train", "val", "test"})
+        if strays and not fold and self.fold == "test":
+            rows = self.in_fold(strays[0])
+            message = f"{self.place(rows)}: the fold {strays[0]!r} is not train, val or test, so it was left out."
+            warnings.warn(message, FeatureAlgWarning, stacklevel=4)
         self.judged = everything if self.fold == "all" else self.in_fold(self.fold)
         self.tuning_fold = next((name for name in ("val", "train") if name in names and name != self.fold), None)
         self.tuning = ~everything if self.tuning_fold is None else self.in_fold(self.tuning_fold)
@@ -116,8 +134,14 @@ class Trial:
             return np.zeros(len(self.table), bool)
         return np.asarray((folds if folds.dtype.kind in "OUT" else folds.astype(str)) == name)
 
+    def _mirrors_however_typed(self) -> Mirrors:
+        """Return the mirrors, with texts that differ only in case or spacing taken as one."""
+        first: dict[str, int] = {}
+        same = [first.setdefault(" ".join(str(text).lower().split()), at) for at, text in enumerate(self.texts or ())]
+        return self.mirrors if len(first) == len(same) else Mirrors.of(*np.array(same)[[self.left, self.right]])
+
     def _number_observations(self) -> None:
-        numbers = self.mirrors.slots // 2
+        numbers = self._mirrors_however_typed().slots // 2
         if self.table.groups is not None:
             import pandas as pd
 

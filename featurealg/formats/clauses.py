@@ -3,6 +3,7 @@
 import csv
 import itertools
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -17,6 +18,7 @@ _LAYOUT = (
 )
 #: The layout is worked out from this many lines that are not blank.
 _HEAD_LINES = 20
+_GROUPED = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _Row = tuple[int, list[str]]
 
 
@@ -83,6 +85,7 @@ def _table_clauses(path: PathLike) -> Iterator[tuple[tuple[str, str, str], float
     names, start = _layout(head, path)
     # A column that is absent is read from a cell added to each row.
     subject, verb, object_, count = (names.index(name) if name in names else -1 for name in _COLUMNS)
+    ambiguous, has_decimals = None, False
     for number, cells in itertools.chain(head[start:], rows):
         if len(cells) < len(names) or any(cells[len(names) :]):
             raise FormatError(f"{path}, line {number} has {len(cells)} cells, not {len(names)}. {_LAYOUT}")
@@ -91,7 +94,18 @@ def _table_clauses(path: PathLike) -> Iterator[tuple[tuple[str, str, str], float
         if cells[verb].lower() == "verb" and _is_header(cells):  # Files joined end to end repeat it.
             continue
         cells.append("")
+        if "." in cells[count]:
+            if _GROUPED.fullmatch(cells[count]):
+                ambiguous = ambiguous or (number, cells[count])
+            else:
+                has_decimals = True
         yield (cells[subject], cells[verb], cells[object_]), 1 if count < 0 else _count(cells[count], path, number)
+    if ambiguous and not has_decimals:
+        number, text = ambiguous
+        raise FormatError(
+            f"{path}, line {number}: the point in the count {text!r} could mark thousands or decimals. "
+            f"Write {text.replace('.', '')} or {text}0."
+        )
 
 
 def _layout(head: list[_Row], path: PathLike) -> tuple[list[str], int]:

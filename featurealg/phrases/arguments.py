@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from featurealg.algebra.space import Space
+from featurealg.corpus.tokens import _fold
 from featurealg.formats.clauses import read_clauses
 from featurealg.phrases.patterns import Pattern
 from featurealg.runtime.blocks import Array
@@ -37,7 +38,9 @@ class Arguments:
             clauses = read_clauses(clauses, adjectives=pattern.name == "an")
         subjects, verbs, objects, counts = _columns(clauses)
         sides = {"sv": [subjects], "svo": [subjects, objects]}.get(pattern.name, [objects])
-        found = {word: space.words.find(word) if word else None for word in set(itertools.chain(*sides))}
+        spelled = {word: _spelling(space, word) for word in set(itertools.chain(verbs, *sides))}
+        verbs = list(map(spelled.__getitem__, verbs))
+        found = {word: space.words.find(spelling) if word else None for word, spelling in spelled.items()}
         row_of = {word: -1 if row is None else row for word, row in found.items()}
         rows = np.array([list(map(row_of.__getitem__, side)) for side in sides], np.int64)
         usable = (rows >= 0).all(axis=0) & (counts > 0)
@@ -62,6 +65,11 @@ class Arguments:
             raise self.pattern.no_arguments(verb, self.verbs, "clause")
         clauses = slice(*self._starts[self.verbs[verb] : self.verbs[verb] + 2])
         return [Slot(*np.unique(rows, return_inverse=True)) for rows in self.rows[:, clauses]], self.counts[clauses]
+
+
+def _spelling(space: Space, word: str) -> str:
+    """Return a word in the case and Unicode form that a counted space's corpus was read in."""
+    return word if space.recipe.tokenizer is None or word in space else _fold(word)
 
 
 def _columns(clauses: Any) -> tuple[list[str], list[str], list[str], Array]:

@@ -69,6 +69,22 @@ def test_groups_and_mirrors_join_into_one_observation(pets):
     assert [counts[key] for key in ("observations", "repeated", "conflicting", "also_in_tuning")] == [3, 1, 1, 1]
 
 
+def test_a_mirror_in_another_case_or_spacing_is_the_same_observation(pets):
+    pairs = [("dog chase", "animal follow"), ("animal\xa0follow", "Dog  chase"), ("cat", "animal"), ("car", "cat")]
+    assert evaluate(pets, pairs, labels=[1, 0, 1, 0], compose="add").counts["observations"] == 3
+
+
+def test_a_mistyped_fold_is_not_left_out_in_silence(pets):
+    table = PairTable([("dog", "animal"), ("cat", "animal"), ("car", "dog")], [1, 1, 0], folds=["test", "tset", "test"])
+    with pytest.warns(fa.FeatureAlgWarning, match="pair 2: the fold 'tset' is not train, val or test"):
+        assert evaluate(pets, table).counts["judged"] == 2
+
+
+def test_a_phrase_among_words_is_placed(pets):
+    with pytest.raises(fa.InputError, match="pair 2: 'animal follow' is a phrase"):
+        evaluate(pets, [("dog", "animal"), ("cat", "animal follow"), ("car", "animal follow"), ("chase", "follow")])
+
+
 def test_reversing_never_contradicts_the_table(pets):
     report = evaluate(pets, [("dog", "animal"), ("chase", "follow"), ("follow", "chase"), ("car", "car")])
     assert (report.pairs[4:], report.labels.tolist()) == ([("animal", "dog")], [True] * 4 + [False])

@@ -43,6 +43,10 @@ def test_tables_as_people_save_them(read, text):
     assert read(text) == CLAUSES
 
 
+def test_another_count_shows_that_a_point_is_decimal(read):
+    assert [clause.count for clause in read("dog,bark,,1.250\ncat,purr,,0.500\n")] == [1.25, 0.5]
+
+
 def test_a_table_may_be_compressed_and_lack_a_column(read):
     assert read("subject\tverb\ndog\tbark\n", "clauses.tsv.gz") == [("dog", "bark", "", 1)]
 
@@ -61,6 +65,7 @@ def test_a_table_may_be_compressed_and_lack_a_column(read):
         (ROWS + TABLE, "line 5 is a header, with clauses above it"),
         ("dog,chase,cat,\n" + ROWS, "line 1: the count is ''"),
         (ROWS + "dog,chase,cat,1,200\n", "line 5 has 5 cells, not 4"),
+        (TABLE + "dog,chase,cat,1.200\n", "line 6: .*thousands or decimals. Write 1200 or 1.2000"),
         ("", "holds no clauses"),
     ],
 )

@@ -228,3 +228,13 @@ def test_a_bad_clause_is_named(pets, clause):
 def test_clauses_that_fit_no_verb_are_refused(pets, clauses):
     with pytest.raises(fa.InputError, match="no verb has arguments"):
         fa.VerbModel(pets, clauses, "projective", pattern="sv")
+
+
+def test_clauses_may_differ_from_a_counted_space_in_case_and_unicode_form(tmp_path):
+    (tmp_path / "corpus.txt").write_text("the dog eats a crêpe\nthe cat eats a fish\n", "utf-8")
+    space = fa.count(tmp_path / "corpus.txt", min_count=1)
+    clean, typed = (
+        fa.VerbModel(space, [(*words, 1), ("cat", "eats", "fish", 1)], "projective", pattern="svo")("dog eats fish")
+        for words in (("dog", "eats", "crêpe"), ("DOG", "Eats", "cre\u0302pe"))
+    )
+    assert typed == clean
