@@ -1,11 +1,13 @@
 """Answer ranking: question types, the learners, the three experiments of Celikyilmaz et al., and an ablation."""
 
 import functools
+import itertools
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from sklearn.svm import SVC
 
 import featurealg as fa
 from bench.answers_data import trecqa, wikiqa
@@ -15,7 +17,6 @@ from featurealg.evaluation.metrics import Estimate
 from featurealg.qa.learning import COPULA, fit_answers, fixed_model, hybrid_columns, relative
 from featurealg.qa.metrics import by_question
 from featurealg.qa.question_types import read_typed_questions
-from featurealg.ranking.learners import fit_svm
 from featurealg.runtime.blocks import Array
 
 NAMES = list(qa.FEATURES)
@@ -40,8 +41,8 @@ class Part:
         return np.concatenate(self.features)
 
     @functools.cached_property
-    def points(self) -> Array:
-        return np.concatenate([relative(rows) for rows in self.features])
+    def points(self) -> list[Array]:
+        return [relative(rows) for rows in self.features]
 
     @functools.cached_property
     def y(self) -> Array:
@@ -85,8 +86,9 @@ def learner(name: str, *families: str) -> System:
     kept = np.isin(range(len(NAMES)), columns_of(*families or qa.FEATURES.values()))
 
     def system(train: Part, test: Part) -> Array:
-        model = fixed_model() if name == "fixed" else fit_answers(name, train.points * kept, train.y.tolist())
-        return model.decision_function(test.points * kept)
+        tables, labels = [points * kept for points in train.points], [q.labels for q in train.questions]
+        model = fixed_model() if name == "fixed" else fit_answers(name, tables, labels)
+        return model.decision_function(np.concatenate(test.points) * kept)
 
     return system
 
@@ -124,20 +126,32 @@ def learners(trials: Trials) -> None:
         rows.append(["logistic less overlap", *map(interval, gain[:, :2].T), *gain[:, 2:].mean(0)])
         report(f"{title}, {len(gain)} questions", ["", "MRR", "MAP", "top-1", "top-5"], rows)
     moved = trials.wiki_dev.judge(learner("logistic")(trials.train, trials.wiki_dev))
-    report("WikiQA dev, fitted on TrecQA", ["", "MRR", "MAP"], [["logistic", *map(interval, moved[:, :2].T)]])
+    back = trials.dev.judge(learner("logistic")(trials.wiki_train, trials.dev))
+    rows = [[name, *map(interval, each[:, :2].T)] for name, each in (("WikiQA dev", moved), ("TrecQA dev", back))]
+    report("Logistic, fitted on the other data set", ["", "MRR", "MAP"], rows)
 
 
 def settings(data: Path) -> None:
-    train, dev, rows = trecqa(data, "train"), trecqa(data, "dev"), []
-    for name, ranker in {
-        "defaults, starter space": qa.AnswerRanker(fa.starter()),
-        "no WordNet": qa.AnswerRanker(fa.starter(), wordnet=False),
-        "learned question types": qa.AnswerRanker(fa.starter(), data / "qa" / "question-types-train.txt"),
-        "corpus space": qa.AnswerRanker(corpus_space(data)),
-    }.items():
-        figures = by_question(dev, map(ranker.fit(train).decision_function, dev))
-        rows.append([name, *map(interval, figures[:, :2].T)])
-    report("AnswerRanker on TrecQA dev (targets .87 and .80)", ["", "MRR", "MAP"], rows)
+    parts, rows = [trecqa(data, "train"), trecqa(data, "dev")], []
+
+    def measure(names: list[str], ranker: qa.AnswerRanker, parts: list[list[qa.Question]]) -> None:
+        train, dev = (Part.of(part, ranker) for part in parts)
+        both = Part(train.questions + dev.questions, train.features + dev.features)
+        held, crossed = dev.judge(learner("logistic")(train, dev)), cross_validated(learner("logistic"), both)
+        rows.append([*names, *held[:, :2].mean(0), *crossed[:, :2].mean(0)])
+
+    starter = fa.starter()
+    spaces = {"starter": starter, "corpus": corpus_space(data)}
+    types = {"rules": None, "learned": data / "qa" / "question-types-train.txt"}
+    for space, wordnet, typed in itertools.product(spaces, ("yes", "no"), types):
+        measure([space, wordnet, typed], qa.AnswerRanker(spaces[space], types[typed], wordnet=wordnet == "yes"), parts)
+    for name, space in spaces.items():
+        bare = fa.Space(space.matrix, space.words, space.features)
+        measure([f"{name}, no frequencies", "yes", "rules"], qa.AnswerRanker(bare), parts)
+    raw = [qa.parse(qa.Question(str(q.text), map(str, q.candidates), q.labels) for q in part) for part in parts]
+    measure(["starter, parsed by spaCy", "yes", "rules"], qa.AnswerRanker(starter), raw)
+    header = ["space", "WordNet", "types", "dev MRR", "dev MAP", "cross-validated MRR", "MAP"]
+    report("Logistic on TrecQA dev (targets .87 and .80), and across train and dev", header, rows)
 
 
 def ablation(trials: Trials) -> None:
@@ -153,7 +167,7 @@ def ablation(trials: Trials) -> None:
 
 
 class Paper:
-    """The paper's learners on its features, with C and k chosen by cross-validation on the training part."""
+    """The paper's learners on its features, with C, gamma and k chosen in turn by cross-validation on train."""
 
     def __init__(self, train: Part, dev: Part) -> None:
         self.train, self.dev, self.columns = train, dev, columns_of(*PAPER)
@@ -161,20 +175,27 @@ class Paper:
             group: [at for at in columns if at in self.columns] for group, columns in hybrid_columns(NAMES).items()
         }
 
-        def best(values: Iterable[float], system: Callable[..., Array]) -> float:
-            trial = functools.partial(functools.partial, system, self.columns)
-            return max(values, key=lambda value: cross_validated(trial(value), train)[:, MRR].mean())
+        def trial(name: str, system: Callable[..., Array], value: float) -> float:
+            setattr(self, name, value)
+            return float(cross_validated(functools.partial(system, self.columns), train)[:, MRR].mean())
 
-        self.C, self.k = best((0.01, 0.1, 1, 10, 100), self.svm), int(best((3, 5, 10, 20, 50), self.graph))
-        print(f"\nChosen on TrecQA train: C = {self.C}, k = {self.k}")
+        self.C, self.gamma, self.k = 1.0, 1.0, 10
+        for name, values, system in (
+            ("C", (0.01, 0.1, 1, 10, 100), self.svm),
+            ("gamma", (0.25, 0.5, 1, 2, 4, 8), self.svm),
+            ("k", (3, 5, 10, 20, 50), self.graph),
+        ):
+            setattr(self, name, max(values, key=functools.partial(trial, name, system)))
+        print(f"\nChosen on TrecQA train: C = {self.C}, gamma = {self.gamma}, k = {self.k}")
 
-    @staticmethod
-    def svm(columns: list[int], C: float, train: Part, test: Part) -> Array:
-        return fit_svm(train.X[:, columns], train.y, C).decision_function(test.X[:, columns])
+    def fit_svm(self, X: Array, y: Array) -> SVC:
+        return SVC(C=self.C, gamma=self.gamma, class_weight="balanced").fit(X, y)
 
-    @staticmethod
-    def graph(columns: list[int], k: int, train: Part, test: Part) -> Array:
-        ranker = fa.GraphRanker(k=k).fit(train.X[:, columns], train.y, test.X[:, columns])
+    def svm(self, columns: list[int], train: Part, test: Part) -> Array:
+        return self.fit_svm(train.X[:, columns], train.y).decision_function(test.X[:, columns])
+
+    def graph(self, columns: list[int], train: Part, test: Part) -> Array:
+        ranker = fa.GraphRanker(k=self.k).fit(train.X[:, columns], train.y, test.X[:, columns])
         return ranker.transduction_[len(train.X) :]
 
     def some_svm(self, labeled: Array, hybrid: bool) -> Array:
@@ -183,7 +204,7 @@ class Paper:
             rows, asked = (
                 np.full(len(part), True) if group is None else part[:, COPULA] == group for part in (X, test)
             )
-            scores[asked] = fit_svm(X[rows][:, columns], y[rows], self.C).decision_function(test[asked][:, columns])
+            scores[asked] = self.fit_svm(X[rows][:, columns], y[rows]).decision_function(test[asked][:, columns])
         return self.dev.judge(scores)
 
     def some_summary(self, labeled: Array, hybrid: bool, unlabeled: Array, seed: int) -> Array:
@@ -203,8 +224,8 @@ class Paper:
     def experiment_1(self) -> None:
         figures = {("random order", ""): np.zeros(len(self.dev.X)), ("overlap", ""): overlap(self.train, self.dev)}
         for name, families in {"QTCF": PAPER[:1], "LexSem": PAPER[2:], "QComp": PAPER[1:2], "all three": PAPER}.items():
-            figures[name, "SVM"] = self.svm(columns_of(*families), self.C, self.train, self.dev)
-            figures[name, "graph"] = self.graph(columns_of(*families), self.k, self.train, self.dev)
+            figures[name, "SVM"] = self.svm(columns_of(*families), self.train, self.dev)
+            figures[name, "graph"] = self.graph(columns_of(*families), self.train, self.dev)
         judged = {names: self.dev.judge(scores) for names, scores in figures.items()}
         rows = [[*names, interval(each[:, MRR]), *each[:, TOP1:].mean(0)] for names, each in judged.items()]
         report("Experiment 1: each family of features, TrecQA dev", ["features", "", "MRR", "top-1", "top-5"], rows)
@@ -241,10 +262,10 @@ class Paper:
 
 def main(data: Path) -> None:
     question_types(data)
-    settings(data)
     trials = Trials(data, qa.AnswerRanker(fa.starter()))
     learners(trials)
     ablation(trials)
+    settings(data)
     paper = Paper(trials.train, trials.dev)
     paper.experiment_1()
     paper.experiment_2()

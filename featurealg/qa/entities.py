@@ -1,5 +1,6 @@
 """The phrases of a sentence that are of the type that a question asks for."""
 
+import itertools
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -25,6 +26,7 @@ _FINE_KINDS = {
     for labels, kinds in {
         "HUM:ind": "PERSON",
         "HUM:gr ABBR:exp": "ORGANIZATION ORG",
+        "ABBR:abb": "ACRONYM",
         "HUM:title HUM:desc": "PER_DESC",
         "LOC:city LOC:state": "GPE",
         "LOC:country": "GPE NATIONALITY NORP",
@@ -52,10 +54,13 @@ _FINE_KINDS = {
     for label in labels.split()
 }
 _DATE = re.compile(
-    r"\b(?:1\d|20)\d\ds?\b|\bcentur|\b(?:B\.?C|A\.?D|ago)\b"
+    r"\b(?:1\d|20)\d\ds?\b|(?:\d|th|st|nd|rd)\W+centur|\b(?:B\.?C|A\.?D|ago)\b"
     r"|\b(?:Jan(?:uary)?|Feb(?:ruary)?|March|April|May|June|July|Aug(?:ust)?|(?:Sept|Nov|Dec)(?:ember)?|Oct(?:ober)?)\b"
 )
 _DURATION = re.compile(r"(?:second|minute|hour|day|week|month|year|decade)s\b|-(?:day|week|month|year)|^\d\d?$")
+_LASTING = re.compile(r"\w+-(?:hour|day|week|month|year)")
+_QUOTES = words("`` '' \" “ ”")
+_LONGEST_TITLE = 8
 
 
 class Answer(NamedTuple):
@@ -76,6 +81,10 @@ def possible_answers(sentence: Sentence, question: Asked, lexicon: Lexicon) -> l
         for at, terms in enumerate(sentence.terms):
             if sentence.parse.tags[at][:1] in "NJ" and any(noun in lexicon.kinds(term.lemma) for term in terms):
                 spans.append((at, at + 1, FINE))
+        # A name beside the focus noun says which one it is, as in "the submarine Kursk".
+        beside = (at + step for at in sentence.places.get(noun, ()) for step in (-1, 1))
+        tags = sentence.parse.tags
+        spans += [(at, at + 1, FINE) for at in beside if 0 < at < len(tags) and tags[at].startswith("NNP")]
     answers = []
     for start, stop, fit in spans:
         lemmas = frozenset(term.lemma for terms in sentence.terms[start:stop] for term in terms)
@@ -98,7 +107,16 @@ def _entities(sentence: Sentence) -> Iterator[Entity]:
                 yield entity._replace(kind="YEAR")
             elif entity.kind != "CARDINAL" and _DURATION.search(text):
                 yield entity._replace(kind="DURATION")
+    quotes = [at for at, token in enumerate(tokens) if token in _QUOTES]
+    for start, stop in itertools.pairwise(quotes):
+        inside = [token for token in tokens[start + 1 : stop] if token.isalpha()]
+        if 0 < len(inside) <= _LONGEST_TITLE and inside[0].istitle() and inside[-1].istitle():
+            yield Entity(start + 1, stop, "WORK_OF_ART")
     for at, tag in enumerate(tags):
+        if _LASTING.fullmatch(tokens[at]):
+            yield Entity(at, at + 1, "DURATION")
+        if len(tokens[at]) > 1 and tokens[at].isupper():
+            yield Entity(at, at + 1, "ACRONYM")
         if at not in covered and tag == "CD":
             yield Entity(at, at + 1, "YEAR" if _DATE.search(tokens[at]) else "NUMBER")
         elif tag.startswith("NNP") and at not in covered:

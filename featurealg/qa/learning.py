@@ -7,12 +7,13 @@ import numpy as np
 
 from featurealg.qa.english import words
 from featurealg.qa.features import FEATURES
-from featurealg.ranking.learners import fit_learner, in_own_order
+from featurealg.qa.listwise import fit_listwise
+from featurealg.ranking.learners import fit_learner
 from featurealg.ranking.models import LinearModel, Model
 from featurealg.runtime.blocks import Array
 
 COPULA = list(FEATURES).index("copula")
-#: Round numbers, not fitted: the question's words, close together and early, and an answer of the right type by them.
+#: Round numbers, chosen on TrecQA and WikiQA: the question's words, close and early, and a typed answer by them.
 FIXED_WEIGHTS = {
     **dict.fromkeys(words("rarity_overlap distinctive_overlap topic compactness word_agreement"), 1),
     **dict.fromkeys(words("synonyms word_entailment pronoun full_stop qtcf number"), 0.5),
@@ -42,12 +43,14 @@ def hybrid_columns(names: Sequence[str]) -> dict[int, list[int]]:
     return {0: list(range(len(names))), 1: [at for at, name in enumerate(names) if not name.startswith("object")]}
 
 
-def fit_answers(learner: Any, points: Array, labels: Sequence[bool | None]) -> Model:
-    """Fit a learner on the `relative` features of candidates, some of which may have no label."""
-    known = np.array([label is not None for label in labels])
-    right = np.array([label for label in labels if label is not None])
-    if learner == "logistic":
-        return _corrected_fixed_model(points[known], right)
+def fit_answers(learner: Any, tables: Sequence[Array], labels: Sequence[Sequence[bool | None]]) -> Model:
+    """Fit a learner on the `relative` features of each question's candidates, some of which may have no label."""
+    masks = [np.array([label is not None for label in row], bool) for row in labels]
+    rights = [np.array([label for label in row if label is not None], bool) for row in labels]
+    if learner == "logistic":  # Weights that are not held near the fixed ones overfit 100 questions.
+        labeled = [table[mask] for table, mask in zip(tables, masks, strict=True)]
+        return fit_listwise(list(zip(labeled, rights, strict=True)), fixed_model().weights)
+    points, known, right = np.concatenate(tables), np.concatenate(masks), np.concatenate(rights)
     if learner in ("graph", "summary"):
         from featurealg.ranking.estimators import GraphRanker, SummaryRanker
 
@@ -57,15 +60,3 @@ def fit_answers(learner: Any, points: Array, labels: Sequence[bool | None]) -> M
         kind = GraphRanker if learner == "graph" else SummaryRanker
         learner = kind(*groups, k=50, column_weights="learned", prior=True)
     return fit_learner(learner, points[known], right, points[~known])
-
-
-def _corrected_fixed_model(points: Array, right: Array) -> LinearModel:
-    """Fit logistic regression, shrunk toward a multiple of the fixed weights. Free ones overfit 100 questions."""
-    from sklearn.linear_model import LogisticRegression
-
-    # The fixed score is one more column, so large that the penalty hardly touches it. No column is standardized:
-    # the features share a scale, and a rare one would be blown up.
-    fixed = LinearModel(5 * fixed_model().weights, 0)
-    X, right = in_own_order(np.column_stack([points, fixed.decision_function(points)]), right)
-    fitted = LogisticRegression(C=0.1, class_weight="balanced", solver="newton-cholesky", tol=1e-8).fit(X, right)
-    return LinearModel(fitted.coef_[0, :-1] + fitted.coef_[0, -1] * fixed.weights, float(fitted.intercept_[0]))

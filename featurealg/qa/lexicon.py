@@ -83,9 +83,10 @@ class Lexicon:
 
 
 def _rarities(space: Space) -> Array:
-    """Return each word's log inverse frequency, as a share of the rarest word's. Without counts, all are alike."""
-    if space.statistics is None or not len(space):
+    """Return each word's log inverse frequency, as a share of the rarest word's."""
+    # Without counts, a row's total weight stands in: it grows with the word's frequency.
+    frequency = space.matrix.sum(axis=1) if space.statistics is None else space.statistics.frequency
+    if not frequency.any():
         return np.ones(len(space))
-    frequency = np.maximum(space.statistics.frequency, 1)
-    surprise = np.log1p(frequency.max() / frequency)
+    surprise = np.log1p(frequency.max() / np.maximum(frequency, frequency[frequency > 0].min()))
     return np.asarray(surprise / surprise.max())

@@ -46,7 +46,7 @@ class AnswerRanker:
     Parameters
     ----------
     space : Space
-        English words. It gives the inclusion features and, if it was counted, each word's rarity.
+        English words. It gives the inclusion features and each word's rarity.
     question_types : str or path, optional
         A training file for the `QuestionClassifier`. Without one, rules give the type.
     learner : str or scikit-learn classifier
@@ -104,9 +104,9 @@ class AnswerRanker:
             )
         if isinstance(self.learner, str) and self.learner not in ("graph", "summary"):
             extra = []
-        labels += [None for question in extra for _ in question.candidates]
-        points = map_blocks(self._points, known + extra, 1, progress)
-        self._model = fit_answers(self.learner, np.concatenate(points), labels)
+        tables = map_blocks(self._points, known + extra, 1, progress)
+        given = [question.labels for question in known] + [(None,) * len(question.candidates) for question in extra]
+        self._model = fit_answers(self.learner, tables, given)
         return self
 
     def decision_function(self, question: Question) -> Array:

@@ -52,6 +52,21 @@ def test_a_kind_of_the_focus_noun_is_an_answer(fixed):
     assert columns(fixed, "What sport does she play?", "She plays tennis.", "She plays the flute.")["qtcf"] == [1, 0]
 
 
+@pytest.mark.parametrize(
+    ("text", "sentence", "answers"),
+    [
+        ("Which submarine sank?", "They raised the submarine Zorblax.", ("Zorblax",)),
+        ("What film did she make?", 'She made "Quiet Harbor" there.', ("Quiet Harbor",)),
+        ("What is the acronym for it?", "Peter Lund calls it EER.", ("EER",)),
+        ("When was it built?", "It was built in the 11th century, and sold this century.", ("the 11th century",)),
+        ("How long did it last?", "It began in 1970 and lasted nine months.", ("nine months",)),
+    ],
+)
+def test_answers_that_the_entity_tagger_does_not_mark(fixed, text, sentence, answers):
+    assert columns(fixed, text, sentence)["qtcf"] == [1]
+    assert fixed.explain(qa.Question(text, [sentence])).answers == answers
+
+
 def test_qcomp_grades_exact_contained_and_related_matches(fixed):
     found = columns(
         fixed,
@@ -95,10 +110,11 @@ def test_inclusion_features_equal_the_measures(spacy_model, pets):
     assert found["sentence_in_question"] == pytest.approx([share("dog chase car", "animal follow")])
     assert found["subject_inclusion"] == found["head_inclusion"] == [1]
     best = [
-        max(fa.score(pets, [(w, asked) for w in ("dog", "chase", "car")], "bal_apinc"))
+        max(fa.score(pets[word], pets[asked], "bal_apinc") for word in ("dog", "chase", "car"))
         for asked in ("animal", "follow")
     ]
-    assert found["word_entailment"] == pytest.approx([np.mean(best)])
+    rarities = np.log1p([17 / 17, 17 / 6])  # Without counts, by the rows' total weights.
+    assert found["word_entailment"] == pytest.approx([np.average(best, weights=rarities)])
 
 
 def test_a_rare_word_weighs_more_and_an_unknown_name_most(fixed):
