@@ -1,9 +1,8 @@
-"""Quality against the share of training pairs that keep their labels. Writes docs/label-shares.svg."""
+"""Quality against the share of training pairs that keep their labels. Writes docs/images/label-shares.png."""
 
 from collections.abc import Callable
 from pathlib import Path
 
-import matplotlib as mpl
 import numpy as np
 from matplotlib.figure import Figure
 
@@ -12,9 +11,9 @@ from bench.common import corpus_space, parser, report
 from bench.entailer import NEGATIVES, Rows, auc, known, log_odds, phrase_rows, precision, word_rows
 from featurealg.ranking.summary import sample_by_class
 
-PLOT = Path(__file__).parent.parent / "docs" / "label-shares.svg"
+PLOT = Path(__file__).parent.parent / "docs" / "images" / "label-shares.png"
 #: The share of labels, and how many times they are drawn.
-DRAWS = {0.01: 8, 0.1: 4, 1.0: 1}
+DRAWS = {0.01: 5, 0.1: 3, 1.0: 1}
 LEARNERS = {
     "logistic regression": "logistic",
     "SVM": "svm",
@@ -50,8 +49,7 @@ def main(data: Path) -> None:
             axes.plot(shares, figures, marker=marker, label=name)
         axes.set(title=title, xlabel="share of labels")
     figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=3)
-    with mpl.rc_context({"svg.fonttype": "none", "svg.hashsalt": "featurealg"}):
-        figure.savefig(PLOT, metadata={"Date": None})
+    figure.savefig(PLOT, dpi=100)
 
 
 if __name__ == "__main__":
