@@ -21,7 +21,7 @@ STEP = 1 / 65535
 #: Within this range float32 can hold the weights and their products. Outside it, search scores every row.
 TAME = (1e-12, 1e12)
 #: Each list holds the longest rows first, in tiers. These are the shares of all rows at which the tiers end.
-TIER_ENDS = (0.01, 0.05, 0.2, 1.0)
+TIER_ENDS = (0.03, 0.12, 0.35, 1.0)
 TIERS = len(TIER_ENDS)
 
 

@@ -18,7 +18,7 @@ from featurealg.search.heap import Heap, offer
 from featurealg.search.postings import STEP, TIERS, Postings
 
 #: For each tier, the credit that may be given unseen, as a share of the score to beat: for weeds_prec, and apinc.
-_CREDIT = ((0.0, 0.25, 0.5, 0.7), (0.0, 0.03, 0.15, 0.35))
+_CREDIT = ((0.0, 0.4, 0.6, 0.75), (0.0, 0.05, 0.2, 0.45))
 
 
 class Leaders(NamedTuple):
