@@ -83,7 +83,7 @@ def overlap(_: Part, test: Part) -> Array:
 
 def learner(name: str, *families: str) -> System:
     """Return what `AnswerRanker` does, with only some families of features if they are named."""
-    kept = np.isin(range(len(NAMES)), columns_of(*families or qa.FEATURES.values()))
+    kept = np.isin(range(len(NAMES)), columns_of("group", *families or qa.FEATURES.values()))
 
     def system(train: Part, test: Part) -> Array:
         tables, labels = [points * kept for points in train.points], [q.labels for q in train.questions]
@@ -188,11 +188,11 @@ class Paper:
             setattr(self, name, max(values, key=functools.partial(trial, name, system)))
         print(f"\nChosen on TrecQA train: C = {self.C}, gamma = {self.gamma}, k = {self.k}")
 
-    def fit_svm(self, X: Array, y: Array) -> SVC:
-        return SVC(C=self.C, gamma=self.gamma, class_weight="balanced").fit(X, y)
+    def new_svm(self) -> SVC:
+        return SVC(C=self.C, gamma=self.gamma, class_weight="balanced")
 
     def svm(self, columns: list[int], train: Part, test: Part) -> Array:
-        return self.fit_svm(train.X[:, columns], train.y).decision_function(test.X[:, columns])
+        return self.new_svm().fit(train.X[:, columns], train.y).decision_function(test.X[:, columns])
 
     def graph(self, columns: list[int], train: Part, test: Part) -> Array:
         ranker = fa.GraphRanker(k=self.k).fit(train.X[:, columns], train.y, test.X[:, columns])
@@ -204,12 +204,14 @@ class Paper:
             rows, asked = (
                 np.full(len(part), True) if group is None else part[:, COPULA] == group for part in (X, test)
             )
-            scores[asked] = self.fit_svm(X[rows][:, columns], y[rows]).decision_function(test[asked][:, columns])
+            scores[asked] = self.new_svm().fit(X[rows][:, columns], y[rows]).decision_function(test[asked][:, columns])
         return self.dev.judge(scores)
 
     def some_summary(self, labeled: Array, hybrid: bool, unlabeled: Array, seed: int) -> Array:
         columns = slice(None) if hybrid else self.columns
-        ranker = fa.SummaryRanker(*((COPULA, self.groups) if hybrid else ()), k=self.k, random_state=seed)
+        ranker = fa.SummaryRanker(
+            *((COPULA, self.groups) if hybrid else ()), k=self.k, labeler=self.new_svm(), random_state=seed
+        )
         ranker.fit(self.train.X[labeled][:, columns], self.train.y[labeled], unlabeled[:, columns])
         return self.dev.judge(ranker.transduce(self.dev.X[:, columns]))
 

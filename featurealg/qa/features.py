@@ -21,8 +21,8 @@ _GROUPS = {
     "inclusion": "subject_inclusion head_inclusion object_inclusion modifier_inclusion question_in_sentence "
     "sentence_in_question words_in_sentence word_entailment focus_entailment",
     "overlap": "rarity_overlap distinctive_overlap",
-    "context": "pronoun topic compactness definition full_stop number preposition answer_nearness answer_attachment "
-    "answer_agreement word_agreement",
+    "context": "pronoun topic compactness definition full_stop number preposition answer_count answer_nearness "
+    "answer_attachment answer_agreement word_agreement",
 }
 #: The name of each column of `AnswerRanker.features`, in order, with its family. Stored rankers rely on the order.
 FEATURES: Mapping[str, str] = MappingProxyType({name: g for g, names in _GROUPS.items() for name in names.split()})

@@ -1,15 +1,16 @@
 """From match features to a fitted learner."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import replace
+from typing import Any, cast
 
 import numpy as np
 
 from featurealg.qa.english import words
 from featurealg.qa.features import FEATURES
 from featurealg.qa.listwise import fit_listwise
-from featurealg.ranking.learners import fit_learner
-from featurealg.ranking.models import LinearModel, Model
+from featurealg.ranking.learners import fit_learner, in_own_order
+from featurealg.ranking.models import GraphModel, KernelModel, LinearModel, Model
 from featurealg.runtime.blocks import Array
 
 COPULA = list(FEATURES).index("copula")
@@ -20,6 +21,8 @@ FIXED_WEIGHTS = {
     **dict.fromkeys(words("answer_nearness answer_attachment answer_agreement"), 0.5),
     **dict.fromkeys(words("verbs preposition definition"), 0.25),
 }
+#: Chosen by cross-validation on TrecQA. The SVM's gamma is for points of unit variance in all.
+_NEIGHBORS, _GAMMA = 50, 0.02
 
 
 def relative(features: Array) -> Array:
@@ -47,16 +50,39 @@ def fit_answers(learner: Any, tables: Sequence[Array], labels: Sequence[Sequence
     """Fit a learner on the `relative` features of each question's candidates, some of which may have no label."""
     masks = [np.array([label is not None for label in row], bool) for row in labels]
     rights = [np.array([label for label in row if label is not None], bool) for row in labels]
-    if learner == "logistic":  # Weights that are not held near the fixed ones overfit 100 questions.
-        labeled = [table[mask] for table, mask in zip(tables, masks, strict=True)]
-        return fit_listwise(list(zip(labeled, rights, strict=True)), fixed_model().weights)
     points, known, right = np.concatenate(tables), np.concatenate(masks), np.concatenate(rights)
-    if learner in ("graph", "summary"):
-        from featurealg.ranking.estimators import GraphRanker, SummaryRanker
+    if not isinstance(learner, str):
+        return fit_learner(learner, points[known], right, points[~known])
+    # Weights that are not held near the fixed ones overfit 100 questions.
+    labeled = [table[mask] for table, mask in zip(tables, masks, strict=True)]
+    linear = fit_listwise(list(zip(labeled, rights, strict=True)), fixed_model().weights)
+    if learner == "logistic":
+        return linear
+    # The others go by distances, in which the many weak features would drown the few strong ones.
+    sizes = abs(linear.weights) / (abs(linear.weights).max() or 1)
+    if learner == "svm":
+        return _fit_svm(points[known], right, sizes)
+    return _fit_graph(learner, points[known], right, points[~known], sizes)
 
-        # A graph for each kind of question needs both labels in each kind. Short of that, one graph serves both.
-        hybrid = len(set(zip(points[known, COPULA].tolist(), right.tolist(), strict=True))) == 4
-        groups = (COPULA, hybrid_columns(list(FEATURES))) if hybrid else (None, None)
-        kind = GraphRanker if learner == "graph" else SummaryRanker
-        learner = kind(*groups, k=50, column_weights="learned", prior=True)
-    return fit_learner(learner, points[known], right, points[~known])
+
+def _fit_svm(points: Array, right: Array, sizes: Array) -> KernelModel:
+    from sklearn.svm import SVC
+
+    points, right = in_own_order(points, right)
+    scale = sizes * np.sqrt(_GAMMA / ((points * sizes).var(axis=0).sum() or 1))
+    fitted = SVC(gamma=1, class_weight="balanced").fit(points * scale, right)
+    return KernelModel(scale, fitted.support_vectors_, fitted.dual_coef_[0], float(fitted.intercept_[0]))
+
+
+def _fit_graph(learner: str, points: Array, right: Array, unlabeled: Array, sizes: Array) -> GraphModel:
+    from featurealg.ranking.estimators import GraphRanker, SummaryRanker
+
+    # A graph for each kind of question needs both labels in each kind. Short of that, one graph serves both.
+    hybrid = len(set(zip(points[:, COPULA].tolist(), right.tolist(), strict=True))) == 4
+    groups = (COPULA, hybrid_columns(list(FEATURES))) if hybrid else (None, None)
+    sizes = np.where(np.arange(len(sizes)) == COPULA, hybrid, sizes)
+    k = min(_NEIGHBORS, 3 + len(right) // 10)  # A nearly complete graph gives every point the same score.
+    ranker = GraphRanker(*groups, k=k) if learner == "graph" else SummaryRanker(*groups, k=k, max_rings=1)
+    model = cast(GraphModel, fit_learner(ranker, points * sizes, right, unlabeled * sizes))
+    graphs = [replace(g, scaling=replace(g.scaling, weights=sizes[g.scaling.columns])) for g in model.graphs]
+    return replace(model, graphs=graphs)

@@ -115,6 +115,7 @@ class Match:
             # Numbers are told more surely than names, so a sentence without one is more surely no answer.
             "number": self._qtcf * (coarse == "NUM"),
             "preposition": max(led, default=0),
+            "answer_count": min(sum(answer.fit for answer in self.answers) / 3, 1),
             "answer_nearness": max((a.fit * self._near(a.start, a.stop) for a in self.answers), default=0),
             "answer_attachment": self._attachment() if self.answers else 0,
         }

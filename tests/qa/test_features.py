@@ -41,6 +41,7 @@ def test_the_affirmed_question(fixed, text, statement, copula):
 def test_qtcf_tells_the_fine_type_from_the_coarse(fixed):
     found = columns(fixed, "When did Nixon die?", "Nixon died in 1994.", "Nixon had 2 daughters.", "Nixon died.")
     assert found["qtcf"] == [1, 0.5, 0]
+    assert found["preposition"] == [1, 0, 0]
 
 
 def test_a_name_from_the_question_is_no_answer(fixed):
