@@ -13,6 +13,7 @@ import featurealg as fa
 from bench.common import corpus_space, parser, report
 from featurealg.evaluation import read_pairs
 from featurealg.ranking.learners import LEARNERS
+from featurealg.ranking.summary import sample_by_class
 
 PATTERNS, NEGATIVES, WORD_SETS = ("sv", "vo", "svo"), ("reversed", "shuffled"), ("leds", "wbless", "bless")
 #: The test pairs are scored in this many batches, each by a model that has seen none of the batch's words.
@@ -80,16 +81,17 @@ def with_interval(metric: Callable[[Rows, np.ndarray], float], rows: Rows, score
     return f"{metric(rows, scores):.3f} ({low:.3f} to {high:.3f})"
 
 
-def validation(data: Path, space: fa.Space) -> Iterator[list[object]]:
-    """Cross-validate each learner within the folds that are not for testing."""
+def validation(data: Path, space: fa.Space, share: float) -> Iterator[list[object]]:
+    """Cross-validate each learner within the folds that are not for testing, fitting on a share of the labels."""
     phrases, *words = (rows.take(~rows.test) for rows in (phrase_rows(data), *(word_rows(data, n) for n in WORD_SETS)))
     for learner in LEARNERS:
-        figures = []
+        figures, random = [], np.random.default_rng(0)
         for rows in (phrases, *words):
             folds = (GroupKFold if rows is phrases else StratifiedKFold)(5, shuffle=True, random_state=0)
             scores = np.empty(len(rows.labels))
             for train, held in folds.split(rows.pairs, rows.labels, rows.groups if rows is phrases else None):
-                scores[held] = log_odds(space, rows.take(train), rows.take(held), learner)
+                kept = train[sample_by_class(rows.labels[train], round(share * len(train)), random)]
+                scores[held] = log_odds(space, rows.take(kept), rows.take(held), learner)
             if rows is phrases:
                 figures += [auc(rows, scores, negative) for negative in NEGATIVES]
             else:
@@ -166,7 +168,9 @@ def word_figures(data: Path, space: fa.Space) -> Iterator[list[object]]:
 def main(data: Path) -> None:
     space = corpus_space(data)
     header = ["learner", *NEGATIVES, *WORD_SETS, "mean"]
-    report("Five-fold validation: AUC of phrases, average precision of words", header, validation(data, space))
+    for share in (1.0, 0.1):
+        title = f"Five-fold validation with {share:.0%} of the labels: AUC of phrases, average precision of words"
+        report(title, header, validation(data, space, share))
     report_phrases(data, space)
     header = ["set", "val", "test", "unknown", "fitted on val", "no shared words"]
     report("Words: average precision on the test fold", header, word_figures(data, space))

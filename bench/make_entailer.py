@@ -4,7 +4,7 @@ The evaluation sets are read only to keep their pairs out of the training.
 """
 
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -13,21 +13,25 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 import featurealg as fa
-from bench.common import parser
+from bench.common import corpus_space, parser
 from featurealg.formats.pairs import iter_pairs
 from featurealg.formats.spaces import DATA
 from featurealg.formats.wordnet import Synset, open_wordnet
+from featurealg.ranking.models import LinearModel
+from featurealg.ranking.network import reduce_words
 
 EVERYDAY = Path(__file__).parent / "everyday_pairs.tsv"
 #: A sense counts as a word's own if it is the first, or has this share of the tagged uses.
 SENSE_SHARE = 0.25
 #: Nearly every noun entails these, and few people would say so.
 VACUOUS = {"entity", "abstraction", "object", "whole", "unit", "thing", "relation", "attribute", "matter", "be"}
-PAIRS_PER_HYPERNYM = 250
+PAIRS_PER_HYPERNYM = 600
 SWITCHED_SHARE = 0.55
 #: How many words of each kind are drawn for each word, on average.
 NEGATIVES_PER_WORD = {"co-hyponym": 1, "antonym": 2, "part": 2, "associate": 0.2, "random": 0.2}
-PHRASES, HELD_OUT, DIMENSIONS = 3000, 1500, 160
+CLAUSES, NOUN_PHRASES, DIMENSIONS = 2500, 1200, 160
+#: Word pairs for measuring, and word pairs that are seen only within phrases, so that those are as hard as new ones.
+HELD_OUT, FOR_PHRASES = 1500, 6000
 
 
 class Example(NamedTuple):
@@ -109,6 +113,10 @@ def negative_examples(lexicon: Lexicon, entailing: list[Example], chance: random
         if lexicon.apart(other := chance.choice(entailing).premise, example.hypothesis):
             yield Example(other, example.hypothesis, False, "switched")
     words = list(lexicon.part)
+    of_part = {pos: [word for word in words if lexicon.part[word] == pos] for pos in "nvar"}
+    for example in entailing:
+        if lexicon.apart(other := chance.choice(of_part[lexicon.part[example.hypothesis]]), example.hypothesis):
+            yield Example(other, example.hypothesis, False, "switched")
     for word in words:
         offered = lexicon.others(word) | {"random": [w for w in [chance.choice(words)] if lexicon.apart(word, w)]}
         for kind, mean in NEGATIVES_PER_WORD.items():
@@ -124,31 +132,35 @@ def phrase_examples(data: Path, lexicon: Lexicon, words: list[Example], chance: 
             partners["up" if entails else "aside"][premise].append(hypothesis)
             partners["down" if entails else "aside"][hypothesis].append(premise)
 
-    def changed(phrase: list[str], way: str) -> str:
-        return " ".join(
-            chance.choice(partners[way][word]) if partners[way][word] and chance.random() < 0.7 else word
-            for word in phrase
-        )
+    def variants(phrase: list[str], way: str) -> tuple[str, str]:
+        """Return the phrase with some words moved up or down, and with at least one of those moved aside instead."""
+        places = chance.sample(range(len(phrase)), chance.randint(1, len(phrase)))
+        moved, astray = phrase.copy(), phrase.copy()
+        for at in places:
+            moved[at] = astray[at] = chance.choice(partners[way][phrase[at]])
+            if at == places[0] or chance.random() < 0.7:
+                astray[at] = chance.choice(partners["aside"][phrase[at]])
+        return " ".join(moved), " ".join(astray)
 
     clauses = [
         [word for word in clause[:3] if word]
         for clause in fa.read_clauses(data / "parsed" / "clauses.tsv.xz")
         if all(not word or lexicon.part.get(word) == pos for word, pos in zip(clause[:3], "nvn", strict=True))
     ]
-    for clause in chance.sample([clause for clause in clauses if len(clause) > 1], PHRASES):
-        text = " ".join(clause)
-        # The attested side is as often the broader as the narrower, or being attested would give the direction away.
-        sides = (text, changed(clause, "up")) if chance.random() < 0.5 else (changed(clause, "down"), text)
-        yield Example(*sides, True, "clause")
-        base = changed(clause, chance.choice(["up", "down"])) if chance.random() < 0.3 else text
-        if (aside := changed(clause, "aside")) != text:
-            yield Example(base, aside, False, "clause")
-    nouns = [word for word, pos in lexicon.part.items() if pos == "n" and partners["aside"][word]]
-    for noun in chance.sample(nouns, PHRASES // 2):
+    # The attested side is as often the broader as the narrower, or being attested would give the direction away.
+    for way in ("up", "down"):
+        movable = {word for word in partners[way] if word in partners["aside"]}
+        usable = [clause for clause in clauses if len(clause) > 1 and movable.issuperset(clause)]
+        for clause in chance.choices(usable, k=CLAUSES // 2):
+            text, (moved, astray) = " ".join(clause), variants(clause, way)
+            yield Example(*((text, moved) if way == "up" else (moved, text)), True, "clause")
+            yield Example(text, astray, False, "clause")
+    nouns = [word for word in partners["up"] if lexicon.part[word] == "n" and word in partners["aside"]]
+    for noun in chance.choices(nouns, k=NOUN_PHRASES):
         if adjectives := [word for word in lexicon.space[noun].support.labels if lexicon.part.get(word) == "a"]:
-            phrase = f"{chance.choice(adjectives)} {noun}"
-            yield Example(phrase, changed([noun], "up"), True, "adjective-noun")
-            yield Example(phrase, chance.choice(partners["aside"][noun]), False, "adjective-noun")
+            phrase, (moved, astray) = f"{chance.choice(adjectives)} {noun}", variants([noun], "up")
+            yield Example(phrase, chance.choice([noun, moved]), True, "adjective-noun")
+            yield Example(phrase, astray, False, "adjective-noun")
 
 
 def evaluation_pairs(data: Path, space: fa.Space) -> set[frozenset[str]]:
@@ -176,19 +188,38 @@ def examples(data: Path) -> tuple[list[Example], list[Example]]:
     entailing = list(fresh(hypernym_examples(lexicon, chance)))
     words = entailing + list(fresh(negative_examples(lexicon, entailing, chance)))
     chance.shuffle(words)
-    held, words = words[:HELD_OUT], words[HELD_OUT:]
-    return words + list(fresh(phrase_examples(data, lexicon, words, chance))), held
+    held, for_phrases, words = words[:HELD_OUT], words[HELD_OUT:][:FOR_PHRASES], words[HELD_OUT + FOR_PHRASES :]
+    return words + list(fresh(phrase_examples(data, lexicon, for_phrases, chance))), held
 
 
-def fit(chosen: list[Example]) -> fa.Entailer:
-    pairs = [example[:2] for example in chosen] + [example[1::-1] for example in chosen]
-    labels = np.concatenate([[example.entails for example in chosen], np.zeros(len(chosen), bool)])
-    # A strong penalty keeps like measures from taking large weights of opposite sign, which make poor evidence.
-    learner = LogisticRegression(C=5e-4, solver="newton-cholesky")
-    return fa.Entailer(fa.starter(), learner, dimensions=DIMENSIONS).fit(pairs, labels)
+class StarterEntailer(fa.Entailer):
+    """Takes the network's coordinates from the corpus space, since the starter keeps only each word's top contexts."""
+
+    def __init__(self, corpus: fa.Space) -> None:
+        # A strong penalty keeps like measures from taking large weights of opposite sign, which make poor evidence.
+        super().__init__(fa.starter(), LogisticRegression(C=5e-4, solver="newton-cholesky"), dimensions=DIMENSIONS)
+        self.corpus = corpus
+
+    def _coordinates(self, dimensions: int) -> np.ndarray:
+        frequent = np.argsort(-self.corpus.statistics.context_total, kind="stable")[: len(self.space)]
+        return reduce_words(self.corpus.select(self.space.words, frequent), dimensions)
+
+    def fit_examples(self, chosen: list[Example]) -> None:
+        """Fit on both orders of each pair, and set the odds for a world in which half of all pairs are unrelated."""
+        entails = np.array([example.entails for example in chosen])
+        pairs = [example[:2] for example in chosen] + [example[1::-1] for example in chosen]
+        fitted = self.fit(pairs, np.pad(entails, (0, len(chosen))))._state()
+        intercept = fitted.log_odds.intercept + np.log((~entails).sum() / entails.sum())
+        self._fitted = fitted._replace(log_odds=LinearModel(fitted.log_odds.weights, float(intercept)))
+
+
+def main(data: Path) -> None:
+    chosen, entailer, path = examples(data)[0], StarterEntailer(corpus_space(data)), DATA / "entailer.npz"
+    print(f"{len(chosen):,} pairs, each in both orders: {dict(Counter(example.kind for example in chosen))}")
+    entailer.fit_examples(chosen)
+    entailer.save(path)
+    print(f"Wrote {path}, {path.stat().st_size / 1e3:,.0f} kB")
 
 
 if __name__ == "__main__":
-    chosen = examples(parser(__doc__).parse_args().data)[0]
-    fit(chosen).save(DATA / "entailer.npz")
-    print(f"{len(chosen):,} pairs, each in both orders; {(DATA / 'entailer.npz').stat().st_size / 1e3:.0f} kB")
+    main(parser(__doc__).parse_args().data)

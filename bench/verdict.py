@@ -34,8 +34,9 @@ def tally(title: str, entailer: fa.Entailer, cases: Iterable[tuple[str, str, str
 
 
 def public_cases(path: Path, space: fa.Space) -> Iterator[tuple[str, str, str, str]]:
-    """Yield the pairs of a file whose words the starter has."""
+    """Yield the pairs whose words the starter has, from the test fold if the file has folds."""
     table = read_pairs(path)
+    table = table if table.folds is None else table.take(table.folds == "test")
     for pair, entails, relation in zip(table.pairs, table.labels, table.relations, strict=True):
         if all(word in space for text in pair for word in fa.read_phrase(space, text)):
             converse = relation in ("reversed", "rhyper")

@@ -4,10 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from featurealg.algebra.space import Space
 from featurealg.ranking.matches import Sides
 from featurealg.ranking.models import LinearModel
-from featurealg.ranking.network import WordNetwork, fit_network, reduce_words
+from featurealg.ranking.network import WordNetwork, fit_network
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.errors import InputError
 
@@ -45,15 +44,12 @@ def cross_fit_profile(profiles: Array, positive: Array, folds: Array) -> tuple[L
     return _fit_profile(profiles, positive), scores
 
 
-def cross_fit_network(
-    space: Space, dimensions: int, sides: Sides, positive: Array, folds: Array
-) -> tuple[WordNetwork, Array]:
+def cross_fit_network(coordinates: Array, sides: Sides, positive: Array, folds: Array) -> tuple[WordNetwork, Array]:
     """Return a network fitted on the pairs of single words, and each row's held-out score."""
     (rows, starts), lengths = sides.phrases, sides.phrases.lengths
     u, v, words = rows[starts[sides.left]], rows[starts[sides.right]], lengths[sides.left] * lengths[sides.right] == 1
     if any(len(set(folds[words & side])) < 2 for side in (positive, ~positive)):
         raise InputError("dimensions needs many pairs of single words, of both classes. Give more, or leave it out.")
-    coordinates = reduce_words(space, dimensions)
 
     def fit(train: Array) -> WordNetwork:
         return fit_network(coordinates, u[train & words], v[train & words], positive[train & words])

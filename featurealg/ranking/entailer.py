@@ -21,7 +21,7 @@ from featurealg.ranking.calibration import (
 from featurealg.ranking.learners import check_learner, fit_learner, takes_unlabeled
 from featurealg.ranking.matches import Sides, match_scores, readable, score_layout
 from featurealg.ranking.models import Model, check_shapes, pack_model, unpack_model
-from featurealg.ranking.network import WordNetwork
+from featurealg.ranking.network import WordNetwork, reduce_words
 from featurealg.runtime.blocks import Array, slices, thread_count
 from featurealg.runtime.checks import check_choice, check_integer
 from featurealg.runtime.errors import FeatureAlgWarning, InputError
@@ -165,7 +165,7 @@ class Entailer:
         profile, profile_scores = cross_fit_profile(matches.profiles, positive, folds)
         network, columns = None, [matches.scores, profile_scores]
         if self.dimensions is not None:
-            network, network_scores = cross_fit_network(self.space, self.dimensions, sides, positive, folds)
+            network, network_scores = cross_fit_network(self._coordinates(self.dimensions), sides, positive, folds)
             columns.append(network_scores)
         learned, X = _Learned(profile, network), np.column_stack(columns)
         mean, spread = X.mean(axis=0), np.where(X.std(axis=0) > 1e-9, X.std(axis=0), 1)
@@ -180,6 +180,9 @@ class Entailer:
         learner, scores = fit_learner(self.learner, X, positive, rest), held_out_scores(score_fold, positive, folds)
         log_odds = fit_log_odds(learner.decision_function(X) if scores is None else scores, positive)
         return _Fitted([*matches.names, *learned.names], learned, mean, spread, learner, log_odds)
+
+    def _coordinates(self, dimensions: int) -> Array:
+        return reduce_words(self.space, dimensions)
 
     def decision_function(self, pairs: Any, *, unknown: Unknown = "raise") -> Array:
         """Return the log-odds that each premise entails its hypothesis. `unknown` is as in `score_pairs`."""

@@ -1,15 +1,16 @@
 """A small network that learns which kinds of word entail which, from the words' own vectors.
 
 Match scores say how two vectors overlap, but not what they are about: "guitar" lies nearly as far within "animal" as
-"eagle" does. The network reads each word's vector, reduced by a singular value decomposition.
+"eagle" does. The network reads each word's vector, reduced by a singular value decomposition and then
+shifted in training.
 """
 
-import warnings
 from dataclasses import dataclass
 
 import numpy as np
 
 from featurealg.algebra.space import Space
+from featurealg.ranking.descent import descend, inputs
 from featurealg.ranking.matches import Sides
 from featurealg.ranking.models import check_shapes
 from featurealg.runtime.blocks import Array, slices
@@ -19,13 +20,12 @@ from featurealg.runtime.blocks import Array, slices
 _COORDINATE_STEP, _WEIGHT_STEP = 2**-2, 2**-9
 #: The log-odds that a word entails itself, and the bound on all others.
 _SURE = 6.0
-_HIDDEN, _BATCH, _EPOCHS, _LEAST_UPDATES, _RIDGE = 256, 256, 15, 300, 0.05
 _PAIRS_PER_BLOCK = 2**13
 
 
 @dataclass(frozen=True, eq=False)
 class WordNetwork:
-    """One hidden layer of rectified units over the coordinates of two words."""
+    """One hidden layer of rectified units over the coordinates of two words and their products."""
 
     coordinates: Array
     hidden_weights: Array
@@ -35,14 +35,14 @@ class WordNetwork:
 
     def __post_init__(self) -> None:
         (words, dimensions), units = self.coordinates.shape, self.weights.size
-        shapes = ((words, dimensions), (2 * dimensions, units), (units,), (units,), (1,))
+        shapes = ((words, dimensions), (3 * dimensions, units), (units,), (units,), (1,))
         check_shapes(*zip(vars(self).values(), shapes, strict=True))
 
     def score_words(self, u: Array, v: Array) -> Array:
         """Return the log-odds that each row of `u` entails that of `v`."""
-        scores, layer = np.empty(len(u)), self.hidden_weights * (_COORDINATE_STEP * _WEIGHT_STEP)
+        scores, layer = np.empty(len(u)), self.hidden_weights * _WEIGHT_STEP
         for block in slices(len(u), _PAIRS_PER_BLOCK):
-            hidden = np.hstack([self.coordinates[u[block]], self.coordinates[v[block]]]) @ layer
+            hidden = inputs(self.coordinates[np.column_stack([u[block], v[block]])] * _COORDINATE_STEP) @ layer
             scores[block] = (np.maximum(hidden + self.hidden_intercepts, 0) * self.weights).sum(axis=1)
         return np.where(u == v, _SURE, np.clip(scores + self.intercept, -_SURE, _SURE))
 
@@ -64,7 +64,7 @@ class WordNetwork:
 
 
 def reduce_words(space: Space, dimensions: int) -> Array:
-    """Return each word's coordinates along the space's main directions, in steps."""
+    """Return each word's coordinates along the space's main directions, with a mean square of 1."""
     from sklearn.preprocessing import normalize
     from sklearn.utils.extmath import randomized_svd
 
@@ -72,20 +72,11 @@ def reduce_words(space: Space, dimensions: int) -> Array:
     used = space.select(None, np.unique(space.matrix.indices)).matrix
     left, values, _ = randomized_svd(normalize(used), dimensions, random_state=0)
     reduced = normalize(left * np.sqrt(values) * (space.support_sizes > 0)[:, None]) * np.sqrt(len(values))
-    return np.asarray(np.clip(np.round(reduced / _COORDINATE_STEP), -127, 127), np.int8)
+    return np.asarray(reduced, np.float32)
 
 
 def fit_network(coordinates: Array, u: Array, v: Array, positive: Array) -> WordNetwork:
     """Fit on pairs of rows, of both classes."""
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.neural_network import MLPClassifier
-
-    batch = min(_BATCH, len(u))
-    epochs = max(_EPOCHS, _LEAST_UPDATES * batch // len(u))
-    fitted = MLPClassifier((_HIDDEN,), alpha=_RIDGE, batch_size=batch, max_iter=epochs, random_state=0)
-    # Stopping early is what keeps it from overfitting.
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        fitted.fit(np.hstack([coordinates[u], coordinates[v]]) * np.float32(_COORDINATE_STEP), positive)
-    (first, second), (hidden_intercepts, intercept) = fitted.coefs_, fitted.intercepts_
-    steps = np.round(first / _WEIGHT_STEP).astype(np.int16)
-    return WordNetwork(coordinates, steps, hidden_intercepts, second.ravel(), intercept)
+    (first, *rest), shifted = descend(coordinates, np.column_stack([u, v]), positive)
+    steps = np.clip(np.round(shifted / _COORDINATE_STEP), -127, 127).astype(np.int8)
+    return WordNetwork(steps, np.round(first / _WEIGHT_STEP).astype(np.int16), *rest)

@@ -1,5 +1,6 @@
 """From an entailer's probabilities in both directions to one word for a pair."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,9 @@ from featurealg.ranking.entailer import Entailer, Evidence, probability
 OUTCOMES = ("entails", "is entailed by", "unrelated")
 #: The likeliest outcome must be this likely, or the verdict is "unsure".
 SURE = 0.55
+_ARTICLE = re.compile(r"(?<!\S)(?:an?|the)\s+(?=\S)", re.IGNORECASE)
+#: "dog" entails "animal", but "all dogs bark" does not entail "all animals bark".
+_QUANTIFIERS = frozenset(["all", "every", "each", "any", "most", "few", "only"])
 
 
 class Verdict(NamedTuple):
@@ -41,8 +45,9 @@ def starter_entailer(space: Space) -> Entailer | None:
 
 def judge(entailer: Entailer, premise: str, hypothesis: str) -> Verdict:
     """Return the verdict on a pair. Swapping the sides swaps "entails" and "is entailed by"."""
-    (ahead, for_entails), (back, for_converse) = entailer._weigh(premise, hypothesis)
-    words = [read_phrase(entailer.space, text) for text in (premise, hypothesis)]
+    texts = [_without_articles(entailer.space, text) for text in (premise, hypothesis)]
+    (ahead, for_entails), (back, for_converse) = entailer._weigh(*texts)
+    words = [read_phrase(entailer.space, text) for text in texts]
     if words[0] == words[1]:
         certain = dict(zip(OUTCOMES, (1.0, 0.0, 0.0), strict=True))
         return Verdict(OUTCOMES[0], 1.0, certain, [], OUTCOMES[0], "both sides are the same words")
@@ -52,8 +57,21 @@ def judge(entailer: Entailer, premise: str, hypothesis: str) -> Verdict:
     verdict, reason = OUTCOMES[chances.argmax()] if chances.max() >= SURE else "unsure", None
     if negations(f"{premise} {hypothesis}"):
         verdict, reason = "unsure", "match scores cannot see what a negation does"
-    elif sorted(words[0]) == sorted(words[1]):
+    elif verdict != OUTCOMES[2] and any(len(side) > 1 and _QUANTIFIERS.intersection(side) for side in words):
+        verdict, reason = "unsure", "match scores cannot see what a quantifier does"
+    elif sorted(words[0]) == sorted(words[1]) or (verdict != OUTCOMES[2] and _reordered(*words)):
         verdict, reason = "unsure", "match scores cannot see what word order does"
     evidence, direction = (for_entails, OUTCOMES[0]) if ahead >= back else (for_converse, OUTCOMES[1])
     probabilities = dict(zip(OUTCOMES, chances.tolist(), strict=True))
     return Verdict(verdict, float(chances.max()), probabilities, evidence, direction, reason)
+
+
+def _without_articles(space: Space, text: str) -> str:
+    """Drop English articles, which would be matched with the other side's words as if they had content."""
+    return _ARTICLE.sub("", text) if space.recipe.lemmatize == "en" and text not in space else text
+
+
+def _reordered(first: list[str], second: list[str]) -> bool:
+    """Return whether the words that both sides have once come in different orders."""
+    shared = {word for word in first if first.count(word) == second.count(word) == 1}
+    return [word for word in first if word in shared] != [word for word in second if word in shared]

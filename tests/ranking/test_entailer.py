@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
@@ -191,3 +193,16 @@ def test_a_damaged_file_is_refused_when_it_is_opened(taxonomy, tmp_path):
         save_archive(path, "entailer", *parts)
         with pytest.raises(fa.FormatError, match=r"entailer\.npz"):
             fa.Entailer.load(path, space)
+
+
+@pytest.mark.parametrize(
+    ("learner", "expected"),
+    [("svm", [-1.07078, -1.55321, -1.39219, -1.39695]), ("graph", [-0.80058, -1.59791, -1.47903, -1.61246])],
+)
+def test_version_1_files_still_open_and_score_alike(learner, expected):
+    """Between them, the files hold every kind of stored part. Never write them again."""
+    stored = Path(__file__).parents[1] / "stored"
+    entailer = fa.Entailer.load(stored / f"entailer-{learner}-1.npz", fa.load(stored / "space-1.npz"))
+    assert entailer.learner == learner
+    pairs = [("bark", "dog"), ("chase", "cat"), ("dog bark", "cat chase"), ("café", "dog cat")]
+    np.testing.assert_allclose(entailer.decision_function(pairs), expected, atol=1e-5)

@@ -24,10 +24,18 @@ def shipped():
         ("car", "red car", "is entailed by"),
         ("guitar", "animal", "unrelated"),
         ("red car", "banana", "unrelated"),
-        ("dog", "cat", "unrelated"),
+        ("red car", "blue car", "unrelated"),
         ("dog", "Dogs", "entails"),
         ("dog", "not a cat", "unsure"),
         ("dog chase cat", "cat chase dog", "unsure"),
+        ("dog chases black cat", "cat chases dog", "unsure"),
+        ("all dogs bark", "all animals bark", "unsure"),
+        ("The dog", "a dog", "entails"),
+        ("the dog barks", "an animal barks", "entails"),
+        ("vitamin a", "vitamin", "entails"),
+        ("dog", "banana", "unrelated"),
+        ("table", "democracy", "unrelated"),
+        ("man drives car", "woman eats soup", "unrelated"),
     ],
 )
 def test_plain_cases(shipped, premise, hypothesis, expected):
@@ -45,8 +53,8 @@ def test_swapping_the_sides_swaps_the_directions(shipped):
 def test_the_everyday_pairs_stay_within_their_stated_error_rate(shipped):
     rows = [row.cells for row in iter_pairs(Path(__file__).parents[2] / "bench" / "everyday_pairs.tsv")]
     verdicts = [(judge(shipped, u, v).verdict, expected) for u, v, expected, _ in rows]
-    assert sum(found == expected for found, expected in verdicts) >= 38
-    assert sum(found not in (expected, "unsure") for found, expected in verdicts) <= 7
+    assert sum(found == expected for found, expected in verdicts) >= 42
+    assert sum(found not in (expected, "unsure") for found, expected in verdicts) <= 6
 
 
 def test_only_the_starter_has_the_shipped_entailer(pets):
