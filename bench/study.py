@@ -23,7 +23,9 @@ from featurealg.formats.display import to_json
 from featurealg.formats.files import open_text, write_text
 from featurealg.phrases.verbs import KINDS
 
-TASKS = ("sv", "vo", "svo", "an")
+#: The part of a clause that is each task's phrase.
+CLAUSE_WORDS = {"sv": slice(0, 2), "vo": slice(1, 3), "svo": slice(0, 3), "an": slice(1, 3)}
+TASKS = tuple(CLAUSE_WORDS)
 #: Each space's weighting, and how many of the most frequent contexts it keeps after the first 50.
 SPACES = {"paper": ("ppmi", 300), "counts": ("counts", 300), "wide": ("ppmi", 2000), "full": ("ppmi", None)}
 #: These get every model. The full space and the starter, which are there for the advice, get `QUICK_MODELS`.
@@ -84,13 +86,17 @@ class Study:
     def phrases(self, task: str) -> list[str]:
         return sorted({text for pair in self.tables[task].pairs for text in pair if " " in text})
 
+    def unjudged_clauses(self, task: str) -> list[Any]:
+        """Return the clauses that hold no judged phrase. Premises are attested and hypotheses often not, a giveaway."""
+        judged, words = set(self.phrases(task)), CLAUSE_WORDS[task]
+        return [clause for clause in self.clauses(task == "an") if " ".join(clause[words]) not in judged]
+
     def training_phrases(self, task: str) -> list[str]:
         """Return phrases of the task's verbs, other than those that it is judged on."""
-        judged, arguments = set(self.phrases(task)), defaultdict(Counter)
-        verbs = {phrase.split()[task == "sv"] for phrase in judged}
-        for subject, verb, object_, count in self.clauses(task == "an"):
-            words = (subject, verb) if task == "sv" else (verb, object_)
-            if verb in verbs and all(word.isalpha() for word in words) and " ".join(words) not in judged:
+        verbs, arguments = {phrase.split()[task == "sv"] for phrase in self.phrases(task)}, defaultdict(Counter)
+        for clause in self.unjudged_clauses(task):
+            words, (_, verb, _, count) = clause[CLAUSE_WORDS[task]], clause
+            if verb in verbs and all(word.isalpha() for word in words):
                 arguments[verb][" ".join(words)] += count
         return [phrase for seen in arguments.values() for phrase, _ in seen.most_common(TRAINING_PHRASES)]
 
@@ -118,9 +124,11 @@ class Study:
             # The default ridge suits rows of unit length, and raw counts are many thousand times longer.
             ridge = 0.1 * float(np.median((space.matrix**2).sum(axis=1)[:5000]))
             return fa.LeastSquaresModel(space, training, pattern=task, ridge=ridge)
+        if model == "projective_seen":
+            return fa.VerbModel(space, self.clauses(task == "an"), "projective", pattern=task)
         kind = model.removesuffix("_verb")
         if kind in KINDS:
-            return fa.VerbModel(space, self.clauses(task == "an"), kind, pattern=task, mix_verb=kind != model)
+            return fa.VerbModel(space, self.unjudged_clauses(task), kind, pattern=task, mix_verb=kind != model)
         return model
 
     def phrase_part(self, name: str, task: str, model: str) -> dict[str, Any]:
@@ -196,12 +204,15 @@ def whole_phrase(space: fa.Space, holistic: fa.Space, words: list[str]) -> fa.Ve
 
 
 def models(task: str) -> list[str]:
-    """Return the models that are defined for a task. projective_verb is the paper's tensor model."""
+    """Return the models that are defined for a task.
+
+    projective_verb is the paper's tensor model. projective_seen alone is fitted on the judged phrases too.
+    """
     names = ["verb_only", "add", "multiply", "min", "max", "tensor"]
     if task == "an":  # A bare noun has no adjective, and another width than a product.
         names = names[1:-1]
     names += [kind for kind, patterns in KINDS.items() if task in patterns and kind != "verb_only"]
-    return [*names, "projective_verb", "holistic", *(["least_squares"] if task != "svo" else [])]
+    return [*names, "projective_verb", "projective_seen", "holistic", *(["least_squares"] if task != "svo" else [])]
 
 
 def main() -> None:

@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -18,6 +19,7 @@ PAPER_MEASURES = (
     *("apinc", "bal_apinc", "sapinc", "sbal_apinc"),
 )
 PAPER_MODELS = ("verb_only", "multiply", "add", "min", "projective_verb", "least_squares")
+SUMMARY_MODELS = (*PAPER_MODELS, "holistic", "projective", "relational")
 BASELINES = ("support_size", "frequency")
 RESAMPLES = 2000
 #: What we take "almost perfect" and "always" to mean.
@@ -152,6 +154,8 @@ def claims(scores: Scores) -> Iterator[tuple[str, str, list[Estimate], float]]:
     for other in (("verb_only", "sbal_apinc"), ("multiply", "support_size"), ("multiply", "frequency")):
         what = f"multiply/sbal_apinc - {'/'.join(other)}"
         yield "(ours) the winner beats a baseline", what, [lead(tasks, winner, other)], 0
+    cells = [lead(tasks, ("projective_seen", "sapinc"), ("projective", "sapinc"))]
+    yield "(ours) fitting on the judged phrases leaks", "projective_seen - projective, sapinc", cells, 0
 
 
 def show_phrase_tables(name: str, parts: Mapping[tuple[str, str], Any]) -> None:
@@ -170,11 +174,26 @@ def show_phrase_tables(name: str, parts: Mapping[tuple[str, str], Any]) -> None:
                 print(f"{model} is left out: {part['left_out']}.")
 
 
+def show_summary(name: str, parts: Mapping[tuple[str, str], Any]) -> None:
+    """Show Table 2 with its tasks averaged, each model over those of them that it has."""
+    for negatives in ("reversed", "shuffled"):
+        cells = defaultdict(list)
+        for (task, model), part in parts.items():
+            if task in SENTENCE_TASKS and "left_out" not in part:
+                for measure, record in part.items():
+                    cells[measure, model].append(record[f"auc_vs_{negatives}"]["value"])
+        models = [model for model in SUMMARY_MODELS if ("apinc", model) in cells]
+        measures = (*PAPER_MEASURES, "inv_cl", "cosine", *BASELINES)
+        rows = [[measure, *(float(np.mean(cells[measure, model])) for model in models)] for measure in measures]
+        report(f"Summary: {name} space, mean AUC against {negatives} negatives", ["measure", *models], rows)
+
+
 def show_choices(spaces: Mapping[str, Scores]) -> None:
     """Choose on the training folds, among models that know most pairs, and judge on the test folds."""
     rows = []
     for (name, scores), negatives in itertools.product(spaces.items(), ("reversed", "shuffled", "both")):
-        systems = [system for task, system in scores.scores if task == "svo" and system[0] != "holistic"]
+        unfit = ("holistic", "projective_seen")
+        systems = [system for task, system in scores.scores if task == "svo" and system[0] not in unfit]
         for is_baseline in (False, True):
             candidates = [system for system in systems if (system[1] in BASELINES) == is_baseline]
             best = max(candidates, key=lambda system: scores.on_train(SENTENCE_TASKS, system, negatives))
@@ -241,6 +260,7 @@ def show(
         parts = {(task, model): part for (space, task, model), part in phrases.items() if space == name}
         spaces[name] = Scores(tables, parts)
         show_phrase_tables(name, parts)
+        show_summary(name, parts)
     show_words(words)
     for name in paper_spaces:
         scores = spaces[name]
