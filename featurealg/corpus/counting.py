@@ -1,11 +1,11 @@
 """From text files to a space of co-occurrence counts.
 
-The text is read twice, for the vocabulary and then for the counts, so that memory follows the non-zeros.
+The vocabulary is found first and the counts second, so that memory follows the non-zeros that are kept.
 """
 
 import functools
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,10 +16,10 @@ from featurealg.algebra.canonical import Matrix
 from featurealg.algebra.labels import Names
 from featurealg.algebra.provenance import Recipe
 from featurealg.algebra.space import Space
-from featurealg.corpus.lexicon import Lexicon
-from featurealg.corpus.reading import corpus_files, read_corpus
+from featurealg.corpus.reading import corpus_files
 from featurealg.corpus.statistics import with_statistics
 from featurealg.corpus.tokens import lemmatizer
+from featurealg.corpus.transcript import Transcript
 from featurealg.corpus.windows import WHOLE_SENTENCE, add_counts, count_contexts, sum_batches
 from featurealg.formats.files import PathLike
 from featurealg.runtime import cluster
@@ -54,6 +54,7 @@ def count(
     """Count which words occur near which, in UTF-8 text files.
 
     Words are lowercased. A window never crosses a line end, nor a `.`, `!` or `?` that white space follows.
+    Meanwhile a temporary file holds 4 bytes for each word.
 
     Parameters
     ----------
@@ -84,12 +85,13 @@ def count(
     lemmatizer(lemmatize)  # An unknown language is refused before any reading.
     first_half, second_half = (_half(progress, half) for half in (0, 1))
     if client is None:
-        lexicon = Lexicon()
-        survey = _survey(lemmatize, files, lexicon, workers, first_half)
+        transcript = Transcript(files)
+        survey = _survey(lemmatize, transcript, workers, first_half)
     else:
-        shards = _shards(files, len(cluster.task_slots(client)))
-        shared = cluster.share(client, lemmatize)
-        survey = cluster.reduce_on_cluster(client, _survey, shared, shards, _merge_surveys, first_half)
+        transcripts = list(map(Transcript, _shards(files, len(cluster.task_slots(client)))))
+        sent, shards = cluster.share(client, transcripts), range(len(transcripts))
+        shared = cluster.share(client, (transcripts, lemmatize), base=sent)
+        survey = cluster.reduce_on_cluster(client, _survey_shard, shared, shards, _merge_surveys, first_half)
 
     words = _frequent_words(survey.frequency, min_count, files)
     frequency, rows = np.array([survey.frequency[word] for word in words]), dict(words.positions)
@@ -99,10 +101,9 @@ def count(
     del survey
 
     if client is None:
-        lower = _count_lower_triangle(vocabulary, files, lexicon, workers, second_half)
-        del lexicon
+        lower = _count_lower_triangle(vocabulary, transcript, workers, second_half)
     else:
-        shared = cluster.share(client, vocabulary)
+        shared = cluster.share(client, (transcripts, vocabulary), base=sent)
         lower = cluster.reduce_on_cluster(client, _count_shard, shared, shards, add_counts, second_half)
     counts = _symmetric(lower)
     del lower
@@ -113,7 +114,7 @@ def count(
 
 
 def _half(progress: Progress | None, half: int) -> Progress | None:
-    return None if progress is None else lambda done, total: progress(half * total + done, 2 * total)
+    return None if progress is None else lambda done, total: progress(500 * half + 500 * done // total, 1000)
 
 
 def _shards(files: Sequence[Path], slots: int) -> list[tuple[str, ...]]:
@@ -128,30 +129,19 @@ def _shards(files: Sequence[Path], slots: int) -> list[tuple[str, ...]]:
     return [tuple(shard) for shard in shards]
 
 
-def _survey(
-    language: str | None,
-    files: Sequence[PathLike],
-    lexicon: Lexicon | None = None,
-    threads: int = 1,
-    progress: Progress | None = None,
-) -> _Survey:
-    def tally(blocks: Iterator[Array]) -> Array:
-        seen = np.zeros(0, np.int64)
-        for numbers in blocks:
-            before, seen = seen, np.bincount(numbers, minlength=len(seen))
-            seen[: len(before)] += before
-        return seen
-
-    lexicon = lexicon or Lexicon()
-    tallies = read_corpus(corpus_files(files), lexicon, None, tally, threads, progress)
-    tokens, lemma_of, survey = lexicon.words, lemmatizer(language), _Survey(Counter(), {})
-    totals = np.sum([np.pad(seen, (0, len(tokens) - len(seen))) for seen in tallies], axis=0)
-    for token, times in zip(tokens[2:], totals[2:].tolist(), strict=True):
+def _survey(language: str | None, transcript: Transcript, threads: int, progress: Progress | None) -> _Survey:
+    lemma_of, survey = lemmatizer(language), _Survey(Counter(), {})
+    for token, times in transcript.record(threads, progress):
         lemma = lemma_of(token)
         survey.frequency[lemma] += times
         if lemma != token:
             survey.lemmas[token] = lemma
     return survey
+
+
+def _survey_shard(shared: tuple[list[Transcript], str | None], shard: int) -> _Survey:
+    transcripts, language = shared
+    return _survey(language, transcripts[shard], 1, None)
 
 
 def _merge_surveys(first: _Survey, second: _Survey) -> _Survey:
@@ -171,12 +161,13 @@ def _frequent_words(frequency: Counter[str], min_count: int, files: Sequence[Pat
     return Names(word for _, word in kept)
 
 
-def _count_shard(vocabulary: _Vocabulary, files: Sequence[str]) -> Matrix:
-    return _count_lower_triangle(vocabulary, corpus_files(files), Lexicon(), 1, None)
+def _count_shard(shared: tuple[list[Transcript], _Vocabulary], shard: int) -> Matrix:
+    transcripts, vocabulary = shared
+    return _count_lower_triangle(vocabulary, transcripts[shard], 1, None)
 
 
 def _count_lower_triangle(
-    vocabulary: _Vocabulary, files: Sequence[Path], lexicon: Lexicon, threads: int, progress: Progress | None
+    vocabulary: _Vocabulary, transcript: Transcript, threads: int, progress: Progress | None
 ) -> Matrix:
     rows, size, reach = vocabulary
     spans, reaches = np.ones(size, np.int64), np.full(size, reach)
@@ -185,7 +176,7 @@ def _count_lower_triangle(
         return count_contexts(tokens, tokens, spans, reaches, size, lower_triangle=True)
 
     consume = functools.partial(sum_batches, count_batch=count_batch, shape=(size, size))
-    parts = read_corpus(files, lexicon, lambda token: rows.get(token, size), consume, threads, progress)
+    parts = transcript.replay(lambda token: rows.get(token, size), consume, threads, progress)
     return functools.reduce(add_counts, parts)
 
 

@@ -8,16 +8,18 @@ import itertools
 import threading
 from collections import defaultdict
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from featurealg.corpus.tokens import tokenize_lines
 from featurealg.runtime.blocks import Array
-from featurealg.runtime.jit import device, kernel
+from featurealg.runtime.jit import device, kernel, prefetch
 
 #: The word number of a sentence end.
 BREAK = 0
 _CHUNK_END = 1
+_HASHED = np.uint64(2**63)
 
 
 class Lexicon:
@@ -25,7 +27,7 @@ class Lexicon:
 
     def __init__(self) -> None:
         self._numbers: dict[str, int] = defaultdict(itertools.count(2).__next__, {"": BREAK, "\n": _CHUNK_END})
-        self._table = np.zeros(2**12, np.uint64)  # A chunk's hash above its number; 0 is free.
+        self._table = np.zeros((2**12, 2), np.uint64)  # A chunk's key and its number; 0 is free.
         self._text = np.empty(2**16, np.uint8)  # Each distinct chunk, followed by a line end.
         self._text_starts = np.zeros(2**11 + 2, np.int64)
         self._chunks = 1  # Chunk 0 is the line end.
@@ -42,8 +44,11 @@ class Lexicon:
     def encode(self, block: bytes, row_of: Callable[[str], int] | None = None) -> Array:
         """Return the word numbers of whole lines or, with `row_of`, their rows and -1 for each sentence end."""
         text = np.frombuffer(block + b"\n", np.uint8)
+        keys, chunks = np.empty(len(text) + 1, np.uint64), np.empty(len(text) + 1, np.int32)
+        n = _split(text, keys, chunks)
+        keys, chunks = keys[:n], chunks[:n]
         with self._lock:
-            chunks = self._number_chunks(text)
+            self._number_chunks(text, keys, chunks)
             if row_of and len(self._rows) < len(self._numbers):
                 new = itertools.islice(self._numbers, len(self._rows), None)
                 self._rows = np.append(self._rows, np.fromiter(map(row_of, new), np.int32))
@@ -52,15 +57,14 @@ class Lexicon:
         numbers = numbers[: _expand(chunks, starts, words, numbers)]
         return rows[numbers] if row_of else numbers
 
-    def _number_chunks(self, text: Array) -> Array:
-        known, chunks = self._chunks, np.empty(len(text), np.int32)
+    def _number_chunks(self, text: Array, keys: Array, chunks: Array) -> None:
+        known, at = self._chunks, 0
         self._text = _with_room(self._text, self._text_starts[known] + len(text))
-        at = n = 0
         while True:
-            at, n, self._chunks = _intern(text, at, chunks, n, self._table, self._text, self._text_starts, self._chunks)
-            if at == len(text):
+            at, self._chunks = _intern(text, keys, chunks, at, self._table, self._text, self._text_starts, self._chunks)
+            if at == len(keys):
                 break
-            larger = np.zeros(2 * len(self._table), np.uint64)
+            larger = np.zeros((2 * len(self._table), 2), np.uint64)
             _rehash(self._table, larger)
             self._table, self._text_starts = larger, _with_room(self._text_starts, len(larger) // 2 + 2)
         if self._chunks > known:
@@ -69,7 +73,6 @@ class Lexicon:
             ends = np.flatnonzero(numbers == _CHUNK_END)
             self._word_starts = np.append(self._word_starts, len(self._words) + ends - np.arange(len(ends)))
             self._words = np.append(self._words, numbers[numbers != _CHUNK_END])
-        return chunks[:n]
 
 
 def _with_room(array: Array, size: int) -> Array:
@@ -77,67 +80,85 @@ def _with_room(array: Array, size: int) -> Array:
 
 
 @kernel
-def _intern(
-    text: Array, at: int, chunks: Array, n: int, table: Array, stored: Array, starts: Array, known: int
-) -> tuple[int, int, int]:
-    """Append the chunk numbers of `text[at:]` to `chunks[:n]`, until the text ends or the table is half full."""
-    mask = np.uint64(len(table) - 1)
-    while at < len(text) and 2 * known < len(table):
-        if text[at] <= 32:
-            chunks[n] = 0
-            n += text[at] == 10 or text[at] == 13
-            at += 1
-            continue
-        rest, length, code = text[at:], np.uint64(0), np.uint64(0xCBF29CE484222325)
-        while rest[length] > 32:
-            code = (code ^ np.uint64(rest[length])) * np.uint64(0x100000001B3)
-            length += np.uint64(1)
-        chunk = rest[:length]
-        code = (code * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(32)
-        slot = code & mask
-        while True:
-            number = np.uint32(table[slot] & np.uint64(0xFFFFFFFF))
-            if number == 0:
-                number, copy = np.uint32(known), stored[starts[known] :]
-                for byte in range(len(chunk)):
-                    copy[byte] = chunk[byte]
-                copy[len(chunk)] = 10
-                starts[known + 1] = starts[known] + len(chunk) + 1
-                table[slot] = code << np.uint64(32) | np.uint64(number)
-                known += 1
-                break
-            if table[slot] >> np.uint64(32) == code and _spells(stored[starts[number] :], chunk):
-                break
-            slot = (slot + np.uint64(1)) & mask
-        chunks[n] = number
-        n += 1
-        at += len(chunk)
-    return at, n, known
+def _split(text: Array, keys: Array, places: Array) -> int:
+    """Find where each chunk starts, and its key: its bytes if they fit, or else their hash. A line end's key is 0."""
+    n = at = np.uint64(0)
+    one = np.uint64(1)
+    while at < len(text):
+        start, packed, code = at, np.uint64(0), np.uint64(0xCBF29CE484222325)
+        while text[at] > 32:
+            packed = packed << np.uint64(8) | np.uint64(text[at])
+            code = (code ^ np.uint64(text[at])) * np.uint64(0x100000001B3)
+            at += one
+        keys[n], places[n] = packed if at - start < 8 else code | _HASHED, start
+        n += np.uint64(at > start)
+        keys[n] = 0
+        n += np.uint64(text[at] == 10 or text[at] == 13)
+        at += one
+    return int(n)
 
 
 @device
-def _spells(stored: Array, chunk: Array) -> bool:
-    for byte in range(len(chunk)):
-        if stored[byte] != chunk[byte]:
-            return False
-    return bool(stored[len(chunk)] == 10)
+def _slot(key: np.uint64, table: Array) -> Any:
+    mixed = (key ^ key >> np.uint64(29)) * np.uint64(0x9E3779B97F4A7C15)
+    return mixed >> np.uint64(32) & np.uint64(len(table) - 1)
+
+
+@kernel
+def _intern(
+    text: Array, keys: Array, places: Array, first: int, table: Array, stored: Array, starts: Array, known: int
+) -> tuple[int, int]:
+    """Replace `places[first:]` by the chunks' numbers, until they end or the table is half full."""
+    mask = np.uint64(len(table) - 1)
+    for at in range(first, len(keys)):
+        if 2 * known >= len(table):
+            return at, known
+        prefetch(table, 2 * np.int64(_slot(keys[min(at + 16, len(keys) - 1)], table)))
+        key, number = keys[at], np.uint64(0)
+        slot = _slot(key, table)
+        while key:
+            number = table[slot, 1]
+            if number == 0:
+                chunk, copy, length = text[places[at] :], stored[starts[known] :], 0
+                while chunk[length] > 32:
+                    copy[length] = chunk[length]
+                    length += 1
+                copy[length], starts[known + 1] = 10, starts[known] + length + 1
+                number = np.uint64(known)
+                table[slot, 0], table[slot, 1] = key, number
+                known += 1
+                break
+            if table[slot, 0] == key and (key < _HASHED or _spells(stored[starts[number] :], text[places[at] :])):
+                break
+            slot = (slot + np.uint64(1)) & mask
+        places[at] = number
+    return len(keys), known
+
+
+@device
+def _spells(stored: Array, text: Array) -> bool:
+    at = np.uint64(0)
+    while text[at] > 32 and stored[at] == text[at]:
+        at += np.uint64(1)
+    return bool(text[at] <= 32 and stored[at] == 10)
 
 
 @kernel
 def _rehash(table: Array, larger: Array) -> None:
-    mask = np.uint64(len(larger) - 1)
-    for entry in table:
-        if entry:
-            slot = (entry >> np.uint64(32)) & mask
-            while larger[slot]:
-                slot = (slot + np.uint64(1)) & mask
-            larger[slot] = entry
+    for old in range(len(table)):
+        if table[old, 1]:
+            slot = _slot(table[old, 0], larger)
+            while larger[slot, 1]:
+                slot = (slot + np.uint64(1)) & np.uint64(len(larger) - 1)
+            larger[slot, 0], larger[slot, 1] = table[old, 0], table[old, 1]
 
 
 @kernel
 def _expand(chunks: Array, starts: Array, words: Array, numbers: Array) -> int:
     n = 0
-    for chunk in chunks:
+    for at, chunk in enumerate(chunks):
+        prefetch(starts, np.int64(chunks[min(at + 32, len(chunks) - 1)]))
+        prefetch(words, starts[chunks[min(at + 16, len(chunks) - 1)]])
         for word in range(starts[chunk], starts[chunk + 1]):
             numbers[n] = words[word]
             n += 1

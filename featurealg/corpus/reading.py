@@ -14,14 +14,16 @@ _BLOCK_BYTES = 2**22
 
 
 def corpus_files(paths: PathLike | Iterable[PathLike]) -> list[Path]:
-    """Return one path or several as a list of files that can be read twice."""
+    """Return one path or several as a list of regular files."""
     listed = paths if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
     files = list(map(existing, listed))
     if not files:
         raise InputError("the corpus is empty: no files were given. Name at least one text file.")
     for file in files:
         if not file.is_file():
-            raise InputError(f"{file} is a pipe or a device, and counting reads its input twice. Save it to a file.")
+            raise InputError(
+                f"{file} is a pipe or a device, and counting needs files whose size is known. Save it to one."
+            )
     return files
 
 
@@ -44,7 +46,7 @@ def read_corpus(
 ) -> list[Result]:
     """Give each thread's `consume` a share of the encoded blocks, and return what each makes of it."""
     total, done = sum(file.stat().st_size for file in files), 0
-    failed, counting = threading.Event(), threading.Lock()
+    counting = threading.Lock()
 
     def advance(size: int) -> None:
         nonlocal done
@@ -53,8 +55,19 @@ def read_corpus(
             if progress:
                 progress(done, total)
 
-    sources = [(_blocks(file, advance), threading.Lock()) for file in files]
-    unclaimed = iter(sources)
+    streams = [_blocks(file, advance) for file in files]
+    return deal(streams, lambda block: lexicon.encode(block, row_of), consume, threads)
+
+
+def deal(
+    streams: Sequence[Generator[bytes, None, None]],
+    encode: Callable[[bytes], Array],
+    consume: Callable[[Iterator[Array]], Result],
+    threads: int,
+) -> list[Result]:
+    """Do the work of `read_corpus` on any streams of blocks."""
+    sources = [(blocks, threading.Lock()) for blocks in streams]
+    unclaimed, failed = iter(sources), threading.Event()
 
     def share() -> Iterator[Array]:
         # A thread decompresses files of its own while there are any, and then helps with the others'.
@@ -65,7 +78,7 @@ def read_corpus(
                         block = next(blocks, None)
                     if block is None:
                         break
-                    yield lexicon.encode(block, row_of)
+                    yield encode(block)
 
     def work(_: int) -> Result:
         try:

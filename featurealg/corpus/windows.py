@@ -7,7 +7,7 @@ from scipy import sparse
 
 from featurealg.algebra.canonical import Matrix, check_shape
 from featurealg.runtime.blocks import Array
-from featurealg.runtime.jit import device, kernel
+from featurealg.runtime.jit import device, kernel, prefetch
 
 WHOLE_SENTENCE = 2**31
 _BATCH_TOKENS = 2**22
@@ -78,10 +78,13 @@ def _count(
     (counts, touched), (indptr, columns, totals) = tally, out
     filled = 0
     for row in range(len(spans)):
-        n = 0
-        for place in places[starts[row] : starts[row + 1]]:
-            n = _tally(tokens, place - 1, -1, min(reaches[row], place), counts, touched, n)
-            n = _tally(tokens, place + spans[row], 1, reaches[row], counts, touched, n)
+        n, span, reach = 0, spans[row], reaches[row]
+        for at in range(starts[row], starts[row + 1]):
+            place, ahead = places[at], np.int64(places[min(at + 12, starts[-1] - 1)])
+            prefetch(tokens, ahead - 5)
+            prefetch(tokens, ahead + 5)
+            n = _tally(tokens, place - 1, -1, min(reach, place), counts, touched, n)
+            n = _tally(tokens, place + span, 1, reach, counts, touched, n)
         last = row if lower_triangle else len(counts) - 2
         for column in touched[:n]:
             if column <= last:

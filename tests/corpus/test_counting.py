@@ -3,6 +3,7 @@
 import math
 import os
 import re
+import resource
 from collections import Counter
 
 import numpy as np
@@ -13,7 +14,7 @@ from hypothesis import strategies as st
 from xopen import xopen
 
 import featurealg as fa
-from featurealg.corpus import reading, windows
+from featurealg.corpus import reading, transcript, windows
 from featurealg.corpus.tokens import tokenize
 from featurealg.formats import files
 
@@ -84,6 +85,7 @@ def test_a_word_is_its_own_context_from_both_sides(count):
 def test_threads_blocks_batches_and_files_change_nothing(tmp_path, monkeypatch, threads):
     monkeypatch.setattr(reading, "_BLOCK_BYTES", 1000)
     monkeypatch.setattr(windows, "_BATCH_TOKENS", 700)
+    monkeypatch.setattr(transcript, "_BYTES_IN_MEMORY", 5000)
     texts = [prose(12_000), "", prose(3000, 1) + "w1", "w2 " + prose(50, 2)]
     assert len(set(texts[0].split())) > 2**11  # The table of chunks has to grow.
     paths = [tmp_path / f"{at}.txt" for at in range(len(texts))]
@@ -93,6 +95,26 @@ def test_threads_blocks_batches_and_files_change_nothing(tmp_path, monkeypatch, 
     space = fa.count(iter(paths), window=3, min_count=2, threads=threads, progress=lambda *step: steps.append(step))
     assert cells(space) == plain_count("\n".join(texts), 3, 2)
     assert steps == sorted(steps) and steps[-1][0] == steps[-1][1] > 0
+
+
+def test_long_words_that_differ_in_one_place_stay_apart(count):
+    text = " ".join(
+        "x" * before + middle + "x" * after for before in range(12) for middle in "xé" for after in range(12)
+    )
+    assert cells(count(text)) == plain_count(text)
+
+
+def test_a_full_temporary_folder_is_named_with_the_remedy(tmp_path, monkeypatch, count):
+    count("a b")  # Kernels are cached on the disk, too.
+    monkeypatch.setattr(transcript, "_BYTES_IN_MEMORY", 10)
+    (tmp_path / "text").write_text("a b " * 1000)
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))
+    try:
+        with pytest.raises(OSError, match="set TMPDIR"):
+            fa.count(tmp_path / "text")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 
 
 def test_lemmas_are_counted_together_and_read_again_in_phrases(count):
@@ -174,7 +196,7 @@ def test_bad_paths_are_refused_before_any_file_is_read(tmp_path):
     for paths, error, message in [
         ([good, tmp_path / "gone.txt"], FileNotFoundError, "gone.txt: no such file"),
         ([good, tmp_path], fa.InputError, "is a folder"),
-        ([good, tmp_path / "pipe"], fa.InputError, "reads its input twice"),
+        ([good, tmp_path / "pipe"], fa.InputError, "is a pipe"),
         ([], fa.InputError, "no files"),
         ([["a", "b"]], fa.InputError, "path of a file"),
         (None, fa.InputError, "path of a file"),

@@ -20,6 +20,8 @@ LOOPBACK = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": "127.
 @pytest.fixture(scope="module")
 def client():
     with (
+        # Or LocalCluster would give up on a killed worker that is slow to restart.
+        pytest.importorskip("dask").config.set({"distributed.deploy.lost-worker-timeout": "1h"}),
         distributed.LocalCluster(n_workers=2, threads_per_worker=1, processes=True, **LOOPBACK) as workers,
         distributed.Client(workers, set_as_default=False) as connected,
     ):
@@ -51,7 +53,7 @@ def test_counts_equal_the_local_ones(client, corpus, monkeypatch, task_bytes):
     steps = []
     found = fa.count(corpus, window=2, client=client, progress=lambda *step: steps.append(step))
     assert_same_space(found, fa.count(corpus, window=2))
-    assert steps == sorted(steps) and steps[-1][0] == steps[-1][1] >= 4
+    assert steps == sorted(steps) and steps[-1][0] == steps[-1][1] and len(steps) >= 4
 
 
 def test_lemmas_are_pooled_across_workers_and_paths_may_be_relative(client, tmp_path, monkeypatch):
@@ -158,13 +160,13 @@ def test_clients_that_cannot_work(corpus):
         fa.count(corpus, client=client)
 
 
-@pytest.mark.parametrize("step", ["_survey", "_count_shard"])
+@pytest.mark.parametrize("step", ["_survey_shard", "_count_shard"])
 def test_a_worker_killed_in_the_middle_of_a_count_changes_nothing(client, corpus, space, tmp_path, monkeypatch, step):
     def dying(shared, shard):
         from featurealg.corpus import counting as unpatched
 
         result = getattr(unpatched, step)(shared, shard)
-        if corpus[4].name in str(shard) and not (tmp_path / "killed").exists():
+        if shard == 4 and not (tmp_path / "killed").exists():
             (tmp_path / "killed").write_text(str(os.getpid()))
             os.kill(os.getpid(), signal.SIGKILL)
         return result
@@ -174,7 +176,7 @@ def test_a_worker_killed_in_the_middle_of_a_count_changes_nothing(client, corpus
     monkeypatch.setattr(counting, "_MOST_BYTES_PER_TASK", 100)
     monkeypatch.setattr(counting, step, dying)
     assert_same_space(fa.count(corpus, client=client), expected)
-    client.wait_for_workers(2)
+    client.wait_for_workers(2, timeout=120)
     assert int((tmp_path / "killed").read_text()) not in client.run(os.getpid).values()
     assert fa.score_pairs(space, pairs, client=client).tolist() == scores
 
@@ -187,4 +189,4 @@ def test_a_task_that_ends_every_worker_is_reported(client):
     with pytest.raises(fa.FeatureAlgError, match="lack of memory"):
         cluster.map_on_cluster(client, lambda *_: os._exit(1), cluster.share(client, None), [0])
     client.run_on_scheduler(allow_failures, 3)
-    client.wait_for_workers(2)
+    client.wait_for_workers(2, timeout=120)
