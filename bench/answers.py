@@ -166,8 +166,17 @@ def ablation(trials: Trials) -> None:
     report("Ablation: MAP of logistic regression", ["features", *trials.TITLES], rows)
 
 
+def sample(part: Part, share: float, seed: int) -> Array:
+    """Choose a share of the labels, with at least one of each class for each kind of question."""
+    random, chosen = np.random.default_rng(seed), np.zeros(len(part.y), bool)
+    strata = 2 * part.X[:, COPULA] + part.y
+    for rows in (np.flatnonzero(strata == stratum) for stratum in range(4)):
+        chosen[random.choice(rows, max(1, round(share * len(rows))), replace=False)] = True
+    return chosen
+
+
 class Paper:
-    """The paper's learners on its features, with C, gamma and k chosen in turn by cross-validation on train."""
+    """The paper's learners on its features, with each setting chosen in turn by cross-validation on train."""
 
     def __init__(self, train: Part, dev: Part) -> None:
         self.train, self.dev, self.columns = train, dev, columns_of(*PAPER)
@@ -179,14 +188,16 @@ class Paper:
             setattr(self, name, value)
             return float(cross_validated(functools.partial(system, self.columns), train)[:, MRR].mean())
 
-        self.C, self.gamma, self.k = 1.0, 1.0, 10
+        self.C, self.gamma, self.k, self.labeler_C = 1.0, 1.0, 10, 1.0
         for name, values, system in (
             ("C", (0.01, 0.1, 1, 10, 100), self.svm),
             ("gamma", (0.25, 0.5, 1, 2, 4, 8), self.svm),
             ("k", (3, 5, 10, 20, 50), self.graph),
+            # A C that ranks well may put the threshold anywhere, and the summary's labeler needs the threshold.
+            ("labeler_C", (0.1, 1, 10, 100), self.summary_of_few),
         ):
             setattr(self, name, max(values, key=functools.partial(trial, name, system)))
-        print(f"\nChosen on TrecQA train: C = {self.C}, gamma = {self.gamma}, k = {self.k}")
+        print(f"\nChosen on train: C = {self.C}, gamma = {self.gamma}, k = {self.k}, labeler's C = {self.labeler_C}")
 
     def new_svm(self) -> SVC:
         return SVC(C=self.C, gamma=self.gamma, class_weight="balanced")
@@ -197,6 +208,19 @@ class Paper:
     def graph(self, columns: list[int], train: Part, test: Part) -> Array:
         ranker = fa.GraphRanker(k=self.k).fit(train.X[:, columns], train.y, test.X[:, columns])
         return ranker.transduction_[len(train.X) :]
+
+    def new_summary(self, hybrid: bool, seed: int) -> fa.SummaryRanker:
+        groups, labeler = (COPULA, self.groups) if hybrid else (), self.new_svm().set_params(C=self.labeler_C)
+        return fa.SummaryRanker(*groups, k=self.k, labeler=labeler, random_state=seed)
+
+    def summary_of_few(self, columns: list[int], train: Part, test: Part) -> Array:
+        labeled, X = sample(train, 0.05, 0), train.X[:, columns]
+        return self.new_summary(False, 0).fit(X[labeled], train.y[labeled], X[~labeled]).transduce(test.X[:, columns])
+
+    def some_graph(self, labeled: Array) -> Array:
+        X, test = self.train.X[:, self.columns], self.dev.X[:, self.columns]
+        ranker = fa.GraphRanker(k=self.k).fit(X[labeled], self.train.y[labeled], np.concatenate([X[~labeled], test]))
+        return self.dev.judge(ranker.transduction_[len(X) :])
 
     def some_svm(self, labeled: Array, hybrid: bool) -> Array:
         X, y, test, scores = self.train.X[labeled], self.train.y[labeled], self.dev.X, np.zeros(len(self.dev.X))
@@ -209,19 +233,9 @@ class Paper:
 
     def some_summary(self, labeled: Array, hybrid: bool, unlabeled: Array, seed: int) -> Array:
         columns = slice(None) if hybrid else self.columns
-        ranker = fa.SummaryRanker(
-            *((COPULA, self.groups) if hybrid else ()), k=self.k, labeler=self.new_svm(), random_state=seed
-        )
+        ranker = self.new_summary(hybrid, seed)
         ranker.fit(self.train.X[labeled][:, columns], self.train.y[labeled], unlabeled[:, columns])
         return self.dev.judge(ranker.transduce(self.dev.X[:, columns]))
-
-    def sample(self, share: float, seed: int) -> Array:
-        """Choose a share of the labels, with at least one of each class for each kind of question."""
-        random, chosen = np.random.default_rng(seed), np.zeros(len(self.train.y), bool)
-        strata = 2 * self.train.X[:, COPULA] + self.train.y
-        for rows in (np.flatnonzero(strata == stratum) for stratum in range(4)):
-            chosen[random.choice(rows, max(1, round(share * len(rows))), replace=False)] = True
-        return chosen
 
     def experiment_1(self) -> None:
         figures = {("random order", ""): np.zeros(len(self.dev.X)), ("overlap", ""): overlap(self.train, self.dev)}
@@ -237,20 +251,20 @@ class Paper:
         for share in 0.01, 0.05, 0.1, 0.25, 0.5, 1:
             runs = []
             for seed in range(REPEATS if share < 1 else 1):
-                labeled = self.sample(share, seed)
+                labeled = sample(self.train, share, seed)
                 svm, hybrid_svm = (self.some_svm(labeled, hybrid) for hybrid in (False, True))
                 summary, both = (self.some_summary(labeled, h, self.train.X[~labeled], seed) for h in (False, True))
-                runs.append([svm, summary, hybrid_svm, both])
-            svm, summary, hybrid_svm, both = np.mean(runs, axis=0)[:, :, MRR]
-            levels.append([f"{share:.0%}", *map(interval, (svm, summary, hybrid_svm, both))])
+                runs.append([self.some_graph(labeled), svm, summary, hybrid_svm, both])
+            graph, svm, summary, hybrid_svm, both = np.mean(runs, axis=0)[:, :, MRR]
+            levels.append([f"{share:.0%}", *map(interval, (svm, graph, summary, hybrid_svm, both))])
             differences.append([f"{share:.0%}", *map(interval, (summary - svm, hybrid_svm - svm, both - summary))])
-        header = ["labels", "SVM", "summary", "hybrid SVM", "hybrid summary"]
+        header = ["labels", "SVM", "graph", "summary", "hybrid SVM", "hybrid summary"]
         report("Experiment 2: MRR by share of labels, TrecQA dev", header, levels)
         header = ["labels", "summary less SVM", "hybrid less plain SVM", "hybrid less plain summary"]
         report("Experiment 2: paired differences", header, differences)
 
     def experiment_3(self, pool: Array) -> None:
-        runs, labeled = {}, self.sample(1, 0)
+        runs, labeled = {}, sample(self.train, 1, 0)
         for size in 0, len(pool) // 4, len(pool) // 2, len(pool):
             draws = [np.random.default_rng(seed).permutation(pool)[:size] for seed in range(REPEATS if size else 1)]
             runs[size] = np.mean([self.some_summary(labeled, True, X, seed) for seed, X in enumerate(draws)], axis=0)

@@ -14,8 +14,8 @@ from featurealg.runtime.limits import MAX_DOCUMENT_CHARACTERS, check_limit
 
 MODEL = "en_core_web_sm"
 _BATCH = 64
-# A blank line, a Markdown heading or a list item ends a paragraph. Other line ends may be mere wrapping.
-_PARAGRAPH = re.compile(r"^[ \t]*#.*|\S.*(?:\n(?![ \t]*(?:$|#|[-*•] |\d{1,2}[.)] )).*)*", re.MULTILINE)
+# A blank line, a Markdown heading, a table row or a list item ends a paragraph. Other line ends may be mere wrapping.
+_PARAGRAPH = re.compile(r"^[ \t]*#.*|\S.*(?:\n(?![ \t]*(?:$|[#|]|[-*•] |\d{1,2}[.)] )).*)*", re.MULTILINE)
 # The parser's memory grows with the text, so a long paragraph is cut, at a sentence end if it has one.
 _PASSAGE = re.compile(r".{1,5000}\Z|.{1,5000}[.!?]\s|.{1,5000}\s|.{1,5000}", re.DOTALL)
 

@@ -63,6 +63,10 @@ def test_wrapped_lines_are_joined_but_headings_and_list_items_are_not(sentences,
     ]
 
 
+def test_table_rows_are_not_joined(sentences):
+    assert [line for line, _ in sentences("| mill | 1874 |\n| bridge | 1903 |\n")] == [1, 2]
+
+
 def test_each_line_may_be_one_candidate(sentences):
     assert sentences("It rained. It froze.\n\nno stop\nagain", by_line=True) == [
         (1, "It rained. It froze."),
