@@ -18,7 +18,7 @@ def sum_batches(blocks: Iterator[Array], count_batch: Callable[[Array], Matrix],
     total, batch = sparse.csr_array(shape), []
     for block in blocks:
         batch.append(block)
-        if sum(map(len, batch)) >= max(_BATCH_TOKENS, min(total.nnz // 2, 2**28)):
+        if sum(map(len, batch)) >= max(_BATCH_TOKENS, min(total.nnz // 2, 2**26)):
             total, batch = add_counts(total, count_batch(np.concatenate(batch))), []
     return add_counts(total, count_batch(np.concatenate(batch))) if batch else total
 
