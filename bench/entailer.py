@@ -88,14 +88,12 @@ def validation(data: Path, space: fa.Space, share: float) -> Iterator[list[objec
         figures, random = [], np.random.default_rng(0)
         for rows in (phrases, *words):
             folds = (GroupKFold if rows is phrases else StratifiedKFold)(5, shuffle=True, random_state=0)
-            scores = np.empty(len(rows.labels))
+            by_fold = []
             for train, held in folds.split(rows.pairs, rows.labels, rows.groups if rows is phrases else None):
                 kept = train[sample_by_class(rows.labels[train], round(share * len(train)), random)]
-                scores[held] = log_odds(space, rows.take(kept), rows.take(held), learner)
-            if rows is phrases:
-                figures += [auc(rows, scores, negative) for negative in NEGATIVES]
-            else:
-                figures.append(precision(rows, scores))
+                scored = rows.take(held), log_odds(space, rows.take(kept), rows.take(held), learner)
+                by_fold.append([auc(*scored, kind) for kind in NEGATIVES] if rows is phrases else [precision(*scored)])
+            figures.extend(np.mean(by_fold, axis=0))
         yield [learner, *figures, np.mean(figures)]
 
 

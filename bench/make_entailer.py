@@ -28,7 +28,7 @@ VACUOUS = {"entity", "abstraction", "object", "whole", "unit", "thing", "relatio
 PAIRS_PER_HYPERNYM = 600
 SWITCHED_SHARE = 0.55
 #: How many words of each kind are drawn for each word, on average.
-NEGATIVES_PER_WORD = {"co-hyponym": 1, "antonym": 2, "part": 2, "associate": 0.2, "random": 0.2}
+NEGATIVES_PER_WORD = {"co-hyponym": 3, "antonym": 2, "part": 4, "associate": 0.2, "random": 0.2}
 CLAUSES, NOUN_PHRASES, DIMENSIONS = 2500, 1200, 160
 #: Word pairs for measuring, and word pairs that are seen only within phrases, so that those are as hard as new ones.
 HELD_OUT, FOR_PHRASES = 1500, 6000

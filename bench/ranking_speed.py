@@ -17,6 +17,7 @@ from threadpoolctl import threadpool_limits
 import featurealg as fa
 from bench.common import best_seconds, corpus_space, parser, peak_gigabytes, report, seconds
 from bench.entailer import known, word_rows
+from featurealg.ranking.learners import fit_svm
 from featurealg.ranking.matches import match_scores
 
 POINTS, LABELS, K = 50_000, 500, 10
@@ -48,7 +49,7 @@ def against_label_spreading(name: str, X: np.ndarray, y: np.ndarray) -> list[obj
         "theirs": partial(theirs.fit, X, np.where(np.arange(len(y)) < LABELS, y, -1)),
     }
     with threadpool_limits(1), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        times = best_seconds(rivals, 3)
+        times = best_seconds(rivals, 2)
     scores = ours.transduction_, theirs.label_distributions_ @ [-1, 1]
     quality = [roc_auc_score(y[LABELS:], found[LABELS:]) for found in scores]
     return [name, X.shape[1], times["ours"], times["theirs"], times["theirs"] / times["ours"], *quality]
@@ -65,7 +66,7 @@ def on_many_points(name: str, n: int) -> list[object]:
 
 
 def main(data: Path) -> None:
-    sets = [("word pairs", *word_scores(data)), *(("synthetic", *synthetic(POINTS, width)) for width in (7, 20))]
+    sets = [("word pairs", *word_scores(data)), ("synthetic", *synthetic(POINTS, 7))]
     sets.append(("uniform", noise := np.random.default_rng(0).random((POINTS, 10)), noise[:, 0] > 0.5))
     report(
         f"Fitting {POINTS:,} points, {LABELS} of them labeled, k = {K}, one thread",
@@ -79,6 +80,9 @@ def main(data: Path) -> None:
             ["ranker", "points", "vertices", "s", "peak GB", "AUC"],
             pool.map(on_many_points, *zip(*cases, strict=True)),
         )
+    X, y = synthetic(MANY_POINTS + HELD_OUT, 10)
+    alone = roc_auc_score(y[-HELD_OUT:], fit_svm(X[:MANY_LABELS], y[:MANY_LABELS]).decision_function(X[-HELD_OUT:]))
+    print(f"The SVM that labels the summary's subsets has an AUC of {alone:.4f} by itself.")
 
 
 if __name__ == "__main__":

@@ -47,7 +47,7 @@ class Matches(NamedTuple):
 def readable(name: str, score: float) -> float:
     """Return a match score in the units of its measure."""
     logged = name.partition(":")[0] in ("weeds_prec", "clarke_de", "apinc", "cosine")
-    return max(float(np.exp(score)) - _FLOOR, 0.0) if logged else float(score)
+    return abs(round(float(np.exp(score)) - _FLOOR, 14)) if logged else float(score)
 
 
 def match_scores(space: Space, sides: Sides, threads: int | None) -> Matches:

@@ -14,7 +14,7 @@ from featurealg.ranking.entailer import Entailer, Evidence, probability
 OUTCOMES = ("entails", "is entailed by", "unrelated")
 #: The likeliest outcome must be this likely, or the verdict is "unsure".
 SURE = 0.55
-_ARTICLE = re.compile(r"(?<!\S)(?:an?|the)\s+(?=\S)", re.IGNORECASE)
+_ARTICLE = re.compile(r"(?<!\S)(?:an?|the)\s+(?=\w)", re.IGNORECASE)
 #: "dog" entails "animal", but "all dogs bark" does not entail "all animals bark".
 _QUANTIFIERS = frozenset(["all", "every", "each", "any", "most", "few", "only"])
 

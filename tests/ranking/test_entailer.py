@@ -135,6 +135,11 @@ def test_effects_add_up_to_the_decision_and_values_are_the_measures(taxonomy, fi
         assert by_name[measure] == pytest.approx(tuple(fa.score_pairs(space, pairs[:2], measure)))
 
 
+def test_a_score_of_zero_is_shown_as_zero(pets):
+    entailer = fa.Entailer(pets).fit([("dog", "animal"), ("dog", "car")], [True, False])
+    assert {item.score: item.value for item in entailer.explain("dog", "car")}["clarke_de"] == 0
+
+
 def test_unknown_words_raise_or_are_counted(taxonomy, fitted):
     space, pairs, labels = taxonomy
     with pytest.raises(fa.UnknownWordError, match="kindd"):

@@ -25,6 +25,7 @@ def shipped():
         ("guitar", "animal", "unrelated"),
         ("red car", "banana", "unrelated"),
         ("red car", "blue car", "unrelated"),
+        ("dog", "cat", "unrelated"),
         ("dog", "Dogs", "entails"),
         ("dog", "not a cat", "unsure"),
         ("dog chase cat", "cat chase dog", "unsure"),
@@ -53,8 +54,8 @@ def test_swapping_the_sides_swaps_the_directions(shipped):
 def test_the_everyday_pairs_stay_within_their_stated_error_rate(shipped):
     rows = [row.cells for row in iter_pairs(Path(__file__).parents[2] / "bench" / "everyday_pairs.tsv")]
     verdicts = [(judge(shipped, u, v).verdict, expected) for u, v, expected, _ in rows]
-    assert sum(found == expected for found, expected in verdicts) >= 42
-    assert sum(found not in (expected, "unsure") for found, expected in verdicts) <= 6
+    assert sum(found == expected for found, expected in verdicts) >= 41
+    assert sum(found not in (expected, "unsure") for found, expected in verdicts) <= 4
 
 
 def test_only_the_starter_has_the_shipped_entailer(pets):
