@@ -65,6 +65,8 @@ class Study:
     def _space(self, name: str) -> fa.Space:
         if name == "starter":
             return fa.starter()
+        if name == "lmi":  # The weighting that SLQS was made for. It is used for words only.
+            return fa.lmi(common.corpus_counts(self.data))
         weighting, contexts = SPACES[name]
         whole = functools.partial(common.corpus_space if weighting == "ppmi" else common.corpus_counts, self.data)
         if contexts is None:
@@ -229,10 +231,8 @@ def main() -> None:
                 work = functools.partial(study.phrase_part, name, task, model)
                 limit = f"-{arguments.max_product}" if model in ("tensor", "relational") else ""
                 phrases[name, task, model] = study.kept(f"{name}-{task}-{model}{limit}", work)
-        for benchmark in WORD_BENCHMARKS:
-            words[name, benchmark] = study.kept(
-                f"{name}-{benchmark}", functools.partial(study.word_part, name, benchmark)
-            )
+    for name, benchmark in itertools.product((*SPACES, "lmi", "starter"), WORD_BENCHMARKS):
+        words[name, benchmark] = study.kept(f"{name}-{benchmark}", functools.partial(study.word_part, name, benchmark))
     study_findings.show(study.tables, phrases, words, study.kept("figures", study.figures), PAPER_SPACES)
     print(f"\nParts and figures are in {folder}. Peak memory: {common.peak_gigabytes():.1f} GB.")
 
