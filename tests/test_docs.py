@@ -20,6 +20,8 @@ def blocks(page, language):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "pycon")])
 def test_python_examples(page, tmp_path, monkeypatch):
+    if page == "answers.md":
+        pytest.importorskip("en_core_web_sm")
     monkeypatch.chdir(tmp_path)
     examples = doctest.DocTestParser().get_doctest("\n".join(blocks(page, "pycon")), {}, page, page, 0)
     failed, attempted = doctest.DocTestRunner(optionflags=FLAGS).run(examples)

@@ -16,8 +16,9 @@ from featurealg.runtime.blocks import Array
 COPULA = list(FEATURES).index("copula")
 #: Round numbers, chosen on TrecQA and WikiQA: the question's words, close and early, and a typed answer by them.
 FIXED_WEIGHTS = {
+    "number": 2,
     **dict.fromkeys(words("rarity_overlap distinctive_overlap topic compactness word_agreement"), 1),
-    **dict.fromkeys(words("synonyms word_entailment pronoun full_stop qtcf number"), 0.5),
+    **dict.fromkeys(words("synonyms word_entailment pronoun full_stop qtcf"), 0.5),
     **dict.fromkeys(words("answer_nearness answer_attachment answer_agreement"), 0.5),
     **dict.fromkeys(words("verbs preposition definition"), 0.25),
 }

@@ -72,6 +72,11 @@ def test_no_training_is_needed(fixed, questions):
     assert qa.evaluate(questions, map(fixed.decision_function, questions)).mrr == 1
 
 
+def test_a_number_outweighs_the_words_of_the_question(fixed):
+    sentences = ["The Eiffel Tower is a landmark in Paris.", "The tower is 330 metres tall.", "Many visit the tower."]
+    assert fixed.decision_function(qa.Question("How tall is the Eiffel Tower?", sentences)).argmax() == 1
+
+
 def test_any_number_of_candidates_is_scored(fitted):
     def scores(*candidates):
         return fitted.decision_function(qa.Question("Who wrote Emma?", candidates)).tolist()
