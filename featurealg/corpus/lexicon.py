@@ -59,23 +59,27 @@ class Lexicon:
 
     def _number_chunks(self, text: Array, keys: Array, chunks: Array) -> None:
         known, at = self._chunks, 0
-        self._text = _with_room(self._text, self._text_starts[known] + len(text))
+        self._text = with_room(self._text, self._text_starts[known] + len(text))
         while True:
             at, self._chunks = _intern(text, keys, chunks, at, self._table, self._text, self._text_starts, self._chunks)
             if at == len(keys):
                 break
             larger = np.zeros((2 * len(self._table), 2), np.uint64)
             _rehash(self._table, larger)
-            self._table, self._text_starts = larger, _with_room(self._text_starts, len(larger) // 2 + 2)
+            self._table, self._text_starts = larger, with_room(self._text_starts, len(larger) // 2 + 2)
         if self._chunks > known:
             fresh = self._text[self._text_starts[known] : self._text_starts[self._chunks]].tobytes().decode()
             numbers = np.fromiter(map(self._numbers.__getitem__, tokenize_lines(fresh)), np.int32)
             ends = np.flatnonzero(numbers == _CHUNK_END)
-            self._word_starts = np.append(self._word_starts, len(self._words) + ends - np.arange(len(ends)))
-            self._words = np.append(self._words, numbers[numbers != _CHUNK_END])
+            filled, words = self._word_starts[known], numbers[numbers != _CHUNK_END]
+            self._word_starts = with_room(self._word_starts, self._chunks + 1)
+            self._word_starts[known + 1 : self._chunks + 1] = filled + ends - np.arange(len(ends))
+            self._words = with_room(self._words, filled + len(words))
+            self._words[filled : filled + len(words)] = words
 
 
-def _with_room(array: Array, size: int) -> Array:
+def with_room(array: Array, size: int) -> Array:
+    """Return the array if it has `size` places, or else a copy with zeros to spare."""
     return array if len(array) >= size else np.concatenate([array, np.zeros(size, array.dtype)])
 
 

@@ -4,11 +4,11 @@ import tempfile
 import threading
 import weakref
 from collections.abc import Callable, Generator, Iterator, Sequence
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 
-from featurealg.corpus.lexicon import Lexicon
+from featurealg.corpus.lexicon import Lexicon, with_room
 from featurealg.corpus.reading import corpus_files, deal, read_corpus
 from featurealg.formats.files import PathLike
 from featurealg.runtime.blocks import Array, Progress, Result
@@ -17,11 +17,14 @@ _BYTES_IN_MEMORY = 2**24
 
 
 class Transcript:
-    """The words of some files. Nothing is read until it is needed, so a new one can be sent to any worker."""
+    """The words of some files. A copy that is sent to another worker has no recording, and reads the files."""
 
     def __init__(self, files: Sequence[PathLike]) -> None:
         self._files = files
         self._recording: tuple[IO[bytes], list[int], list[str]] | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._files,)
 
     def record(self, threads: int = 1, progress: Progress | None = None) -> Iterator[tuple[str, int]]:
         """Read the files, and return each distinct token with its frequency."""
@@ -34,13 +37,13 @@ class Transcript:
             for numbers in blocks:
                 with writing:
                     sizes.append(_append(spool, numbers))
-                before, seen = seen, np.bincount(numbers, minlength=len(seen))
-                seen[: len(before)] += before
+                seen = with_room(seen, numbers.max() + 1)
+                np.add.at(seen, numbers, 1)
             return seen
 
         tallies = read_corpus(corpus_files(self._files), lexicon, None, keep, threads, progress)
         tokens = lexicon.words
-        totals = np.sum([np.pad(seen, (0, len(tokens) - len(seen))) for seen in tallies], axis=0)
+        totals = np.sum([with_room(seen, len(tokens))[: len(tokens)] for seen in tallies], axis=0)
         self._recording = spool, sizes, tokens[2:]
         return zip(tokens[2:], totals[2:].tolist(), strict=True)
 

@@ -83,6 +83,8 @@ def share(client: Any, value: object, *, sent: dict[str, Any] | None = None, bas
             parcel = client.submit(functools.partial(np.asarray, packed), pure=False)
         for worker in lacking:
             copies[worker] = _submit_to(client, worker, _unpack, parcel, base.copies[worker] if base else None)
+        # Were more work queued behind it, Dask could move the making of a copy to another worker.
+        list(import_extra("distributed", "dask").as_completed(copies.values(), loop=client.loop))
     sent[client.id] = copies
     return Shared(value, slots, copies)
 

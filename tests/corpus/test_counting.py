@@ -2,6 +2,7 @@
 
 import math
 import os
+import pickle
 import re
 import resource
 from collections import Counter
@@ -115,6 +116,15 @@ def test_a_full_temporary_folder_is_named_with_the_remedy(tmp_path, monkeypatch,
             fa.count(tmp_path / "text")
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+
+def test_a_transcript_is_replayed_without_its_files_and_a_copy_reads_them(tmp_path):
+    (path := tmp_path / "text").write_text("a b. B")
+    original = transcript.Transcript([path])
+    assert dict(original.record()) == {"a": 1, "b": 2}
+    for source in (pickle.loads(pickle.dumps(original)), original):
+        assert source.replay("ab".index, lambda blocks: next(blocks).tolist()) == [[0, 1, -1, 1, -1]]
+        path.unlink(missing_ok=True)
 
 
 def test_lemmas_are_counted_together_and_read_again_in_phrases(count):
