@@ -28,7 +28,7 @@ def test_python_examples(page, tmp_path, monkeypatch):
     assert attempted and not failed
 
 
-@pytest.mark.parametrize("page", ["README.md", "tutorial.md", "search.md"])
+@pytest.mark.parametrize("page", ["README.md", "tutorial.md", "search.md", "ranking.md"])
 def test_command_line_examples(page, run):
     sessions = [session for block in blocks(page, "console") for session in block.split("$ featurealg ")[1:]]
     assert sessions

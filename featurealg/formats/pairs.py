@@ -322,6 +322,12 @@ def _find_layout(name: str, head: list[tuple[int, str]]) -> _Layout:
     width = max(_filled(cells)[-1] + 1 for _, cells in rows if _filled(cells))
     if not any(_label(cell) is not None for _, cells in rows for cell in cells[margin + 2 : margin + 3]):
         width = _filled(rows[0][1])[-1] + 1
+    body = [cells[margin:width] for _, cells in rows if _filled(cells)]
+    if len(body) > 1 and all(len(row) == 2 and not row[0].isdigit() and _label(row[1]) is not None for row in body):
+        raise FormatError(
+            f"{name}, line {rows[0][0]}: the row is short: the second column holds labels, so a side of each pair is "
+            f"missing. If those are words, add the header premise{delimiter}hypothesis."
+        )
     columns = dict(zip(("premise", "hypothesis", "label", "relation"), range(margin, width), strict=False))
     return _Layout(delimiter, columns, width, None, rows[0][0])
 

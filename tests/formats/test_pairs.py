@@ -106,6 +106,7 @@ def test_tags_go_only_if_every_word_has_one_and_the_space_has_none(saved):
         ("a,b\nc,d,T\n", "line 1: the row has no label"),
         ("a,b,T\n\nc\n", "line 3: the row is short"),
         ("a,b,T\n,d,F\n", "line 2: the row is short"),
+        ("dog animal,T\ncat car,F\n", "line 1: the row is short: the second column holds labels"),
         ("dog animal T\n", "line 1: the row is short"),
         ("premise,hypothesis\na,b\nc,d,e\n", "line 3: the row has 3 cells"),
         ("a,b,T\nc,d,T\nbig, red car,car,T\n", "line 3: "),
