@@ -32,7 +32,7 @@ def sm_row(name: str, space: fa.Space, path: Path, label_files: bool) -> list[ob
         "ours": lambda: fa.load(path),
         "peer": lambda: pd.read_csv(path, sep="\t", header=None, quoting=csv.QUOTE_NONE, na_filter=False),
     }
-    ours, peer = best_seconds(rivals, 3).values()
+    ours, peer = best_seconds(rivals).values()
     return [f"{space.matrix.nnz:,} lines of .sm, {name}", "pandas.read_csv", ours, peer, ours / peer, 2.0]
 
 
@@ -46,7 +46,7 @@ def main() -> None:
         ]
         path = Path(folder, "space.npz")
         fa.save(space, path)
-        ours, peer = best_seconds({"ours": lambda: fa.load(path), "peer": lambda: sparse.load_npz(path)}).values()
+        ours, peer = best_seconds({"ours": lambda: fa.load(path), "peer": lambda: sparse.load_npz(path)}, 15).values()
         rows.append(["the corpus space, .npz", "scipy.sparse.load_npz", ours, peer, ours / peer, 1.5])
     report("Reading files", ["file", "peer", "ours (s)", "peer (s)", "ratio", "at most"], rows)
 

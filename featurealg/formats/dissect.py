@@ -20,10 +20,12 @@ from featurealg.algebra.canonical import Negative, check_shape
 from featurealg.algebra.space import Space
 from featurealg.formats.files import PathLike, bad_line, filled_lines, line_blocks, write_texts
 from featurealg.formats.spelling import NUMBER, NUMBER_REMEDY, beside, find_beside, number_texts, rows_of, spelled
-from featurealg.runtime.blocks import Array
+from featurealg.runtime.blocks import Array, map_blocks, slices, thread_count
 from featurealg.runtime.errors import FeatureAlgWarning, FormatError
 
-_BLOCK_BYTES = 2**27  # Large, as pandas sorts each block's labels anew.
+_BLOCK_BYTES = 2**20  # Small enough to be checked within the cache.
+_BLOCKS_PER_TABLE = 96  # Many, as pandas sorts each table's labels anew.
+_MOST_THREADS = 4  # Each holds a table's text, and several times its size while parsing.
 # It shows pandas that there are three columns, and that labels such as 007 are not numbers.
 _FIRST_LINE = b"word feature 0\n"
 # Before 3.1, pandas misreads the last digits of a float unless it is asked not to.
@@ -53,8 +55,7 @@ class _Axis:
 def read(path: PathLike, negative: Negative) -> Space:
     axes = _Axis(path, ".rows"), _Axis(path, ".cols")
     parts, entries = [(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0))], 0
-    for first, block in line_blocks(path, _BLOCK_BYTES):
-        table = _table(path, first, block)
+    for table in _tables(path):
         parts.append((axes[0].number(table[0]), axes[1].number(table[1]), table[2]))
         check_shape(len(axes[0].positions), entries := entries + len(table[2]))
     rows, columns, weights = map(np.concatenate, zip(*parts, strict=True))
@@ -75,10 +76,17 @@ def read(path: PathLike, negative: Negative) -> Space:
     return Space._owning(matrix, words, features, negative)
 
 
-def _table(path: PathLike, first: int, block: bytes) -> tuple[Any, Any, Array]:
+def _tables(path: PathLike) -> Iterator[tuple[Any, Any, Array]]:
+    blocks, threads = line_blocks(path, _BLOCK_BYTES), min(thread_count(None), _MOST_THREADS)
+    while batch := list(itertools.islice(blocks, threads * _BLOCKS_PER_TABLE)):
+        shares = slices(len(batch), -(-len(batch) // threads))
+        yield from map_blocks(lambda share: _table(path, batch[share]), shares, threads)
+
+
+def _table(path: PathLike, blocks: list[tuple[int, bytes]]) -> tuple[Any, Any, Array]:
     try:
         table = pd.read_csv(
-            io.BytesIO(_FIRST_LINE + block),
+            io.BytesIO(b"".join([_FIRST_LINE, *(block for _, block in blocks)])),
             sep=r"\s+",
             header=None,
             dtype={0: "category", 1: "category", 2: np.float64},
@@ -91,7 +99,7 @@ def _table(path: PathLike, first: int, block: bytes) -> tuple[Any, Any, Array]:
     except ValueError:
         pass
     # pandas does not say which line it could not read.
-    for number, line in filled_lines(first, block):
+    for number, line in itertools.chain.from_iterable(itertools.starmap(filled_lines, blocks)):
         fields = re.split(rb"[ \t]+", line)
         if len(fields) != 3:
             remedy = "Give a word, a feature and a weight, separated by spaces or tabs. Labels cannot hold spaces."

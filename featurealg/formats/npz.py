@@ -34,7 +34,9 @@ def write(space: Space, path: PathLike, compress: bool = False) -> None:
 
 def read(path: PathLike, negative: Negative) -> Space:
     header, arrays = load_archive(path, "space")
-    space = Space._owning(_matrix(arrays), _labels(header.get("words")), _labels(header.get("features")), negative)
+    words = _labels(header.get("words"))
+    features = words if header.get("features") == header.get("words") else _labels(header.get("features"))
+    space = Space._owning(_matrix(arrays), words, features, negative)
     if not header:
         return space
     recipe = Recipe(**{**header["recipe"], "steps": tuple(header["recipe"]["steps"])})

@@ -26,6 +26,7 @@ def load(tmp_path):
 @pytest.mark.parametrize("block", [3, 1000])
 def test_sm_numbers_labels_as_they_appear_and_sums_repeats(load, monkeypatch, block):
     monkeypatch.setattr(dissect, "_BLOCK_BYTES", block)
+    monkeypatch.setattr(dissect, "_BLOCKS_PER_TABLE", 1)
     text = 'null\tnan\t1.500000\n\n\n\n\n  007  "  2 \nnull 7 1e1\nnull nan +1\n'
     assert load("sm", text) == (["null", "007"], ["nan", '"', "7"], [[2.5, 0, 10], [0, 2, 0]])
     with pytest.raises(fa.FormatError, match=r"line 9 .*got 4"):
