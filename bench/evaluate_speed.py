@@ -29,7 +29,7 @@ def main(data: Path) -> None:
             "peer": functools.partial(by_hand, space, pairs, measure, labels),
             "ours": functools.partial(evaluate, space, pairs, measure, labels=labels, bootstrap=0),
         }
-        best = common.best_seconds(rivals, repeats=3)
+        best = common.best_seconds(rivals, repeats=7)
         results.append([kind, measure, best["ours"], best["peer"], best["ours"] / best["peer"]])
     header = ["pairs as", "measure", "evaluate, s", "score_pairs + AUC + AP, s", "ratio (target 2)"]
     common.report("A million random pairs of the starter, half of them true", header, results)

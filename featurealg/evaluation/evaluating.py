@@ -18,7 +18,7 @@ from featurealg.formats.pairs import PairTable, read_pairs
 from featurealg.measures.table import MEASURES, check_options
 from featurealg.phrases.lookup import Compose, check_compose
 from featurealg.phrases.scoring import Scoring
-from featurealg.runtime.blocks import Array, Progress
+from featurealg.runtime.blocks import Array, Progress, map_blocks
 from featurealg.runtime.checks import check_choice, check_integer
 from featurealg.runtime.errors import InputError, UnknownWordError
 from featurealg.runtime.limits import MAX_RESAMPLES, check_limit
@@ -125,7 +125,8 @@ def evaluate(
         "bootstrap": int(bootstrap),
         "seed": seed,
     }
-    return Report(judge.results(stage(len(compositions))), settings, trial.counts(), trial, judge.on_shared_pairs)
+    results = judge.results(threads, stage(len(compositions)))
+    return Report(results, settings, trial.counts(), trial, judge.on_shared_pairs)
 
 
 class _Judge:
@@ -157,9 +158,10 @@ class _Judge:
         forward, backward = system.scores[trial.forward], system.scores[trial.backward]
         return {self.published.metric: self.published.compute(trial, forward, backward)}
 
-    def results(self, progress: Progress) -> dict[str, Result]:
+    def results(self, threads: int | None, progress: Progress) -> dict[str, Result]:
         known = {name: self._known(name) for name in self.systems}
-        metrics = {name: self._metrics(name, known[name]) for name in self.systems}
+        made = map_blocks(lambda name: self._metrics(name, known[name]), list(known), threads)
+        metrics = dict(zip(known, made, strict=True))
         distinct = {id(metric): metric for named in metrics.values() for metric in named.values()}
         estimates = dict(zip(distinct, self.estimate(list(distinct.values()), progress=progress), strict=True))
         results, judged = {}, self.trial.forward[self.trial.judged]

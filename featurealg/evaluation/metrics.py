@@ -106,18 +106,25 @@ class Ranking:
     """Labeled rows in order of score. Neighboring negatives share a level, which changes neither AUC nor precision."""
 
     def __init__(self, scores: Array, labels: Array, observations: Array) -> None:
-        levels = levels_of(scores)
-        found = np.bincount(levels, labels) > 0
-        starts = np.concatenate([[False], found[1:] | found[:-1]])
-        self.levels, self.labels, self.observations = np.cumsum(starts)[levels], labels, observations
-        self.positives = np.bincount(self.levels, labels)
-        self.negatives = np.bincount(self.levels) - self.positives
+        self.scores, self.labels, self.observations = comparable(scores), labels, observations
         self.two_classes = bool(labels.any() and not labels.all())
+        # Sorting values is several times as fast as ranking rows, which only the bootstrap needs.
+        values, counts = np.unique(self.scores.compress(labels), return_counts=True)
+        others = np.sort(self.scores.compress(~labels))
+        # Odd levels are the positives' scores, and even ones the gaps around them.
+        positives = np.zeros(2 * len(values) + 1, np.int64)
+        positives[1::2] = counts
+        ends = np.column_stack([np.searchsorted(others, values, side) for side in ("left", "right")])
+        negatives = np.diff(ends.ravel(), prepend=0, append=len(others))
+        filled = np.flatnonzero(positives + negatives)
+        self.positives, self.negatives = positives[filled], negatives[filled]
 
     @functools.cached_property
     def _tallies(self) -> list[Any]:
         masks, height = (self.labels, ~self.labels), len(self.positives)
-        return [_tally(self.levels[mask], self.observations[mask], mask[mask], height) for mask in masks]
+        levels = np.empty(len(self.scores), np.int64)
+        levels[np.argsort(self.scores)] = np.repeat(np.arange(height), self.positives + self.negatives)
+        return [_tally(levels[mask], self.observations[mask], mask[mask], height) for mask in masks]
 
     def counts(self, weights: Array) -> list[Array]:
         """Return the weight of positives, and of negatives, at each level."""

@@ -58,7 +58,7 @@ def standard_metrics(
         return Ranking(scores[chosen], labels[chosen], observations[chosen])
 
     if labels is not None:
-        whole, true = ranking(rows), rows & labels
+        whole, true = ranking(rows), np.flatnonzero(rows & labels)
         metrics |= {"auc": Auc(whole), "average_precision": AveragePrecision(whole)}
         metrics["direction"] = direction_accuracy(scores[true], system.scores[trial.backward[true]], observations[true])
         if trial.tuning_fold is not None:

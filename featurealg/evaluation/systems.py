@@ -59,7 +59,8 @@ def measure_systems(
                 continue
             scored = score_and_size(vectors, pairs, how._replace(compose=how_composed), threads)
             row[at] = scored.scores
-            sizes[:, at] = np.where(np.isnan(scored.scores), np.nan, scored[1:])
+            for side, found in zip(sizes, scored[1:], strict=True):
+                side[at] = np.where(np.isnan(scored.scores), np.nan, found)
         done += len(pairs.left)
         progress(done, total)
     empty = sizes[0] == 0
