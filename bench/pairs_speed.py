@@ -31,7 +31,7 @@ def main(data: Path) -> None:
         fresh = fa.Space(space.matrix)
         score = partial(fa.score_pairs, fresh, pairs, measure)
         first = seconds(partial(score, threads=1))
-        best = best_seconds({"scipy": peer, 1: partial(score, threads=1), 2: partial(score, threads=2)})
+        best = best_seconds({"scipy": peer, 1: partial(score, threads=1), 2: partial(score, threads=2)}, 9)
         rows.append([measure, best["scipy"] / best[1], best[1] / best[2], best[1] / nonzeros * 1e9, best[1], first])
     header = ["measure", "times scipy's speed", "two threads", "ns per non-zero", "warm s", "first call s"]
     report(f"score_pairs: {PAIRS:,} pairs with {nonzeros:,} non-zeros, of {space}", header, rows)

@@ -11,6 +11,7 @@ import featurealg as fa
 
 ROOT = Path(__file__).parents[1]
 PAGES = {page.name: page.read_text(encoding="utf-8") for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+NEEDS = {"answers.md": "en_core_web_sm", "clusters.md": "distributed"}
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 
@@ -20,8 +21,8 @@ def blocks(page, language):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "pycon")])
 def test_python_examples(page, tmp_path, monkeypatch):
-    if page == "answers.md":
-        pytest.importorskip("en_core_web_sm")
+    if page in NEEDS:
+        pytest.importorskip(NEEDS[page])
     monkeypatch.chdir(tmp_path)
     examples = doctest.DocTestParser().get_doctest("\n".join(blocks(page, "pycon")), {}, page, page, 0)
     failed, attempted = doctest.DocTestRunner(optionflags=FLAGS).run(examples)
