@@ -21,7 +21,7 @@ from featurealg.runtime.blocks import Array
 
 NAMES = list(qa.FEATURES)
 PAPER = ("qtcf", "qcomp", "lexsem")
-MRR, MAP, TOP1, TOP5 = range(4)
+MRR, MAP, TOP1 = range(3)
 RESAMPLES, REPEATS, FOLDS = 2000, 5, 5
 
 

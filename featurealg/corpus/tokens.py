@@ -19,18 +19,18 @@ def _pattern(source: str) -> Any:
     return regex.compile(source)
 
 
-def _fold(text: str) -> str:
+def fold_case(text: str) -> str:
     return unicodedata.normalize("NFC", text.lower().replace("’", "'"))
 
 
 def tokenize(text: str) -> list[str]:
     """Return the lowercase words of a text: runs of letters, digits and underscores, with inner apostrophes."""
-    return list(_pattern(_WORD).findall(_fold(text)))
+    return list(_pattern(_WORD).findall(fold_case(text)))
 
 
 def tokenize_lines(text: str) -> list[str]:
     """Return the words of a text, with "" for each sentence end and "\\n" for each line end."""
-    return list(_pattern(rf"({_WORD}|\n)|{_SENTENCE_END}").findall(_fold(text)))
+    return list(_pattern(rf"({_WORD}|\n)|{_SENTENCE_END}").findall(fold_case(text)))
 
 
 @functools.cache
@@ -46,7 +46,7 @@ def lemmatizer(language: str | None) -> Callable[[str], str]:
     def lemma_of(token: str) -> str:
         lemma = lemmatize(token, language)
         # simplemma restores capitals, and spells some lemmas as several words.
-        return token if lemma == token or not is_word(lemma) else _fold(lemma)
+        return token if lemma == token or not is_word(lemma) else fold_case(lemma)
 
     try:
         lemma_of("a")

@@ -322,14 +322,26 @@ def _find_layout(name: str, head: list[tuple[int, str]]) -> _Layout:
     width = max(_filled(cells)[-1] + 1 for _, cells in rows if _filled(cells))
     if not any(_label(cell) is not None for _, cells in rows for cell in cells[margin + 2 : margin + 3]):
         width = _filled(rows[0][1])[-1] + 1
-    body = [cells[margin:width] for _, cells in rows if _filled(cells)]
-    if len(body) > 1 and all(len(row) == 2 and not row[0].isdigit() and _label(row[1]) is not None for row in body):
+    if _lacks_a_side([cells[margin:width] for _, cells in rows if _filled(cells)]):
         raise FormatError(
-            f"{name}, line {rows[0][0]}: the row is short: the second column holds labels, so a side of each pair is "
-            f"missing. If those are words, add the header premise{delimiter}hypothesis."
+            f"{name}, line {rows[0][0]}: the row is short: the second column holds labels or scores, so a side of each "
+            f"pair is missing. If those are words, add the header premise{delimiter}hypothesis."
         )
     columns = dict(zip(("premise", "hypothesis", "label", "relation"), range(margin, width), strict=False))
     return _Layout(delimiter, columns, width, None, rows[0][0])
+
+
+def _lacks_a_side(rows: list[list[str]]) -> bool:
+    """Say whether two columns are a text and its label or score. Two columns of numbers could be a pair's."""
+    if len(rows) < 2 or any(len(cells) != 2 for cells in rows):
+        return False
+    if _role(rows[0][1]) in ("label", "score"):
+        return all(_label(last) is not None or _grade(last) is not None for _, last in rows[1:])
+    return all(not first.isdigit() and _label(last) is not None for first, last in rows)
+
+
+def _role(heading: str) -> str | None:
+    return _COLUMNS.get(re.sub(r"[\W_]", "", heading.lower()))
 
 
 def _filled(cells: list[str]) -> list[int]:
@@ -338,7 +350,7 @@ def _filled(cells: list[str]) -> list[int]:
 
 def _layout_under_header(name: str, delimiter: str, rows: list[tuple[int, list[str]]]) -> _Layout | None:
     for position, (line, cells) in enumerate(rows):
-        roles = [_COLUMNS.get(re.sub(r"[\W_]", "", cell.lower())) for cell in cells]
+        roles = list(map(_role, cells))
         if not {"premise", "hypothesis"} <= set(roles):
             # Any two names will do in front of a column that is plainly a header's.
             if roles[:2] != [None, None] or roles[2:3] not in (["label"], ["score"]) or _label(cells[2]) is not None:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from featurealg.algebra.space import Space
-from featurealg.corpus.tokens import _fold
+from featurealg.corpus.tokens import fold_case
 from featurealg.formats.clauses import read_clauses
 from featurealg.phrases.patterns import Pattern
 from featurealg.runtime.blocks import Array
@@ -69,7 +69,7 @@ class Arguments:
 
 def _spelling(space: Space, word: str) -> str:
     """Return a word in the case and Unicode form that a counted space's corpus was read in."""
-    return word if space.recipe.tokenizer is None or word in space else _fold(word)
+    return word if space.recipe.tokenizer is None or word in space else fold_case(word)
 
 
 def _columns(clauses: Any) -> tuple[list[str], list[str], list[str], Array]:

@@ -107,6 +107,8 @@ def test_tags_go_only_if_every_word_has_one_and_the_space_has_none(saved):
         ("a,b,T\n\nc\n", "line 3: the row is short"),
         ("a,b,T\n,d,F\n", "line 2: the row is short"),
         ("dog animal,T\ncat car,F\n", "line 1: the row is short: the second column holds labels"),
+        ("hypothesis,label\nanimal,true\n", "line 1: the row is short: the second column holds labels"),
+        ("word,Score\ndog,4.5\n", "line 1: the row is short: the second column holds labels or scores"),
         ("dog animal T\n", "line 1: the row is short"),
         ("premise,hypothesis\na,b\nc,d,e\n", "line 3: the row has 3 cells"),
         ("a,b,T\nc,d,T\nbig, red car,car,T\n", "line 3: "),
@@ -144,3 +146,9 @@ def test_written_pairs_read_back(tmp_path, name):
 def test_a_table_checks_its_columns(columns):
     with pytest.raises(fa.InputError, match=next(iter(columns))):
         PairTable([("a", "b"), ("c", "d")], **columns)
+
+
+@pytest.mark.parametrize("text", ["7,1\n8,0", "tag,label\ndog,animal", "correct,true", "correct,true\ndog,animal"])
+def test_a_hypothesis_may_look_like_a_label(tmp_path, text):
+    (path := tmp_path / "pairs.csv").write_text(text)
+    assert read_pairs(path).pairs == [tuple(line.split(",")) for line in text.splitlines()]
