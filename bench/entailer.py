@@ -12,6 +12,7 @@ from sklearn.model_selection import GroupKFold, StratifiedKFold
 import featurealg as fa
 from bench.common import corpus_space, parser, report
 from featurealg.evaluation import read_pairs
+from featurealg.ranking.entailer import probability
 from featurealg.ranking.learners import LEARNERS
 from featurealg.ranking.summary import sample_by_class
 
@@ -129,7 +130,7 @@ def report_phrases(data: Path, space: fa.Space) -> None:
     report(f"Phrases: mean AUC on {len(test.labels)} test pairs", ["fitted on", *NEGATIVES], table)
     by_pattern = [[pattern, *(auc(test, scores, kind, (pattern,)) for kind in NEGATIVES)] for pattern in PATTERNS]
     report("By pattern", ["pattern", *NEGATIVES], by_pattern)
-    chances = np.exp(-np.logaddexp(0, -scores))
+    chances = probability(scores)
     bins = np.minimum((chances * 5).astype(int), 4)
     table = [[f"{at / 5:.1f} to {(at + 1) / 5:.1f}", (bins == at).sum()] for at in range(5)]
     table = [[*row, chances[bins == at].mean(), test.labels[bins == at].mean()] for at, row in enumerate(table)]

@@ -14,7 +14,7 @@ from sklearn.linear_model import LogisticRegression
 
 import featurealg as fa
 from bench.common import corpus_space, parser
-from featurealg.formats.pairs import iter_pairs
+from featurealg.formats.pairs import PairTable, iter_pairs
 from featurealg.formats.spaces import DATA
 from featurealg.formats.wordnet import Synset, open_wordnet
 from featurealg.ranking.models import LinearModel
@@ -165,13 +165,10 @@ def phrase_examples(data: Path, lexicon: Lexicon, words: list[Example], chance: 
 
 def evaluation_pairs(data: Path, space: fa.Space) -> set[frozenset[str]]:
     files = [EVERYDAY, *sorted(data.glob("words/*.tsv")), *sorted(data.glob("phrases/*.tsv"))]
-    texts = {(row.premise, row.hypothesis) for file in files for row in iter_pairs(file)}
-    read = {text: " ".join(fa.read_phrase(space, untagged(text))) for text in set().union(*texts)}
+    tables = (PairTable([(row.premise, row.hypothesis) for row in iter_pairs(file)]) for file in files)
+    texts = {pair for table in tables for pair in table.untagged().pairs}
+    read = {text: " ".join(fa.read_phrase(space, text)) for text in set().union(*texts)}
     return {frozenset(map(read.get, pair)) for pair in texts}
-
-
-def untagged(text: str) -> str:
-    return text[:-2] if text[-2:] in ("-n", "-v", "-j") else text
 
 
 def examples(data: Path) -> tuple[list[Example], list[Example]]:

@@ -9,7 +9,7 @@ import numpy as np
 from featurealg.qa.english import words
 from featurealg.qa.features import FEATURES
 from featurealg.qa.listwise import fit_listwise
-from featurealg.ranking.learners import fit_learner, in_own_order
+from featurealg.ranking.learners import fit_learner, fit_scaled_svm, in_own_order
 from featurealg.ranking.models import GraphModel, KernelModel, LinearModel, Model
 from featurealg.runtime.blocks import Array
 
@@ -67,12 +67,9 @@ def fit_answers(learner: Any, tables: Sequence[Array], labels: Sequence[Sequence
 
 
 def _fit_svm(points: Array, right: Array, sizes: Array) -> KernelModel:
-    from sklearn.svm import SVC
-
     points, right = in_own_order(points, right)
     scale = sizes * np.sqrt(_GAMMA / ((points * sizes).var(axis=0).sum() or 1))
-    fitted = SVC(gamma=1, class_weight="balanced").fit(points * scale, right)
-    return KernelModel(scale, fitted.support_vectors_, fitted.dual_coef_[0], float(fitted.intercept_[0]))
+    return fit_scaled_svm(points, right, scale, C=1)
 
 
 def _fit_graph(learner: str, points: Array, right: Array, unlabeled: Array, sizes: Array) -> GraphModel:

@@ -91,8 +91,13 @@ def fit_logistic(X: Array, positive: Array) -> LinearModel:
 def fit_svm(X: Array, positive: Array) -> KernelModel:
     """Fit a Gaussian support vector machine on standardized columns, with the classes weighted equally."""
     from sklearn.preprocessing import StandardScaler
+
+    return fit_scaled_svm(X, positive, 1 / (StandardScaler().fit(X).scale_ * np.sqrt(2 * X.shape[1])), C=5)
+
+
+def fit_scaled_svm(X: Array, positive: Array, scale: Array, C: float) -> KernelModel:
+    """Do the work of `fit_svm` on columns times `scale`, which also sets the kernel's width."""
     from sklearn.svm import SVC
 
-    scale = 1 / (StandardScaler().fit(X).scale_ * np.sqrt(2 * X.shape[1]))
-    fitted = SVC(C=5, gamma=1, class_weight="balanced").fit(X * scale, positive)
+    fitted = SVC(C=C, gamma=1, class_weight="balanced").fit(X * scale, positive)
     return KernelModel(scale, fitted.support_vectors_, fitted.dual_coef_[0], float(fitted.intercept_[0]))
