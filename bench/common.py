@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 import featurealg as fa
-from featurealg.formats.display import text_table
+from featurealg.runtime.display import text_table
 
 CACHE = Path(__file__).parent / ".cache"
 

@@ -11,10 +11,10 @@ from sklearn.model_selection import GroupKFold, StratifiedKFold
 
 import featurealg as fa
 from bench.common import corpus_space, parser, report
+from featurealg.entailer.entailer import probability
 from featurealg.evaluation import read_pairs
-from featurealg.ranking.entailer import probability
-from featurealg.ranking.learners import LEARNERS
-from featurealg.ranking.summary import sample_by_class
+from featurealg.learning.learners import LEARNERS
+from featurealg.learning.summary import sample_by_class
 
 PATTERNS, NEGATIVES, WORD_SETS = ("sv", "vo", "svo"), ("reversed", "shuffled"), ("leds", "wbless", "bless")
 #: The test pairs are scored in this many batches, each by a model that has seen none of the batch's words.

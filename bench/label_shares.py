@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 import featurealg as fa
 from bench.common import corpus_space, parser, report
 from bench.entailer import NEGATIVES, Rows, auc, known, log_odds, phrase_rows, precision, word_rows
-from featurealg.ranking.summary import sample_by_class
+from featurealg.learning.summary import sample_by_class
 
 PLOT = Path(__file__).parent.parent / "docs" / "images" / "label-shares.png"
 #: The share of labels, and how many times they are drawn.

@@ -14,11 +14,11 @@ from sklearn.linear_model import LogisticRegression
 
 import featurealg as fa
 from bench.common import corpus_space, parser
+from featurealg.entailer.network import reduce_words
 from featurealg.formats.pairs import PairTable, iter_pairs
 from featurealg.formats.spaces import DATA
 from featurealg.formats.wordnet import Synset, open_wordnet
-from featurealg.ranking.models import LinearModel
-from featurealg.ranking.network import reduce_words
+from featurealg.learning.models import LinearModel
 
 EVERYDAY = Path(__file__).parent / "everyday_pairs.tsv"
 #: A sense counts as a word's own if it is the first, or has this share of the tagged uses.

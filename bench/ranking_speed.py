@@ -17,8 +17,8 @@ from threadpoolctl import threadpool_limits
 import featurealg as fa
 from bench.common import best_seconds, corpus_space, parser, peak_gigabytes, report, seconds
 from bench.entailer import known, word_rows
-from featurealg.ranking.learners import fit_svm
-from featurealg.ranking.matches import match_scores
+from featurealg.entailer.matches import match_scores
+from featurealg.learning.learners import fit_svm
 
 POINTS, LABELS, K = 50_000, 500, 10
 MANY_POINTS, MANY_LABELS, HELD_OUT = 1_000_000, 2_000, 20_000

@@ -19,9 +19,9 @@ import featurealg as fa
 from bench import common, study_findings
 from featurealg import evaluation
 from featurealg.corpus.tokens import tokenize_lines
-from featurealg.formats.display import to_json
 from featurealg.formats.files import open_text, write_text
 from featurealg.phrases.verbs import KINDS
+from featurealg.runtime.display import to_json
 
 #: The part of a clause that is each task's phrase.
 CLAUSE_WORDS = {"sv": slice(0, 2), "vo": slice(1, 3), "svo": slice(0, 3), "an": slice(1, 3)}

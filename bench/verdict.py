@@ -8,9 +8,9 @@ from pathlib import Path
 import featurealg as fa
 from bench.common import parser, report
 from bench.make_entailer import EVERYDAY, examples
+from featurealg.entailer.verdict import judge
 from featurealg.formats.pairs import iter_pairs, read_pairs
 from featurealg.formats.spaces import DATA
-from featurealg.ranking.verdict import judge
 
 
 def tally(title: str, entailer: fa.Entailer, cases: Iterable[tuple[str, str, str, str]], verbose: bool = False) -> None:

@@ -15,10 +15,15 @@ from .algebra.weighting import prune as prune
 from .algebra.weighting import top_contexts as top_contexts
 from .corpus.counting import count as count
 from .corpus.holistic import count_phrases as count_phrases
+from .entailer.entailer import Entailer as Entailer
 from .formats.clauses import read_clauses as read_clauses
 from .formats.spaces import load as load
 from .formats.spaces import save as save
 from .formats.spaces import starter as starter
+from .learning.estimators import GraphRanker as GraphRanker
+from .learning.estimators import SummaryRanker as SummaryRanker
+from .measures.explaining import Explanation as Explanation
+from .measures.explaining import explain as explain
 from .measures.scoring import pairwise as pairwise
 from .measures.scoring import score as score
 from .measures.table import MEASURES as MEASURES
@@ -28,9 +33,6 @@ from .phrases.lookup import phrase_vector as phrase_vector
 from .phrases.lookup import read_phrase as read_phrase
 from .phrases.scoring import score_pairs as score_pairs
 from .phrases.verbs import VerbModel as VerbModel
-from .ranking.entailer import Entailer as Entailer
-from .ranking.estimators import GraphRanker as GraphRanker
-from .ranking.estimators import SummaryRanker as SummaryRanker
 from .runtime.errors import EmptyPremiseWarning as EmptyPremiseWarning
 from .runtime.errors import FeatureAlgError as FeatureAlgError
 from .runtime.errors import FeatureAlgWarning as FeatureAlgWarning
@@ -43,8 +45,6 @@ from .runtime.errors import NegativeWeightError as NegativeWeightError
 from .runtime.errors import NumericalError as NumericalError
 from .runtime.errors import UnknownRowError as UnknownRowError
 from .runtime.errors import UnknownWordError as UnknownWordError
-from .search.explaining import Explanation as Explanation
-from .search.explaining import explain as explain
 from .search.graph import EntailmentGraph as EntailmentGraph
 from .search.graph import entailment_graph as entailment_graph
 from .search.index import Hits as Hits

@@ -20,8 +20,8 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from featurealg.algebra.labels import Labels, Names
-from featurealg.algebra.space import Space, check_space
-from featurealg.algebra.vector import Vector, stack
+from featurealg.algebra.space import Space, check_space, wrap_space
+from featurealg.algebra.vector import Vector, features_of, stack, wrap_vector
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.checks import check_choice, check_integer, check_number
 from featurealg.runtime.errors import InputError
@@ -108,7 +108,7 @@ def entailing_sentences(
         narrow = _within if order == "inclusion" else _below
         premise = [narrow(draw, v, other) for v, other in zip(hypothesis, others, strict=True)]
         if space is not None and draw(_QUARTER) == 3:  # In a matrix of tags, no other row has another weight to lend.
-            premise = [_kept(u._columns, u.weights / 2, u._features) for u in premise]
+            premise = [_kept(u.support.columns, u.weights / 2, features_of(u)) for u in premise]
         return premise, hypothesis
 
     return sentences()
@@ -126,7 +126,7 @@ def spaces(words: _Size = None, width: _Size = None, *, weights: _Weights = None
     """
 
     def as_rows(rows: list[Vector]) -> Space:
-        return Space._of(stack(rows), Names(f"w{row}" for row in range(len(rows))), Labels(rows[0].width))
+        return wrap_space(stack(rows), Names(f"w{row}" for row in range(len(rows))), Labels(rows[0].width))
 
     return _groups(_sizes("words", words, st.integers(1, 6)), width, weights, None).map(as_rows)
 
@@ -203,17 +203,23 @@ def _vector(draw: st.DrawFn, width: int, weights: _Weights) -> Vector:
 
 def _within(draw: st.DrawFn, v: Vector, other: Vector) -> Vector:
     """Return some of the features of v, with the other vector's weights where it has them."""
-    _, in_v, in_other = np.intersect1d(v._columns, other._columns, assume_unique=True, return_indices=True)
+    _, in_v, in_other = np.intersect1d(
+        v.support.columns, other.support.columns, assume_unique=True, return_indices=True
+    )
     weights = v.weights.copy()
     weights[in_v] = other.weights[in_other]
-    return _kept(v._columns, np.where(np.resize(draw(_DROPPED), len(weights)), 0, weights), v._features)
+    return _kept(v.support.columns, np.where(np.resize(draw(_DROPPED), len(weights)), 0, weights), features_of(v))
 
 
 def _below(draw: st.DrawFn, v: Vector, other: Vector) -> Vector:
     """Return some of the features of v, each with the lesser of its weight and the other vector's."""
     u = _within(draw, v, other)
-    return _kept(u._columns, np.minimum(u.weights, v.weights[np.searchsorted(v._columns, u._columns)]), v._features)
+    return _kept(
+        u.support.columns,
+        np.minimum(u.weights, v.weights[np.searchsorted(v.support.columns, u.support.columns)]),
+        features_of(v),
+    )
 
 
 def _kept(columns: Array, weights: Array, features: Labels) -> Vector:
-    return Vector._of(columns[weights > 0], weights[weights > 0], features)
+    return wrap_vector(columns[weights > 0], weights[weights > 0], features)

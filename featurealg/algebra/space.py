@@ -2,15 +2,16 @@
 
 import copy
 import dataclasses
+import functools
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, Self
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, Self, TypeVar, cast
 
 import numpy as np
 from scipy import sparse
 
-from featurealg.algebra.canonical import Matrix, Negative, as_numeric, assemble, is_wide, owned_csr, tidy
+from featurealg.algebra.canonical import Matrix, Negative, as_numeric, assemble, frozen, is_wide, owned_csr, tidy
 from featurealg.algebra.labels import Labels, Names, make_labels
 from featurealg.algebra.provenance import CorpusStatistics, Recipe
 from featurealg.algebra.support import check_positions
@@ -18,6 +19,8 @@ from featurealg.algebra.vector import Vector, common_columns, stack
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.checks import did_you_mean
 from featurealg.runtime.errors import InputError, UnknownWordError
+
+Kept = TypeVar("Kept")
 
 
 class Space:
@@ -41,7 +44,7 @@ class Space:
     True
     """
 
-    __slots__ = ("_derived", "_features", "_matrix", "_recipe", "_statistics", "_words")
+    __slots__ = ("_caches", "_context_entropy", "_features", "_matrix", "_recipe", "_statistics", "_words")
 
     def __init__(
         self,
@@ -71,11 +74,13 @@ class Space:
         features: Labels,
         recipe: Recipe,
         statistics: CorpusStatistics | None,
+        context_entropy: Array | None = None,
     ) -> Self:
         self._matrix, self._words, self._features = matrix, words, features
         self._recipe, self._statistics = recipe, statistics
-        # What other layers work out from the matrix and keep, such as ranks.
-        self._derived: dict[str, Any] = {}
+        # Composed phrases have no statistics of their own, but their columns are those of the words.
+        self._context_entropy = statistics.context_entropy if statistics else context_entropy
+        self._caches: dict[Callable[[Space], Any], Any] = {}
         return self
 
     @classmethod
@@ -97,15 +102,16 @@ class Space:
         features: Labels,
         recipe: Recipe = Recipe(),  # noqa: B008 (frozen)
         statistics: CorpusStatistics | None = None,
+        context_entropy: Array | None = None,
     ) -> Self:
         """Wrap a matrix that is already canonical."""
         matrix = assemble(matrix.data, matrix.indices, matrix.indptr, matrix.shape[1])
-        return cls.__new__(cls)._fill(matrix, words, features, recipe, statistics)
+        return cls.__new__(cls)._fill(matrix, words, features, recipe, statistics, context_entropy)
 
     def _after(self, step: str, matrix: Matrix) -> "Space":
         """Return this space with new weights, and `step` added to its recipe."""
         recipe = dataclasses.replace(self._recipe, steps=(*self._recipe.steps, step))
-        return self._of(matrix, self._words, self._features, recipe, self._statistics)
+        return self._of(matrix, self._words, self._features, recipe, self._statistics, self._context_entropy)
 
     @classmethod
     def from_dict(
@@ -199,20 +205,6 @@ class Space:
         """The number of features of each row."""
         return np.asarray(np.diff(self._matrix.indptr), np.int64)
 
-    @property
-    def _context_entropy(self) -> Array | None:
-        return self._statistics.context_entropy if self._statistics else self._derived.get("context_entropy")
-
-    def _fingerprint(self) -> str:
-        """Return a digest of the labels and weights, by which a fitted model knows its space."""
-        if "fingerprint" not in self._derived:
-            labels = [list(axis) if axis.named else len(axis) for axis in (self._words, self._features)]
-            digest = hashlib.sha256(json.dumps(labels).encode())
-            for array in (self._matrix.indptr, self._matrix.indices, self._matrix.data):
-                digest.update(array.astype(array.dtype.newbyteorder("<"), copy=False))
-            self._derived["fingerprint"] = digest.hexdigest()
-        return str(self._derived["fingerprint"])
-
     def row(self, word: str | int) -> int:
         """Return the row number of a word. An integer is already a row."""
         return _position(self._words, word, "word")
@@ -231,7 +223,8 @@ class Space:
             column_labels = make_labels(list(self._features.take(columns.tolist())), len(columns), "features")
             matrix = _take_columns(matrix, columns)
         statistics = self._statistics and self._statistics._take(rows, columns)
-        return self._of(matrix, row_labels, column_labels, self._recipe, statistics)
+        entropy = None if self._context_entropy is None else frozen(self._context_entropy[columns])
+        return self._of(matrix, row_labels, column_labels, self._recipe, statistics, entropy)
 
     def __getitem__(self, word: str | int) -> Vector:
         row = self.row(word)
@@ -248,11 +241,50 @@ class Space:
         return len(self._words)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self._of, (self._matrix, self._words, self._features, self._recipe, self._statistics)
+        known = (self._recipe, self._statistics, self._context_entropy)
+        return self._of, (self._matrix, self._words, self._features, *known)
 
     def __repr__(self) -> str:
         steps = f"; {', '.join(self._recipe.steps)}" if self._recipe.steps else ""
         return f"<Space of {len(self):,} words x {self.shape[1]:,} features, {self._matrix.nnz:,} non-zeros{steps}>"
+
+
+# The other layers' ways in. They are not methods, so that they stay out of the public class.
+wrap_space = Space._of
+owning_space = Space._owning
+
+
+def entropy_of(source: Space | Vector) -> Array | None:
+    """Return the entropy of each column, if the weights derive from a counted space."""
+    return source._context_entropy
+
+
+def per_space(make: Callable[[Space], Kept]) -> Callable[[Space], Kept]:
+    """Keep a function's result as long as its space lives. It is only a cache: copies start without it."""
+
+    @functools.wraps(make)
+    def kept(space: Space) -> Kept:
+        caches = space._caches
+        # Without a lock, which a fork could leave held. Threads that race all get the first result.
+        return cast(Kept, caches[make] if make in caches else caches.setdefault(make, make(space)))
+
+    return kept
+
+
+@per_space
+def fingerprint(space: Space) -> str:
+    """Return a digest of the labels and weights, by which a fitted model knows its space."""
+    labels = [list(axis) if axis.named else len(axis) for axis in (space.words, space.features)]
+    digest, matrix = hashlib.sha256(json.dumps(labels).encode()), space.matrix
+    for array in (matrix.indptr, matrix.indices, matrix.data):
+        digest.update(array.astype(array.dtype.newbyteorder("<"), copy=False))
+    return digest.hexdigest()
+
+
+@per_space
+def worker_copies(_: Space) -> dict[str, Any]:
+    """Return the record of which Dask workers hold the space, for `cluster.share`."""
+    return {}
 
 
 def as_space(matrix: Any) -> Space:
@@ -263,9 +295,7 @@ def as_space(matrix: Any) -> Space:
     if not (isinstance(vectors, list | tuple) and vectors and all(isinstance(v, Vector) for v in vectors)):
         return Space(matrix)
     features, entropy = common_columns(vectors)
-    space = Space._of(stack(vectors), Labels(len(vectors)), features)
-    space._derived["context_entropy"] = entropy
-    return space
+    return wrap_space(stack(vectors), Labels(len(vectors)), features, context_entropy=entropy)
 
 
 def check_space(space: object) -> Space:

@@ -123,6 +123,10 @@ class Support:
         return f"Support([{', '.join(map(repr, shown))}{more}], width={self.width})"
 
 
+#: Wrap sorted, distinct columns without a check, for the other layers.
+wrap_support = Support._of
+
+
 def distinct(parts: list[Array]) -> Array:
     """Return the non-negative numbers in some arrays, ascending. It is several times as fast as `np.unique`."""
     columns = np.sort(np.concatenate(parts))

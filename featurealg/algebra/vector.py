@@ -132,6 +132,16 @@ class Vector:
         return f"<Vector with {len(self._weights):,} of {self.width:,} features: {{{shown}{more}}}>"
 
 
+# The other layers' ways in. They are not methods, so that they stay out of the public class.
+wrap_vector = Vector._of
+reweighted = Vector._reweighted
+
+
+def features_of(source: Vector | Support) -> Labels:
+    """Return the labels of all the columns."""
+    return source._features
+
+
 def as_vector(values: Any) -> Vector:
     """Return `values` if it is a Vector, and otherwise make one."""
     return values if isinstance(values, Vector) else Vector(values)

@@ -19,7 +19,7 @@ _COMMANDS = {
     "narrower": "search",
     "score": "score",
     "answer": "answer",
-    "build": "spaces",
+    "build": "build",
     "convert": "spaces",
     "laws": "laws",
     "entailer": "entailer",

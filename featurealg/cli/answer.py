@@ -11,13 +11,13 @@ import featurealg as fa
 from featurealg import qa
 from featurealg.cli.options import JsonOption, SpaceOption, open_space
 from featurealg.cli.output import note, print_json, progress_bar
-from featurealg.formats.display import printable, text_table
 from featurealg.formats.files import writable
 from featurealg.qa.metrics import COUNTED
 from featurealg.qa.parsing import read_sentences
 from featurealg.qa.questions import check_text
 from featurealg.runtime.blocks import Array, map_blocks
 from featurealg.runtime.checks import check_choice
+from featurealg.runtime.display import printable, text_table
 
 
 def answer(

@@ -13,10 +13,10 @@ import typer
 import featurealg as fa
 from featurealg.cli.options import JsonOption, SpaceOption, ThreadsOption, open_space
 from featurealg.cli.output import note, print_json
-from featurealg.formats.display import to_json
 from featurealg.formats.files import split_suffix, writable
 from featurealg.formats.pairs import PairTable, iter_pairs, read_pairs
 from featurealg.runtime.checks import check_choice
+from featurealg.runtime.display import to_json
 
 app = typer.Typer(help="Learn entailment from labeled pairs, and apply it.", no_args_is_help=True)
 _PAIRS_PER_BLOCK = 2**15
@@ -101,7 +101,7 @@ def predict(
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON object on each line.")] = False,
 ) -> None:
     """Print each pair with the probability that the premise entails the hypothesis."""
-    from featurealg.ranking.verdict import starter_entailer
+    from featurealg.entailer.verdict import starter_entailer
 
     check_choice("value of --unknown", unknown, ("nan", "raise"))
     opened = open_space(space)

@@ -18,8 +18,8 @@ from featurealg.cli.options import (
 )
 from featurealg.cli.output import print_json
 from featurealg.cli.verdict import EntailerOption, verdict_for, verdict_lines
-from featurealg.formats.display import printable, text_table
 from featurealg.phrases.lookup import negations
+from featurealg.runtime.display import printable, text_table
 
 _DIRECTIONS = ("forward", "backward")
 

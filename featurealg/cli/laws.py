@@ -9,7 +9,7 @@ import typer
 import featurealg as fa
 from featurealg.cli.options import JsonOption
 from featurealg.cli.output import print_json, progress_bar
-from featurealg.formats.display import text_table
+from featurealg.runtime.display import text_table
 
 if TYPE_CHECKING:
     from featurealg.laws import Law

@@ -5,8 +5,8 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from featurealg.formats.display import to_json
 from featurealg.runtime.blocks import Progress
+from featurealg.runtime.display import to_json
 
 
 def print_json(value: object) -> None:

@@ -23,11 +23,11 @@ from featurealg.cli.options import (
     open_space,
 )
 from featurealg.cli.output import note, progress_bar
-from featurealg.formats.display import printable, to_json
 from featurealg.formats.pairs import iter_pairs
 from featurealg.formats.tables import csv_table
 from featurealg.phrases.scoring import Scoring, score_and_size
 from featurealg.runtime.cluster import connect
+from featurealg.runtime.display import printable, to_json
 from featurealg.runtime.errors import FormatError
 
 _PAIRS_PER_BATCH = 2**15

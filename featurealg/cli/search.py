@@ -21,9 +21,9 @@ from featurealg.cli.options import (
     open_space,
 )
 from featurealg.cli.output import note, print_json, progress_bar
-from featurealg.formats.display import text_table
 from featurealg.formats.files import numbered_lines, open_text
 from featurealg.runtime.cluster import connect
+from featurealg.runtime.display import text_table
 
 
 def _command(direction: str, summary: str) -> Callable[..., None]:

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 import featurealg as fa
-from featurealg.formats.display import printable, text_table
+from featurealg.runtime.display import printable, text_table
 
 EntailerOption = Annotated[
     Path | None,
@@ -17,7 +17,7 @@ _EVIDENCE_SHOWN = 4
 
 def verdict_for(space: "fa.Space", premise: str, hypothesis: str, entailer_path: Path | None) -> dict[str, Any] | None:
     """Return the verdict, ready for JSON, or None if no entailer is given and the space is not the starter."""
-    from featurealg.ranking.verdict import judge, starter_entailer
+    from featurealg.entailer.verdict import judge, starter_entailer
 
     entailer = starter_entailer(space) if entailer_path is None else fa.Entailer.load(entailer_path, space)
     if entailer is None:

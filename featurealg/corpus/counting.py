@@ -15,7 +15,7 @@ from scipy import sparse
 from featurealg.algebra.canonical import Matrix
 from featurealg.algebra.labels import Names
 from featurealg.algebra.provenance import Recipe
-from featurealg.algebra.space import Space
+from featurealg.algebra.space import Space, wrap_space
 from featurealg.corpus.reading import corpus_files
 from featurealg.corpus.statistics import with_statistics
 from featurealg.corpus.tokens import lemmatizer
@@ -109,7 +109,7 @@ def count(
     del lower
     if not counts.nnz:
         raise InputError("the corpus has no two kept words in one window. Give running text, or lower min_count.")
-    space = Space._of(counts, words, words, Recipe("words", lemmatize, window, min_count))
+    space = wrap_space(counts, words, words, Recipe("words", lemmatize, window, min_count))
     return with_statistics(space, frequency, None, workers)
 
 

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from featurealg.algebra.canonical import Matrix
 from featurealg.algebra.labels import Names
-from featurealg.algebra.space import Space, check_space
+from featurealg.algebra.space import Space, check_space, wrap_space
 from featurealg.corpus.lexicon import Lexicon
 from featurealg.corpus.reading import corpus_files, read_corpus
 from featurealg.corpus.statistics import with_statistics
@@ -92,7 +92,7 @@ def count_phrases(
     counts = counts[kept][:, :width]
     counts.sort_indices()
     recipe = dataclasses.replace(space.recipe, min_count=min_count, steps=())
-    holistic = Space._of(counts, Names(" ".join(wanted[row]) for row in kept), space.features, recipe)
+    holistic = wrap_space(counts, Names(" ".join(wanted[row]) for row in kept), space.features, recipe)
     return with_statistics(holistic, frequency[kept], space.statistics, workers)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from featurealg.algebra.canonical import Matrix, per_cell, reduce_rows
 from featurealg.algebra.provenance import CorpusStatistics
-from featurealg.algebra.space import Space
+from featurealg.algebra.space import Space, wrap_space
 from featurealg.algebra.weighting import association
 from featurealg.measures.rows import generality
 from featurealg.measures.table import MEASURES
@@ -25,7 +25,7 @@ def with_statistics(counts: Space, frequency: Array, contexts: CorpusStatistics 
 
     general = np.concatenate(map_blocks(generality_of, blocks, threads))
     statistics = CorpusStatistics(frequency, entropy, general, context_entropy, context_total)
-    return Space._of(matrix, counts.words, counts.features, counts.recipe, statistics)
+    return wrap_space(matrix, counts.words, counts.features, counts.recipe, statistics)
 
 
 def _entropy(counts: Matrix) -> Array:

@@ -8,10 +8,10 @@ import numpy as np
 
 from featurealg.evaluation.metrics import Estimate
 from featurealg.evaluation.trial import Trial
-from featurealg.formats.display import printable, text_table, to_json
 from featurealg.formats.tables import csv_table, markdown_table, markdown_text
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.checks import check_choice
+from featurealg.runtime.display import printable, text_table, to_json
 
 FORMATS = ("table", "json", "csv", "markdown")
 _HEADLINES = ("auc", "average_precision", "direction", "f1", "spearman", "accuracy")

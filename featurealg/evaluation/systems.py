@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from featurealg.algebra.space import Space, as_space
+from featurealg.algebra.space import Space, as_space, entropy_of
 from featurealg.algebra.vector import Vector, common_columns
 from featurealg.evaluation.trial import Trial
 from featurealg.measures.table import MEASURES
@@ -54,7 +54,7 @@ def measure_systems(
     for at, vectors, pairs, how_composed in _blocks(space, trial, compose, len(scorings)):
         for row, how in zip(scores, scorings, strict=True):
             # A product of spaces has no context entropies. In a grid, that costs one row and not the report.
-            lacks_entropy = vectors._context_entropy is None and "context_entropy" not in how.options
+            lacks_entropy = entropy_of(vectors) is None and "context_entropy" not in how.options
             if len(scorings) > 1 and lacks_entropy and "context_entropy" in MEASURES[how.measure].options:
                 continue
             scored = score_and_size(vectors, pairs, how._replace(compose=how_composed), threads)

@@ -17,7 +17,7 @@ import pandas as pd
 from scipy import sparse
 
 from featurealg.algebra.canonical import Negative, check_shape
-from featurealg.algebra.space import Space
+from featurealg.algebra.space import Space, owning_space
 from featurealg.formats.files import PathLike, bad_line, filled_lines, line_blocks, write_texts
 from featurealg.formats.spelling import NUMBER, NUMBER_REMEDY, beside, find_beside, number_texts, rows_of, spelled
 from featurealg.runtime.blocks import Array, map_blocks, slices, thread_count
@@ -73,7 +73,7 @@ def read(path: PathLike, negative: Negative) -> Space:
     if not (words and features):
         raise FormatError(f"{path} is empty. Give a word, a feature and a weight on each line.")
     matrix = sparse.csr_array((weights, (rows, columns)), shape=(len(words), len(features)))
-    return Space._owning(matrix, words, features, negative)
+    return owning_space(matrix, words, features, negative)
 
 
 def _tables(path: PathLike) -> Iterator[tuple[Any, Any, Array]]:

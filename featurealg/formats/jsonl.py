@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from featurealg.algebra.canonical import Negative, check_shape
-from featurealg.algebra.space import Space
+from featurealg.algebra.space import Space, owning_space
 from featurealg.formats.files import PathLike, bad_line, filled_lines, line_blocks, write_texts
 from featurealg.formats.spelling import rows_of, spelled
 from featurealg.runtime.errors import FormatError
@@ -47,7 +47,7 @@ def read(path: PathLike, negative: Negative) -> Space:
     if not words:
         raise FormatError(f"{path} is empty. {_EXAMPLE}")
     matrix = sparse.csr_array((np.asarray(weights), np.asarray(columns), indptr), shape=(len(words), len(features)))
-    return Space._owning(matrix, None if words[0] is None else words, features, negative)
+    return owning_space(matrix, None if words[0] is None else words, features, negative)
 
 
 def _without_repeats(items: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -8,7 +8,7 @@ import scipy.io
 from scipy import sparse
 
 from featurealg.algebra.canonical import Negative, check_shape, owned_csr
-from featurealg.algebra.space import Space
+from featurealg.algebra.space import Space, owning_space
 from featurealg.formats.files import PathLike, bad_line, filled_lines, line_blocks, write_bytes
 from featurealg.formats.spelling import NUMBER, NUMBER_REMEDY, find_beside, miscounted, spelled
 from featurealg.runtime.errors import FormatError
@@ -28,7 +28,7 @@ def read(path: PathLike, negative: Negative) -> Space:
         )
     _check_entries(path, text, header)
     matrix = owned_csr(scipy.io.mmread(io.BytesIO(text.lstrip()), spmatrix=False))
-    return Space._owning(matrix, *_labels(path, header[0]), negative)
+    return owning_space(matrix, *_labels(path, header[0]), negative)
 
 
 def _check_entries(path: PathLike, text: bytes, header: re.Match[bytes]) -> None:

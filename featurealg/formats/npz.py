@@ -9,7 +9,7 @@ from scipy import sparse
 from featurealg.algebra.canonical import Matrix, Negative, as_numeric, check_shape, owned_csr
 from featurealg.algebra.labels import Labels, ProductLabels, make_labels
 from featurealg.algebra.provenance import CorpusStatistics, Recipe
-from featurealg.algebra.space import Space
+from featurealg.algebra.space import Space, owning_space, wrap_space
 from featurealg.formats.archive import load_archive, save_archive
 from featurealg.formats.files import PathLike
 from featurealg.runtime.blocks import Array
@@ -36,7 +36,7 @@ def read(path: PathLike, negative: Negative) -> Space:
     header, arrays = load_archive(path, "space")
     words = _labels(header.get("words"))
     features = words if header.get("features") == header.get("words") else _labels(header.get("features"))
-    space = Space._owning(_matrix(arrays), words, features, negative)
+    space = owning_space(_matrix(arrays), words, features, negative)
     if not header:
         return space
     recipe = Recipe(**{**header["recipe"], "steps": tuple(header["recipe"]["steps"])})
@@ -47,7 +47,7 @@ def read(path: PathLike, negative: Negative) -> Space:
             if arrays[name].shape != (length,) or not np.all((arrays[name] >= 0) & (arrays[name] < np.inf)):
                 raise ValueError(f"its {name} does not fit its matrix")
         statistics = CorpusStatistics(*(arrays[name] for name in _STATISTICS))
-    return Space._of(space.matrix, space.words, space.features, recipe, statistics)
+    return wrap_space(space.matrix, space.words, space.features, recipe, statistics)
 
 
 def _described(labels: Labels) -> Any:

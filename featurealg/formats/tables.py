@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from types import SimpleNamespace
 
-from featurealg.formats.display import cell_text, printable
+from featurealg.runtime.display import cell_text, printable
 
 
 def spreadsheet_cell(value: object) -> object:

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from featurealg.algebra.canonical import Matrix, Negative, check_shape, tidy
 from featurealg.algebra.labels import Names
-from featurealg.algebra.space import Space
+from featurealg.algebra.space import Space, owning_space
 from featurealg.formats.files import PathLike, bad_line, filled_lines, line_blocks, write_texts
 from featurealg.formats.spelling import NUMBER, NUMBER_REMEDY, miscounted, number_texts, rows_of, spelled
 from featurealg.runtime.errors import FeatureAlgWarning, FormatError
@@ -43,7 +43,7 @@ def read(path: PathLike, negative: Negative) -> Space:
         raise miscounted(path, declared, len(words))
     if not words:
         raise empty
-    return Space._owning(sparse.vstack(parts, format="csr"), words, None)
+    return owning_space(sparse.vstack(parts, format="csr"), words, None)
 
 
 def _width(path: PathLike, number: int, line: bytes) -> int:

@@ -10,7 +10,7 @@ from featurealg import strategies
 from featurealg.algebra.canonical import look_up
 from featurealg.algebra.labels import Labels
 from featurealg.algebra.space import Space
-from featurealg.algebra.vector import Vector
+from featurealg.algebra.vector import Vector, features_of, reweighted, wrap_vector
 from featurealg.runtime.blocks import Array
 
 Case: TypeAlias = tuple[Any, ...]
@@ -87,7 +87,7 @@ def narrow(cases: Cases, most: int = 8, *, keep_width: bool = False) -> Cases:
             return case
         columns = _telling_columns(vectors, most)
         if keep_width:
-            return _each(case, lambda v: _sparse(_at(v, columns), columns, v._features))
+            return _each(case, lambda v: _sparse(_at(v, columns), columns, features_of(v)))
         return _each(case, lambda v: _sparse(_at(v, columns), np.arange(len(columns)), Labels(len(columns))))
 
     return changed(cases, cut)
@@ -97,7 +97,7 @@ def on_grid(cases: Cases) -> Cases:
     """Round weights up to multiples of 2⁻¹⁰, at most 2¹⁰, where no score rounds to 1. Both orders survive."""
 
     def rounded(v: Vector) -> Vector:
-        return v._reweighted(np.ceil(np.minimum(v.weights, 2**10) * 2**10) / 2**10, "rounding")
+        return reweighted(v, np.ceil(np.minimum(v.weights, 2**10) * 2**10) / 2**10, "rounding")
 
     return changed(narrow(cases), lambda *case: _each(case, rounded))
 
@@ -145,7 +145,7 @@ def _changed(part: Any, change: Callable[[Vector], Any]) -> Any:
 
 def _telling_columns(vectors: list[Vector], most: int) -> Array:
     """Choose columns from those that all the vectors have to those that one has, or column 0 if there are none."""
-    columns, sharers = np.unique(np.concatenate([v._columns for v in vectors]), return_counts=True)
+    columns, sharers = np.unique(np.concatenate([v.support.columns for v in vectors]), return_counts=True)
     if len(columns) <= most:
         return columns if len(columns) else np.zeros(1, np.int64)
     # Most columns have a single sharer, so the picks crowd toward the other end.
@@ -154,8 +154,8 @@ def _telling_columns(vectors: list[Vector], most: int) -> Array:
 
 
 def _at(vector: Vector, columns: Array) -> Array:
-    return look_up(vector._columns, vector.weights, columns)
+    return look_up(vector.support.columns, vector.weights, columns)
 
 
 def _sparse(weights: Array, columns: Array, features: Labels) -> Vector:
-    return Vector._of(columns[weights > 0], weights[weights > 0], features)
+    return wrap_vector(columns[weights > 0], weights[weights > 0], features)

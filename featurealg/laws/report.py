@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from featurealg.algebra.vector import Vector
-from featurealg.formats.display import printable, text_table
 from featurealg.laws.law import Law
 from featurealg.laws.operators import FEATURE_LAWS
+from featurealg.runtime.display import printable, text_table
 
 _MOST_SHOWN = 12
 

@@ -7,9 +7,9 @@ from scipy import optimize
 
 from featurealg.algebra.composition import contract
 from featurealg.algebra.labels import Names
-from featurealg.algebra.space import Space
+from featurealg.algebra.space import Space, wrap_space
 from featurealg.algebra.support import Support, restricted_union
-from featurealg.algebra.vector import Vector, stack
+from featurealg.algebra.vector import Vector, features_of, stack
 from featurealg.algebra.weighting import normalize
 from featurealg.laws import cases
 from featurealg.laws.law import Chapter, Claim
@@ -27,7 +27,7 @@ transitive = cases.joined(cases.clauses, cases.words(2))
 
 def _space(rows: dict[str, Vector]) -> Space:
     vectors = list(rows.values())
-    return Space._of(stack(vectors), Names(rows), vectors[0]._features)
+    return wrap_space(stack(vectors), Names(rows), features_of(vectors[0]))
 
 
 def phrase(kind: str, pattern: str, S: Words, O: Words, s: Vector, o: Vector, verb: Vector | None = None) -> Vector:

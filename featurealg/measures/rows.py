@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from featurealg.algebra.canonical import Matrix, frozen, per_cell
-from featurealg.algebra.space import Space
+from featurealg.algebra.space import Space, per_space
 from featurealg.algebra.support import distinct
 from featurealg.algebra.weighting import nth_heaviest
 from featurealg.measures import factors as f
@@ -109,12 +109,10 @@ class RowCache:
             )
 
 
+@per_space
 def row_cache(space: Space) -> RowCache:
     """Return the cache that lives as long as the space."""
-    if "rows" not in space._derived:
-        space._derived.setdefault("rows", RowCache(space.matrix))
-    cache: RowCache = space._derived["rows"]
-    return cache
+    return RowCache(space.matrix)
 
 
 def generality(matrix: Matrix, context_entropy: Array, top: int) -> Array:

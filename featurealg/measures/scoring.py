@@ -8,7 +8,7 @@ import numpy as np
 
 from featurealg.algebra.canonical import as_numeric
 from featurealg.algebra.labels import shared_features
-from featurealg.algebra.space import Space, as_space
+from featurealg.algebra.space import Space, as_space, entropy_of
 from featurealg.algebra.vector import Vector
 from featurealg.measures.pairs import score_rows
 from featurealg.measures.rows import row_cache
@@ -130,7 +130,7 @@ def request_for(
 ) -> Request:
     """Check that two sides can be compared, and how."""
     width = len(shared_features(premises.features, hypotheses.features))
-    entropy = hypotheses._context_entropy if premises._context_entropy is None else premises._context_entropy
+    entropy = entropy_of(hypotheses) if entropy_of(premises) is None else entropy_of(premises)
     return make_request(measure, normalize, options, width, entropy)
 
 

@@ -10,7 +10,7 @@ from featurealg.algebra import composition
 from featurealg.algebra.canonical import Matrix
 from featurealg.algebra.elementwise import ELEMENTWISE, compose_rows
 from featurealg.algebra.labels import Labels
-from featurealg.algebra.space import Space, as_space, check_space, unknown_label
+from featurealg.algebra.space import Space, as_space, check_space, entropy_of, unknown_label, wrap_space
 from featurealg.algebra.support import check_positions
 from featurealg.algebra.vector import Vector, as_vector
 from featurealg.corpus.tokens import read_words
@@ -178,6 +178,4 @@ def compose_phrases(space: Space, phrases: Iterable[Text] | Any, compose: Compos
             return as_space([phrase_vector(space, text, compose) for text in texts])
         found = find_phrases(space, texts, compose)
     matrix = found.composed(space, compose if compose in ELEMENTWISE else "max")
-    result = Space._of(matrix, Labels(matrix.shape[0]), space.features)
-    result._derived["context_entropy"] = space._context_entropy
-    return result
+    return wrap_space(matrix, Labels(matrix.shape[0]), space.features, context_entropy=entropy_of(space))

@@ -9,8 +9,8 @@ import numpy as np
 
 from featurealg.algebra.canonical import Matrix, assemble, frozen, is_wide
 from featurealg.algebra.elementwise import check_range
-from featurealg.algebra.space import Space
-from featurealg.algebra.vector import Vector
+from featurealg.algebra.space import Space, entropy_of
+from featurealg.algebra.vector import Vector, wrap_vector
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.jit import kernel
 
@@ -61,7 +61,7 @@ class RowSums:
         weights = dense[positions]
         # NaN here is infinity times zero.
         check_range(np.where(np.isnan(weights), np.inf, weights), operation)
-        return Vector._of(self.columns(positions), weights, self.space.features, self.space._context_entropy)
+        return wrap_vector(self.columns(positions), weights, self.space.features, entropy_of(self.space))
 
 
 def remembered(work: Callable[[str], Kept], most_bytes: int) -> Callable[[str], Kept]:

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from featurealg.algebra.elementwise import ELEMENTWISE
-from featurealg.algebra.space import Space, as_space, check_space
+from featurealg.algebra.space import Space, as_space, check_space, worker_copies
 from featurealg.algebra.support import check_positions
 from featurealg.algebra.vector import Vector, common_columns
 from featurealg.measures.pairs import score_rows
@@ -135,7 +135,7 @@ def score_and_size(
     if client is None:
         parts = map_blocks(lambda task: _score(space, task, how, workers), tasks, 1, progress)
     else:
-        sent = cluster.share(client, space, sent=space._derived.setdefault("sent", {}))
+        sent = cluster.share(client, space, sent=worker_copies(space))
         shared = cluster.share(client, (space, how), base=sent)
         parts = cluster.map_on_cluster(client, _score_task, shared, tasks, progress)
     return Scored(*map(np.concatenate, zip(*parts, strict=True)))

@@ -10,9 +10,9 @@ from scipy import sparse
 from featurealg.algebra.canonical import Matrix, assemble
 from featurealg.algebra.elementwise import check_range
 from featurealg.algebra.labels import ProductLabels
-from featurealg.algebra.space import Space, check_space
+from featurealg.algebra.space import Space, check_space, wrap_space
 from featurealg.algebra.support import check_product_size
-from featurealg.algebra.vector import Vector
+from featurealg.algebra.vector import Vector, wrap_vector
 from featurealg.formats.files import PathLike
 from featurealg.phrases.arguments import Arguments, Slot
 from featurealg.phrases.patterns import PATTERNS, check_pattern
@@ -132,7 +132,7 @@ class VerbModel:
         # The longest product has nine weights and two counts.
         if min(matrix.data.min(initial=1), self._arguments.counts.min()) < 1e-27:
             ones = assemble(np.ones(matrix.nnz), matrix.indices, matrix.indptr, matrix.shape[1])
-            binary = Space._of(ones, space.words, space.features)
+            binary = wrap_space(ones, space.words, space.features)
             composers.append(_Composer(binary, self._arguments, self._kind, self._mix_verb, counted=False))
         return composers
 
@@ -222,7 +222,7 @@ class _Composer:
             columns += right_columns[product.indices]
             weights = product.data
         check_range(np.where(np.isnan(weights), np.inf, weights), "the relational model")
-        return Vector._of(columns, weights, features)
+        return wrap_vector(columns, weights, features)
 
     def _narrowed(self, slot: Slot, noun: int) -> tuple[Matrix, Array]:
         """Return a slot's rows times the noun, on the columns where any is left, and those columns."""

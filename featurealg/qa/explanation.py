@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from featurealg.formats.display import printable, text_table
+from featurealg.runtime.display import printable, text_table
 
 _SHOWN = 8
 

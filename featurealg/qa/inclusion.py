@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from featurealg.algebra.labels import Labels
-from featurealg.algebra.space import Space, as_space
+from featurealg.algebra.space import Space, as_space, wrap_space
 from featurealg.algebra.vector import Vector
 from featurealg.algebra.weighting import prune
 from featurealg.phrases.lookup import Phrases
@@ -42,7 +42,7 @@ class PhraseTable:
         if self._numbers:
             words = vectors.of(rows.tolist())
             sums = Phrases(positions, np.cumsum([0, *map(len, self._numbers)])).composed(words, "add")
-            self._space = Space._of(sums, Labels(len(self._numbers)), words.features)
+            self._space = wrap_space(sums, Labels(len(self._numbers)), words.features)
 
     def numbers(self, phrases: Iterable[Iterable[Term]]) -> Array:
         """Return the number of each phrase, or -1 if it has no known word."""

@@ -6,11 +6,11 @@ from typing import Any, cast
 
 import numpy as np
 
+from featurealg.learning.learners import fit_learner, fit_scaled_svm, in_own_order
+from featurealg.learning.models import GraphModel, KernelModel, LinearModel, Model
 from featurealg.qa.english import words
 from featurealg.qa.features import FEATURES
 from featurealg.qa.listwise import fit_listwise
-from featurealg.ranking.learners import fit_learner, fit_scaled_svm, in_own_order
-from featurealg.ranking.models import GraphModel, KernelModel, LinearModel, Model
 from featurealg.runtime.blocks import Array
 
 COPULA = list(FEATURES).index("copula")
@@ -73,7 +73,7 @@ def _fit_svm(points: Array, right: Array, sizes: Array) -> KernelModel:
 
 
 def _fit_graph(learner: str, points: Array, right: Array, unlabeled: Array, sizes: Array) -> GraphModel:
-    from featurealg.ranking.estimators import GraphRanker, SummaryRanker
+    from featurealg.learning.estimators import GraphRanker, SummaryRanker
 
     # A graph for each kind of question needs both labels in each kind. Short of that, one graph serves both.
     hybrid = len(set(zip(points[:, COPULA].tolist(), right.tolist(), strict=True))) == 4

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from featurealg.ranking.learners import in_own_order
-from featurealg.ranking.models import LinearModel
+from featurealg.learning.learners import in_own_order
+from featurealg.learning.models import LinearModel
 from featurealg.runtime.blocks import Array
 
 #: The ridge penalty, and the weight of judging each candidate alone. Chosen by cross-validation on TrecQA and WikiQA.

@@ -5,9 +5,11 @@ from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
 
-from featurealg.algebra.space import Space, check_space
+from featurealg.algebra.space import Space, check_space, fingerprint
 from featurealg.formats.archive import damage_reported, load_archive, save_archive
 from featurealg.formats.files import PathLike
+from featurealg.learning.learners import LEARNERS, check_learner
+from featurealg.learning.models import Model, pack_model, unpack_model
 from featurealg.qa.asking import Asked
 from featurealg.qa.components import Sentence
 from featurealg.qa.explanation import AnswerExplanation, Reason
@@ -19,8 +21,6 @@ from featurealg.qa.matching import Match
 from featurealg.qa.parsing import parse
 from featurealg.qa.question_types import QuestionClassifier
 from featurealg.qa.questions import Parsed, Question, check_questions
-from featurealg.ranking.learners import LEARNERS, check_learner
-from featurealg.ranking.models import Model, pack_model, unpack_model
 from featurealg.runtime.blocks import Array, Progress, map_blocks
 from featurealg.runtime.checks import check_choice, check_integer
 from featurealg.runtime.errors import InputError
@@ -151,7 +151,7 @@ class AnswerRanker:
         learner, arrays = pack_model(self._fitted())
         types, type_arrays = self._types._state()
         header = {
-            "space": self.space._fingerprint(),
+            "space": fingerprint(self.space),
             "counted": self.space.statistics is not None,
             "wordnet": self._lexicon.wordnet is not None,
             "features": list(FEATURES),
@@ -167,7 +167,7 @@ class AnswerRanker:
         check_space(space)
         header, arrays = load_archive(path, _KIND)
         with damage_reported(path):
-            if header["space"] != space._fingerprint():
+            if header["space"] != fingerprint(space):
                 raise InputError(f"{path} was fitted with another space. Give that space, or fit again with this one.")
             if header["counted"] != (space.statistics is not None):
                 raise InputError(

@@ -1,1 +1,1 @@
-"""Learning to rank entailment from few labels."""
+"""The old home of `learning` and `entailer`. Imports and pickles that name it keep working."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from featurealg.algebra.canonical import frozen
 from featurealg.algebra.labels import Labels
-from featurealg.algebra.space import Space, check_space, positions
+from featurealg.algebra.space import Space, check_space, per_space, positions, worker_copies, wrap_space
 from featurealg.measures import pairs
 from featurealg.measures.factors import NONE
 from featurealg.measures.rows import RowCache, row_cache
@@ -231,7 +231,7 @@ class Index:
                 self._search_batch(*batch(part), question, workers, _within(progress, part, n)) for part in batches
             )
         else:
-            sent = cluster.share(client, self._space, sent=self._space._derived.setdefault("sent", {}))
+            sent = cluster.share(client, self._space, sent=worker_copies(self._space))
             shared = cluster.share(client, (self._space, question), base=sent)
             parts = cluster.map_on_cluster(client, _search_task, shared, [batch(part) for part in batches], progress)
         for part, (rows, scores, counts) in zip(batches, parts, strict=True):
@@ -246,7 +246,7 @@ class Index:
         out = _padding(len(own_rows), min(k, len(space)), space)
         if len(barred) == len(space):
             return out
-        asked = RowCache(Space._of(matrix, Labels(len(own_rows)), space.features).matrix)
+        asked = RowCache(wrap_space(matrix, Labels(len(own_rows)), space.features).matrix)
         # The kernel swaps the two sides, so their ranks must be of one type.
         rows, queries = cache.prepare(request, None, threads), asked.prepare(request, None, threads)
         rank_type = np.promote_types(rows.ranks.dtype, queries.ranks.dtype)
@@ -297,7 +297,9 @@ def _within(progress: Progress | None, part: slice, n: int) -> Progress | None:
 
 def _search_task(shared: tuple[Space, _Question], batch: tuple[Any, Array]) -> tuple[Array, Array, Array]:
     space, question = shared
-    if "index" not in space._derived:
-        space._derived.setdefault("index", Index(space))
-    index: Index = space._derived["index"]
-    return index._search_batch(*batch, question, 1, None)
+    return _index_of(space)._search_batch(*batch, question, 1, None)
+
+
+@per_space
+def _index_of(space: Space) -> Index:
+    return Index(space)

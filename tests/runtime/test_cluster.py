@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import featurealg as fa
+from featurealg.algebra.space import fingerprint
 from featurealg.corpus import counting
 from featurealg.phrases import scoring
 from featurealg.runtime import cluster
@@ -43,7 +44,7 @@ def space(corpus):
 
 
 def assert_same_space(found, expected):
-    assert found._fingerprint() == expected._fingerprint() and found.recipe == expected.recipe
+    assert fingerprint(found) == fingerprint(expected) and found.recipe == expected.recipe
     np.testing.assert_equal(vars(found.statistics), vars(expected.statistics))
 
 
@@ -100,7 +101,7 @@ def test_a_worker_keeps_one_copy_of_a_space_for_every_call(client, pets, tmp_pat
 
     def compose(words):
         with log.open("a") as lines:
-            print(os.getpid(), pets._derived.setdefault("mark", os.urandom(8).hex()), file=lines)
+            print(os.getpid(), pets._caches.setdefault("mark", os.urandom(8).hex()), file=lines)
         return pets[words[0]]
 
     for _ in range(3):

@@ -3,7 +3,7 @@ import pytest
 from scipy.spatial.distance import cdist
 
 import featurealg as fa
-from featurealg.ranking.neighbors import build_tree, nearest
+from featurealg.learning.neighbors import build_tree, nearest
 
 POINTS = {
     "uniform": lambda random, n: random.random((n, 7)),

@@ -4,7 +4,7 @@ from scipy.spatial.distance import cdist
 from sklearn.tree import DecisionTreeClassifier
 
 import featurealg as fa
-from featurealg.ranking.summary import summarize_subset
+from featurealg.learning.summary import summarize_subset
 
 
 def eq1(points):

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from featurealg.formats.display import text_table, to_json
 from featurealg.formats.tables import csv_table, markdown_table
+from featurealg.runtime.display import text_table, to_json
 
 
 def test_json_is_strict_and_exact():

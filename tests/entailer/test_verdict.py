@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 import featurealg as fa
+from featurealg.entailer.verdict import judge, starter_entailer
 from featurealg.formats.pairs import iter_pairs
-from featurealg.ranking.verdict import judge, starter_entailer
 
 
 @pytest.fixture(scope="module")

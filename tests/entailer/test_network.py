@@ -5,8 +5,8 @@ import pytest
 from scipy import sparse
 
 import featurealg as fa
-from featurealg.ranking.descent import Layers, descend, gradients, inputs
-from featurealg.ranking.network import WordNetwork, reduce_words
+from featurealg.entailer.descent import Layers, descend, gradients, inputs
+from featurealg.entailer.network import WordNetwork, reduce_words
 
 
 def test_it_learns_what_no_match_score_shows(tmp_path):

@@ -1,0 +1,1 @@
+"""Learned judgments of words and phrases: the entailer, the verdict and hypernyms."""

@@ -1,0 +1,327 @@
+"""Learning entailment between words or phrases from labeled pairs."""
+
+import dataclasses
+import warnings
+from typing import Any, Literal, NamedTuple, Self, TypeAlias
+
+import numpy as np
+
+from featurealg.algebra.space import Space, check_space, fingerprint
+from featurealg.entailer.calibration import (
+    cross_fit_network,
+    cross_fit_profile,
+    deal_folds,
+    fit_log_odds,
+    held_out_scores,
+)
+from featurealg.entailer.matches import Sides, match_scores, readable, score_layout
+from featurealg.entailer.network import WordNetwork, reduce_words
+from featurealg.formats.archive import damage_reported, load_archive, save_archive
+from featurealg.formats.files import PathLike
+from featurealg.learning.learners import check_learner, fit_learner, takes_unlabeled
+from featurealg.learning.models import Model, check_shapes, pack_model, unpack_model
+from featurealg.phrases.lookup import Phrases, Text, find_phrases
+from featurealg.phrases.scoring import number_pairs
+from featurealg.runtime.blocks import Array, slices, thread_count
+from featurealg.runtime.checks import check_choice, check_integer
+from featurealg.runtime.errors import FeatureAlgWarning, InputError
+
+Unknown: TypeAlias = Literal["raise", "nan"]
+_PROFILE, _NETWORK = "profile: learned", "kinds of word: learned"
+_PAIRS_PER_BLOCK = 2**15
+#: The one score that is shown for each kind.
+_SHOWN = (
+    *(f"{measure}: forward word by word" for measure in ("weeds_prec", "clarke_de", "neg_skew", "apinc")),
+    "cosine: symmetric word by word",
+    "co-occurrence: mean",
+    "generality: SLQS rise",
+    "frequency: log rise",
+    "size: features rise",
+    "wording: extra words in the premise",
+    _PROFILE,
+    _NETWORK,
+)
+
+
+class Evidence(NamedTuple):
+    """What one kind of match score did for a pair.
+
+    Attributes
+    ----------
+    score : str
+        The kind, such as "weeds_prec" or "generality".
+    value, converse : float
+        Its main variant, for the pair and for the pair reversed.
+    effect : float
+        The log-odds of entailment, less what they would be if all its variants were at their training means.
+    """
+
+    score: str
+    value: float
+    converse: float
+    effect: float
+
+
+class _Learned(NamedTuple):
+    """The scores that are themselves fitted."""
+
+    profile: Model
+    network: WordNetwork | None
+
+    @property
+    def names(self) -> list[str]:
+        return [_PROFILE, _NETWORK] if self.network else [_PROFILE]
+
+    def all_scores(self, space: Space, sides: Sides, threads: int | None) -> Array:
+        """Return the match scores, and then these."""
+        matches = match_scores(space, sides, threads)
+        last = [self.network.score(sides)] if self.network else []
+        return np.column_stack([matches.scores, self.profile.decision_function(matches.profiles), *last])
+
+
+class _Fitted(NamedTuple):
+    names: list[str]
+    learned: _Learned
+    mean: Array
+    spread: Array
+    learner: Model
+    log_odds: Model
+
+    def decide(self, scores: Array) -> Array:
+        X = (scores - self.mean) / self.spread
+        return self.log_odds.decision_function(self.learner.decision_function(X)[:, None])
+
+
+class Entailer:
+    """Learn whether a word or phrase entails another, from many match scores and some labeled pairs.
+
+    The scores are inclusion measures in both directions, word by word and under addition and multiplication, with
+    each side's size and, in a counted space, its generality and frequency. Phrases need no `compose`.
+
+    Parameters
+    ----------
+    space : Space
+    learner : str or scikit-learn classifier
+        "logistic", "svm", "graph" or "summary", or any classifier, which is cloned. The names, `GraphRanker`,
+        `SummaryRanker` and `LogisticRegression` can be saved. Only the graph and its summary use unlabeled pairs.
+    dimensions : int, optional
+        Add a score from a small network that reads the words' own vectors, reduced to this many dimensions, such as
+        128. It learns which kinds of word entail which, and needs thousands of labeled pairs of single words.
+    threads : int, optional
+        For the match scores. By default, every core.
+
+    Examples
+    --------
+    >>> import featurealg as fa
+    >>> pairs = [("dog", "animal"), ("oak", "tree"), ("violin", "instrument"), ("truck", "vehicle"), ("wheat", "crop")]
+    >>> entailer = Entailer(fa.starter()).fit(pairs + [(v, u) for u, v in pairs], [True] * 5 + [False] * 5)
+    >>> entailer.predict([("sword", "weapon"), ("weapon", "sword")]).tolist()
+    [True, False]
+    """
+
+    def __init__(
+        self, space: Space, learner: Any = "logistic", *, dimensions: int | None = None, threads: int | None = None
+    ) -> None:
+        check_learner(learner)
+        thread_count(threads)
+        self.space, self.learner, self.threads = check_space(space), learner, threads
+        self.dimensions = None if dimensions is None else check_integer("dimensions", dimensions)
+        self._fitted: _Fitted | None = None
+
+    def fit(self, pairs: Any, y: Any, unlabeled: Any = None, *, unknown: Unknown = "raise") -> Self:
+        """Fit the learner, and calibrate it on held-out folds. The order of the pairs does not matter.
+
+        Parameters
+        ----------
+        pairs, unlabeled : iterable of (premise, hypothesis), or array of shape (n, 2)
+            As in `score_pairs`.
+        y : array of shape (n,)
+            Whether each premise entails its hypothesis: True and False, 1 and 0, or 1 and -1.
+        unknown : {"raise", "nan"}
+            With "nan", pairs with a word that has no vector are left out, and a warning counts them.
+        """
+        sides, known = self._read(pairs, unknown)
+        positive = _check_labels(y, len(known))[known]
+        extra, extra_known = self._read([] if unlabeled is None else unlabeled, unknown)
+        if left_out := np.count_nonzero(~known) + np.count_nonzero(~extra_known):
+            message = f"{left_out:,} of {len(known) + len(extra_known):,} pairs have an unknown word, and are left out."
+            warnings.warn(message, FeatureAlgWarning, stacklevel=2)
+        if positive.all() or not positive.any():
+            held = f"only one class ({positive[0]})" if len(positive) else "no labels"
+            raise InputError(
+                f"the pairs {'' if known.all() else 'with known words '}have {held}. Give some that entail and some "
+                "that do not; reversed and shuffled pairs make good negatives."
+            )
+        left, right = _numbers_by_content(sides)
+        order = np.lexsort((positive, right, left))
+        # A pair and its reverse are one observation, so they share a fold.
+        groups = np.unique(np.sort([left, right], axis=0), axis=1, return_inverse=True)[1].ravel()
+        self._fitted = self._fit(sides.take(order), positive[order], deal_folds(groups, positive)[order], extra)
+        return self
+
+    def _fit(self, sides: Sides, positive: Array, folds: Array, extra: Sides) -> _Fitted:
+        matches = match_scores(self.space, sides, self.threads)
+        # The learner sees a fitted score as it will be on new pairs: from a fit on the other folds.
+        profile, profile_scores = cross_fit_profile(matches.profiles, positive, folds)
+        network, columns = None, [matches.scores, profile_scores]
+        if self.dimensions is not None:
+            network, network_scores = cross_fit_network(self._coordinates(self.dimensions), sides, positive, folds)
+            columns.append(network_scores)
+        learned, X = _Learned(profile, network), np.column_stack(columns)
+        mean, spread = X.mean(axis=0), np.where(X.std(axis=0) > 1e-9, X.std(axis=0), 1)
+        X, rest = (X - mean) / spread, None
+        if len(extra.left) and takes_unlabeled(self.learner):
+            blocks = (extra.take(block) for block in slices(len(extra.left), _PAIRS_PER_BLOCK))
+            rest = (np.concatenate([learned.all_scores(self.space, b, self.threads) for b in blocks]) - mean) / spread
+
+        def score_fold(train: Array, held: Array) -> Array:
+            return fit_learner(self.learner, X[train], positive[train], rest).decision_function(X[held])
+
+        learner, scores = fit_learner(self.learner, X, positive, rest), held_out_scores(score_fold, positive, folds)
+        log_odds = fit_log_odds(learner.decision_function(X) if scores is None else scores, positive)
+        return _Fitted([*matches.names, *learned.names], learned, mean, spread, learner, log_odds)
+
+    def _coordinates(self, dimensions: int) -> Array:
+        return reduce_words(self.space, dimensions)
+
+    def decision_function(self, pairs: Any, *, unknown: Unknown = "raise") -> Array:
+        """Return the log-odds that each premise entails its hypothesis. `unknown` is as in `score_pairs`."""
+        fitted, (sides, known) = self._state(), self._read(pairs, unknown)
+        scores, places = np.full(len(known), np.nan), np.flatnonzero(known)
+        for block in slices(len(places), _PAIRS_PER_BLOCK):
+            scores[places[block]] = fitted.decide(
+                fitted.learned.all_scores(self.space, sides.take(block), self.threads)
+            )
+        return scores
+
+    def predict_proba(self, pairs: Any, *, unknown: Unknown = "raise") -> Array:
+        """Return an array of shape (n, 2): the probabilities of no entailment and of entailment.
+
+        They hold for pairs like the training pairs, with the same share of positives.
+        """
+        scores = self.decision_function(pairs, unknown=unknown)
+        return probability(np.column_stack([-scores, scores]))
+
+    def predict(self, pairs: Any) -> Array:
+        """Return whether each entailment is likelier than not."""
+        return self.decision_function(pairs) > 0
+
+    def explain(self, premise: Text, hypothesis: Text) -> list[Evidence]:
+        """Return what each kind of score did for a pair, the largest effect first.
+
+        With a linear learner, the effects add up to the pair's log-odds less those of an average pair.
+        """
+        return self._weigh(premise, hypothesis)[0][1]
+
+    def _weigh(self, premise: Text, hypothesis: Text) -> list[tuple[float, list[Evidence]]]:
+        """Return the log-odds and the evidence of a pair, and of its reverse."""
+        fitted, (sides, _) = self._state(), self._read([(premise, hypothesis), (hypothesis, premise)], "raise")
+        values, shown = (
+            fitted.learned.all_scores(self.space, sides, 1),
+            [name for name in _SHOWN if name in fitted.names],
+        )
+        kinds = np.array([name.partition(":")[0] for name in fitted.names])
+        kept = np.array([kinds != "", *(kinds != name.partition(":")[0] for name in shown)])
+        weighed = []
+        for own, other in zip(values, values[::-1], strict=True):
+            whole, *without = fitted.decide(np.where(kept, own, fitted.mean)).tolist()
+            evidence = [
+                Evidence(str(kinds[at]), readable(name, own[at]), readable(name, other[at]), whole - rest)
+                for name, at, rest in zip(shown, map(fitted.names.index, shown), without, strict=True)
+            ]
+            weighed.append((whole, sorted(evidence, key=lambda item: -abs(item.effect))))
+        return weighed
+
+    def save(self, path: PathLike) -> None:
+        """Write the fitted entailer as an `.npz`, without pickle. The space is not in it, only its fingerprint."""
+        fitted = self._state()
+        learner = self.learner if isinstance(self.learner, str) else None
+        header: dict[str, Any] = {"space": fingerprint(self.space), "shape": self.space.shape}
+        header |= {"learner_name": learner, "scores": fitted.names}
+        arrays = {"mean": fitted.mean, "spread": fitted.spread}
+        models = {"profile": fitted.learned.profile, "learner": fitted.learner, "log_odds": fitted.log_odds}
+        for part, model in models.items():
+            header[part], packed = pack_model(model, part)
+            arrays |= packed
+        if network := fitted.learned.network:
+            arrays |= {f"network.{name}": array for name, array in vars(network).items()}
+        save_archive(path, "entailer", header, arrays, compress=True)
+
+    @classmethod
+    def load(cls, path: PathLike, space: Space) -> Self:
+        """Read a saved entailer. `space` must have the words and weights of the one that it was fitted on."""
+        return cls(space)._restore(path, *load_archive(path, "entailer"))
+
+    def _restore(self, path: PathLike, header: dict[str, Any], arrays: dict[str, Array]) -> Self:
+        with damage_reported(path):
+            same, names = header["space"] == fingerprint(self.space), list(header["scores"])
+        layout = score_layout(self.space) if same else None
+        if layout is None or layout.names != [name for name in names if name not in (_PROFILE, _NETWORK)]:
+            cause = "words, features or weights" if layout is None else "corpus statistics, which only .npz keeps,"
+            raise InputError(
+                f"{path} was fitted on another space: the {cause} differ. Give that space, or fit again on this one."
+            )
+        with damage_reported(path):
+            mean, spread, network = arrays["mean"], arrays["spread"], None
+            if _NETWORK in names:
+                network = WordNetwork(*(arrays[f"network.{part.name}"] for part in dataclasses.fields(WordNetwork)))
+                self.dimensions = network.coordinates.shape[1]
+                check_shapes((network.coordinates, (len(self.space), self.dimensions)))
+            learned = _Learned(unpack_model(header["profile"], arrays, layout.profiles.shape[1]), network)
+            check_shapes((mean, (len(names),)), (spread, (len(names),)))
+            if names != [*layout.names, *learned.names] or not spread.all():
+                raise ValueError("its scores are out of order, or have no spread")
+            learner = unpack_model(header["learner"], arrays, len(names))
+            self._fitted = _Fitted(names, learned, mean, spread, learner, unpack_model(header["log_odds"], arrays, 1))
+            self.learner = header["learner_name"] or self.learner
+        return self
+
+    def __repr__(self) -> str:
+        return f"<Entailer, {'fitted' if self._fitted else 'not fitted'}, on {len(self.space):,} words>"
+
+    def _state(self) -> _Fitted:
+        if self._fitted is None:
+            raise InputError("this Entailer is not fitted. Call fit(pairs, y) first, or use Entailer.load.")
+        return self._fitted
+
+    def _read(self, pairs: Any, unknown: str) -> tuple[Sides, Array]:
+        """Return the pairs whose words are all known, and which those are."""
+        check_choice("value of unknown", unknown, ("raise", "nan"))
+        texts, left, right = number_pairs(self.space, pairs)
+        if texts is None:
+            phrases = Phrases(np.arange(len(self.space)), np.arange(len(self.space) + 1))
+        else:
+            phrases = find_phrases(self.space, texts, "add", skip_unknown=unknown == "nan")
+        known = (phrases.lengths[left] > 0) & (phrases.lengths[right] > 0)
+        return Sides(phrases, left[known], right[known]), known
+
+
+def probability(log_odds: Array) -> Array:
+    """Return the logistic function, without overflow. NaN stays NaN."""
+    with np.errstate(invalid="ignore"):
+        return np.asarray(np.exp(-np.logaddexp(0, -log_odds)))
+
+
+def _numbers_by_content(sides: Sides) -> tuple[Array, Array]:
+    """Number each side by its words, whatever its spelling or its place in the list."""
+    used, places = np.unique(np.concatenate([sides.left, sides.right]), return_inverse=True)
+    rows, starts = sides.phrases
+    contents = [tuple(rows[starts[at] : starts[at + 1]].tolist()) for at in used]
+    numbers = {content: number for number, content in enumerate(sorted(set(contents)))}
+    left, right = np.split(np.array([numbers[content] for content in contents])[places], 2)
+    return left, right
+
+
+def _check_labels(y: Any, n: int) -> Array:
+    if y is None:
+        raise InputError("there are no labels. Give y, with True or False for each pair.")
+    labels = np.asarray(y if hasattr(y, "__array__") or not np.iterable(y) else list(y))
+    if labels.shape != (n,):
+        raise InputError(f"y needs one label for each of {n:,} pairs; got shape {labels.shape}.")
+    found = set(labels.tolist())
+    if not (found <= {0, 1} or found <= {-1, 1}):
+        raise InputError(
+            f"labels are True and False, 1 and 0, or 1 and -1; got {', '.join(sorted(map(repr, found))[:5])}. "
+            "Pairs with no label (NaN) go in unlabeled."
+        )
+    return np.asarray(labels == 1, bool)

@@ -1,0 +1,56 @@
+"""Results as text: JSON and aligned tables."""
+
+import json
+import math
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+
+def to_json(value: object, indent: int | None = None) -> str:
+    """Return strict JSON at full precision. Infinities become "Infinity" and "-Infinity", and NaN null."""
+    return json.dumps(_plain(value), indent=indent, allow_nan=False)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        return None if math.isnan(value) else "Infinity" if value > 0 else "-Infinity"
+    return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+
+def printable(text: str) -> str:
+    """Return text with its control characters spelled out, so that a label cannot steer a terminal."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
+def cell_text(value: object) -> str:
+    """Return a table cell: four significant digits for a float, and "-" for no value."""
+    if value is None or value != value:
+        return "-"
+    if isinstance(value, float):
+        return f"{value:.4f}" if value == 0 or 0.01 <= abs(value) < 1e6 else f"{value:.4g}"
+    return f"{value:,}" if type(value) is int else printable(str(value))
+
+
+def text_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """Return aligned columns, with numbers to the right. Nothing is wrapped or cut, and labels are not markup."""
+    from rich.cells import cell_len
+
+    body = [list(row) for row in rows]
+    numeric = [any(isinstance(row[at], int | float | np.number) for row in body) for at in range(len(header))]
+    lines = [[cell_text(cell) for cell in row] for row in (header, *body)]
+    widths = [max(cell_len(line[at]) for line in lines) for at in range(len(header))]
+
+    def padded(cell: str, width: int, right: bool) -> str:
+        space = " " * (width - cell_len(cell))
+        return space + cell if right else cell + space
+
+    return "\n".join("  ".join(map(padded, line, widths, numeric)).rstrip() for line in lines)
