@@ -10,6 +10,7 @@ from collections.abc import Sequence
 import typer
 
 import featurealg
+from featurealg.cli.output import announcing_compiles
 from featurealg.runtime.errors import FeatureAlgError
 
 #: The module of each command. It has a function of the command's name, or a Typer `app` of subcommands.
@@ -17,6 +18,8 @@ _COMMANDS = {
     "entails": "entails",
     "broader": "search",
     "narrower": "search",
+    "hypernyms": "hypernyms",
+    "join": "join",
     "score": "score",
     "answer": "answer",
     "build": "build",
@@ -59,7 +62,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), announcing_compiles():
             warnings.showwarning = lambda message, *_: print(f"warning: {message}", file=sys.stderr)
             _app(arguments)(arguments, prog_name="featurealg")
     except SystemExit as stop:

@@ -1,5 +1,6 @@
 """How kernels are compiled, and the few machine instructions that numba does not offer."""
 
+import contextlib
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -8,6 +9,8 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
+from featurealg.runtime.kernel_cache import KernelCache
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Kernels never allocate, so they run without numba's reference counts, whose atomic updates on
@@ -15,11 +18,17 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
+def keep_on_disk(compiled: Any) -> None:
+    """Cache what a numba function of this package compiles, if the install or the home folder can hold it."""
+    with contextlib.suppress(RuntimeError):
+        compiled._cache = KernelCache(compiled.py_func)
+
+
 def _compile(function: Function, **options: bool) -> Function:
-    try:
-        return cast(Function, numba.njit(cache=True, **_OPTIONS, **options)(function))
-    except RuntimeError:  # Neither the install nor the home folder can hold a cache.
-        return cast(Function, numba.njit(**_OPTIONS, **options)(function))
+    compiled = numba.njit(**_OPTIONS, **options)(function)
+    if not numba.config.DISABLE_JIT:
+        keep_on_disk(compiled)
+    return cast(Function, compiled)
 
 
 def kernel(function: Function) -> Function:
