@@ -4,9 +4,11 @@ from . import qa as qa
 from . import strategies as strategies
 from .algebra.composition import compose as compose
 from .algebra.composition import contract as contract
+from .algebra.provenance import Recipe as Recipe
 from .algebra.space import Space as Space
 from .algebra.support import Support as Support
 from .algebra.support import restricted_union as restricted_union
+from .algebra.taxonomy import Taxonomy as Taxonomy
 from .algebra.vector import Vector as Vector
 from .algebra.weighting import lmi as lmi
 from .algebra.weighting import normalize as normalize
@@ -16,10 +18,16 @@ from .algebra.weighting import top_contexts as top_contexts
 from .corpus.counting import count as count
 from .corpus.holistic import count_phrases as count_phrases
 from .entailer.entailer import Entailer as Entailer
+from .entailer.entailer import Evidence as Evidence
+from .entailer.hypernyms import HypernymRanker as HypernymRanker
+from .entailer.verdict import Verdict as Verdict
+from .entailer.verdict import verdict as verdict
+from .formats.clauses import Clause as Clause
 from .formats.clauses import read_clauses as read_clauses
 from .formats.spaces import load as load
 from .formats.spaces import save as save
 from .formats.spaces import starter as starter
+from .formats.wordnet import wordnet as wordnet
 from .learning.estimators import GraphRanker as GraphRanker
 from .learning.estimators import SummaryRanker as SummaryRanker
 from .measures.explaining import Explanation as Explanation
@@ -27,6 +35,7 @@ from .measures.explaining import explain as explain
 from .measures.scoring import pairwise as pairwise
 from .measures.scoring import score as score
 from .measures.table import MEASURES as MEASURES
+from .measures.table import Measure as Measure
 from .phrases.least_squares import LeastSquaresModel as LeastSquaresModel
 from .phrases.lookup import compose_phrases as compose_phrases
 from .phrases.lookup import phrase_vector as phrase_vector
@@ -49,5 +58,10 @@ from .search.graph import EntailmentGraph as EntailmentGraph
 from .search.graph import entailment_graph as entailment_graph
 from .search.index import Hits as Hits
 from .search.index import Index as Index
+from .search.joining import Links as Links
+from .search.joining import join as join
+from .sentences.reasoner import Judgment as Judgment
+from .sentences.reasoner import Reasoner as Reasoner
+from .sentences.vectors import sentence_vector as sentence_vector
 
 __version__: str
