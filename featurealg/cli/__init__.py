@@ -1,16 +1,20 @@
 """The command line: arguments in, tables out."""
 
+import functools
 import importlib
 import io
 import os
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
 
 import typer
 
 import featurealg
-from featurealg.cli.output import announcing_compiles
+from featurealg.cli.output import announcing_compiles, note
+from featurealg.formats.guard import check_not_input, guarding, protect, writable
 from featurealg.runtime.errors import FeatureAlgError
 
 #: The module of each command. It has a function of the command's name, or a Typer `app` of subcommands.
@@ -29,6 +33,8 @@ _COMMANDS = {
     "evaluate": "evaluate",
     "pairs": "evaluate",
 }
+#: The parameters that name a file to write. Every other path is an input.
+_OUTPUTS = ("output", "plot")
 
 
 def _show_version(asked: bool) -> None:
@@ -50,10 +56,33 @@ def _app(arguments: Sequence[str]) -> typer.Typer:
     for name in [word for word in arguments[:1] if word in _COMMANDS] or _COMMANDS:
         module = importlib.import_module(f"featurealg.cli.{_COMMANDS[name]}")
         if hasattr(module, "app"):
-            app.add_typer(module.app, name=name)
+            commands = typer.Typer(help=module.app.info.help, no_args_is_help=True)
+            for command in module.app.registered_commands:
+                commands.command(command.name)(_guarded(command.callback))
+            app.add_typer(commands, name=name)
         else:
-            app.command(name)(getattr(module, name))
+            app.command(name)(_guarded(getattr(module, name)))
     return app
+
+
+def _guarded(command: Callable[..., None]) -> Callable[..., None]:
+    """Make a command refuse to write over what it reads: at once for its arguments, and else when it comes to write."""
+
+    @functools.wraps(command)
+    def guarded(**arguments: Any) -> None:
+        with guarding():
+            protect(0, "standard input")
+            for name, given in arguments.items():
+                for path in given if isinstance(given, list | tuple) else [given]:
+                    if isinstance(path, Path) and name not in _OUTPUTS:
+                        protect(Path(os.path.expanduser(path)), path)
+            check_not_input(1, "standard output")
+            for name in _OUTPUTS:
+                if arguments.get(name) is not None:
+                    writable(arguments[name])
+            command(**arguments)
+
+    return guarded
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -63,16 +92,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         with warnings.catch_warnings(), announcing_compiles():
-            warnings.showwarning = lambda message, *_: print(f"warning: {message}", file=sys.stderr)
+            warnings.showwarning = lambda message, *_: note(f"warning: {message}")
             _app(arguments)(arguments, prog_name="featurealg")
     except SystemExit as stop:
         return stop.code if isinstance(stop.code, int) else 1
     except BrokenPipeError:  # As under `| head`. Python would complain again when it flushes on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except FeatureAlgError as error:
-        print(f"error: {error}", file=sys.stderr)
+        note(f"error: {error}")
     except OSError as error:
-        print(f"error: {error.filename or 'output'}: {error.strerror or error}.", file=sys.stderr)
+        note(f"error: {error.filename or 'output'}: {error.strerror or error}.")
     except MemoryError:
-        print("error: out of memory. Use a smaller space: raise --min-count or set --contexts.", file=sys.stderr)
+        note("error: out of memory. Use a smaller space: raise --min-count or set --contexts.")
     return 1

@@ -11,7 +11,6 @@ import featurealg as fa
 from featurealg import qa
 from featurealg.cli.options import JsonOption, SpaceOption, open_space
 from featurealg.cli.output import note, print_json, progress_bar
-from featurealg.formats.files import writable
 from featurealg.qa.metrics import COUNTED
 from featurealg.qa.parsing import read_sentences
 from featurealg.qa.questions import check_text
@@ -43,8 +42,6 @@ def answer(
     """Rank the sentences of a text as answers to a question; or train and evaluate on question files."""
     check_choice("value of --count", count, COUNTED)
     _check_request(question, text, [question, rank, evaluate], output)
-    if output:
-        _check_output(output, [text, rank, evaluate, train, unlabeled, question_types, space])
     if train is None and (unlabeled or learner or output):
         raise fa.InputError("--unlabeled, --learner and --output are for training. Add --train FILE.")
     if unlabeled and learner not in ("graph", "summary"):
@@ -91,11 +88,6 @@ def _check_request(question: str | None, text: Path | None, tasks: list[Any], ou
         )
     if question is not None:
         check_text(question, "the question")
-
-
-def _check_output(output: Path, inputs: list[Any]) -> None:
-    if writable(output) in [Path(path).expanduser().resolve() for path in inputs if path]:
-        raise fa.InputError(f"{output} is also an input, and would be lost. Give --output another name.")
 
 
 def _from_text(question: str, text: Path, by_line: bool) -> tuple[list[int], list[qa.Question]]:

@@ -3,11 +3,12 @@
 import logging
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
+from featurealg.formats.tables import csv_lines
 from featurealg.runtime.blocks import Progress
-from featurealg.runtime.display import to_json
+from featurealg.runtime.display import printable, to_json
 
 
 def print_json(value: object) -> None:
@@ -15,9 +16,17 @@ def print_json(value: object) -> None:
     print(to_json(value, indent=2))
 
 
+def print_rows(rows: Iterable[Sequence[object]]) -> None:
+    """Print rows with tabs between their cells, for a program or a terminal to read. Users' text stays text."""
+    if sys.stdout.isatty():
+        rows = ([printable(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    sys.stdout.writelines(csv_lines(rows, "\t"))
+    sys.stdout.flush()
+
+
 def note(message: str) -> None:
     """Tell the user something that is not a result."""
-    print(message, file=sys.stderr)
+    print("\n".join(map(printable, message.split("\n"))), file=sys.stderr)
 
 
 @contextmanager

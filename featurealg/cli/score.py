@@ -1,7 +1,6 @@
 """The command that scores a file of pairs."""
 
 import itertools
-import sys
 from collections import Counter
 from pathlib import Path
 from typing import Annotated
@@ -22,12 +21,11 @@ from featurealg.cli.options import (
     measure_options,
     open_space,
 )
-from featurealg.cli.output import note, progress_bar
+from featurealg.cli.output import note, print_rows, progress_bar
 from featurealg.formats.pairs import iter_pairs
-from featurealg.formats.tables import csv_table
 from featurealg.phrases.scoring import Scoring, score_and_size
 from featurealg.runtime.cluster import connect
-from featurealg.runtime.display import printable, to_json
+from featurealg.runtime.display import to_json
 from featurealg.runtime.errors import FormatError
 
 _PAIRS_PER_BATCH = 2**15
@@ -67,8 +65,10 @@ def score(
             scored = score_and_size(space, pairs, how, threads, client)
             statuses = np.select([np.isnan(scored.scores), scored.empty_premises], ["unknown", "empty"], "ok").tolist()
             lines = list(zip(*zip(*pairs, strict=True), statuses, scored.scores.tolist(), strict=True))
-            sys.stdout.write(_json_items(lines, not seen) if as_json else _table_rows(lines))
-            sys.stdout.flush()
+            if as_json:
+                print(_json_items(lines, not seen), end="", flush=True)
+            else:
+                print_rows((u, v, status, "nan" if status == "unknown" else value) for u, v, status, value in lines)
             seen.update(statuses)
             progress(seen.total(), 0)
     if as_json:
@@ -82,9 +82,3 @@ def score(
 def _json_items(lines: list[tuple[str, str, str, float]], opening: bool) -> str:
     items = (to_json(dict(zip(_COLUMNS, line, strict=True))) for line in lines)
     return ("[\n" if opening else ",\n") + ",\n".join(items)
-
-
-def _table_rows(lines: list[tuple[str, str, str, float]]) -> str:
-    shown = printable if sys.stdout.isatty() else str
-    rows = ((shown(u), shown(v), status, "nan" if status == "unknown" else value) for u, v, status, value in lines)
-    return csv_table(_COLUMNS, rows, "\t").partition("\n")[2] + "\n"

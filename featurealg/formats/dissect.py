@@ -10,6 +10,8 @@ import re
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,9 +19,12 @@ import pandas as pd
 from scipy import sparse
 
 from featurealg.algebra.canonical import Negative, check_shape
+from featurealg.algebra.labels import Labels
 from featurealg.algebra.space import Space, owning_space
 from featurealg.formats.files import PathLike, bad_line, filled_lines, line_blocks, write_texts
-from featurealg.formats.spelling import NUMBER, NUMBER_REMEDY, beside, find_beside, number_texts, rows_of, spelled
+from featurealg.formats.guard import guarding
+from featurealg.formats.label_files import LABEL_SUFFIXES, beside, find_beside, label_lines
+from featurealg.formats.spelling import NUMBER, NUMBER_REMEDY, number_texts, rows_of, spelled
 from featurealg.runtime.blocks import Array, map_blocks, slices, thread_count
 from featurealg.runtime.errors import FeatureAlgWarning, FormatError
 
@@ -32,13 +37,16 @@ _FIRST_LINE = b"word feature 0\n"
 _EXACT = {"float_precision": "round_trip"} if np.lib.NumpyVersion(pd.__version__) < "3.1.0" else {}
 
 
+def _listed(file: Path) -> list[str]:
+    return list(dict.fromkeys(line.split()[0].decode() for line in label_lines(file)))
+
+
 class _Axis:
     """The labels of one axis: those of its file if it has one, and otherwise as they first appear."""
 
     def __init__(self, path: PathLike, suffix: str) -> None:
         self.file = find_beside(path, suffix)
-        blocks = line_blocks(self.file) if self.file else ()
-        listed = dict.fromkeys(line.split()[0].decode() for block in blocks for _, line in filled_lines(*block))
+        listed = _listed(self.file) if self.file else []
         self.positions: dict[str, int] = defaultdict(
             itertools.count(len(listed)).__next__, zip(listed, itertools.count())
         )
@@ -53,7 +61,7 @@ class _Axis:
 
 
 def read(path: PathLike, negative: Negative) -> Space:
-    axes = _Axis(path, ".rows"), _Axis(path, ".cols")
+    axes = [_Axis(path, suffix) for suffix in LABEL_SUFFIXES]
     parts, entries = [(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0))], 0
     for table in _tables(path):
         parts.append((axes[0].number(table[0]), axes[1].number(table[1]), table[2]))
@@ -72,6 +80,9 @@ def read(path: PathLike, negative: Negative) -> Space:
             break
     if not (words and features):
         raise FormatError(f"{path} is empty. Give a word, a feature and a weight on each line.")
+    if not entries:
+        message = f"{path} is empty, so every weight is 0. If it is cut off, copy it again."
+        warnings.warn(message, FeatureAlgWarning, stacklevel=3)
     matrix = sparse.csr_array((weights, (rows, columns)), shape=(len(words), len(features)))
     return owning_space(matrix, words, features, negative)
 
@@ -116,9 +127,23 @@ def write(space: Space, path: PathLike) -> None:
     words, features = (spelled(path, axis, r"(?a)^$|[\s\0\ufeff]", rule) for axis in (space.words, space.features))
 
     def entries() -> Iterator[str]:
+        if not space.matrix.nnz:  # An empty file would look cut off.
+            yield f"{words[0]}\t{features[0]}\t0\n"
         for word, (columns, weights) in zip(words, rows_of(space), strict=True):
             cells = zip(columns, number_texts(weights), strict=True)
             yield "".join([f"{word}\t{features[column]}\t{weight}\n" for column, weight in cells])
 
-    labels = {beside(path, ".rows"): words, beside(path, ".cols"): features}
-    write_texts({path: entries(), **{file: ["\n".join(names), "\n"] for file, names in labels.items()}})
+    labels = {file: ["\n".join(names), "\n"] for file, names in changed_label_files(space, path).items()}
+    write_texts({path: entries(), **labels})
+
+
+def changed_label_files(space: Space, path: PathLike) -> dict[Path, Labels]:
+    """Return the label files that a save must write. One that is right already stays, with any counts in it."""
+
+    def is_right(file: Path, labels: Labels) -> bool:
+        with suppress(FormatError), guarding(False):
+            return file.is_file() and labels == _listed(file)
+        return False
+
+    axes = zip(LABEL_SUFFIXES, (space.words, space.features), strict=True)
+    return {beside(path, suffix): labels for suffix, labels in axes if not is_right(beside(path, suffix), labels)}

@@ -1,44 +1,25 @@
 """Opening plain or compressed files, and writing them whole or not at all."""
 
 import codecs
+import importlib
 import io
 import os
-import secrets
-import shutil
+import sys
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
-from typing import IO, Any, TypeAlias
+from typing import IO, Any
 
 import numpy as np
 
-from featurealg.runtime.errors import FormatError, InputError, MissingFileError
+from featurealg.formats.guard import PathLike as PathLike
+from featurealg.formats.guard import existing as existing
+from featurealg.formats.guard import staged
+from featurealg.formats.guard import writable as writable
+from featurealg.runtime.errors import FormatError
 from featurealg.runtime.limits import MAX_LINE_BYTES, check_limit
 
-PathLike: TypeAlias = str | os.PathLike[str]
 COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
-
-
-def existing(path: PathLike) -> Path:
-    """Return the path of a file that is there."""
-    if not isinstance(path, str | os.PathLike):
-        raise InputError(f"expected the path of a file; got a {type(path).__name__}.")
-    found = Path(path).expanduser()
-    if not found.exists():
-        raise MissingFileError(f"{path}: no such file. Check the path.")
-    if found.is_dir():
-        raise InputError(f"{path} is a folder. Name a file in it.")
-    return found
-
-
-def writable(path: PathLike) -> Path:
-    """Return the real path of a file to be written, if its folder is there."""
-    target = Path(path).expanduser().resolve()
-    if not target.parent.is_dir():
-        raise MissingFileError(f"{path}: the folder {target.parent} does not exist. Create it first.")
-    if target.exists() and not target.is_file():
-        raise InputError(f"{path} is a folder or a device. Name a file to write.")
-    return target
 
 
 def split_suffix(path: PathLike) -> tuple[Path, str, str]:
@@ -71,6 +52,8 @@ def open_bytes(path: PathLike) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
     from xopen import xopen
 
     with open(existing(path), "rb") as raw, xopen(raw, "rb", threads=0) as stream:
+        if split_suffix(path)[2] and Path(raw.name).is_file() and not os.path.getsize(raw.name):  # gzip would pass it.
+            raise FormatError(f"{path} is cut off: it is empty. Copy or make it again.")
         try:
             yield io.BufferedReader(_Decompressed(stream, path), 2**16), raw
         except UnicodeDecodeError as error:
@@ -128,42 +111,28 @@ def bad_line(path: PathLike, number: int, line: bytes, fault: str) -> FormatErro
 
 
 @contextmanager
-def _staged(path: PathLike) -> Iterator[Path]:
-    """Yield a name to write to, which takes the place of `path` if nothing goes wrong."""
-    target = writable(path)
-    partial = target.with_name(f".{secrets.token_hex(6)}.partial")
-    try:
-        yield partial
-        if target.exists():
-            shutil.copymode(target, partial)
-        os.replace(partial, target)
-    except OSError as error:
-        if error.errno and error.filename in (None, str(partial)):
-            error.filename = os.fspath(path)
-        raise
-    finally:
-        if partial.exists():  # On a read-only disk, unlinking fails even if there is no such file.
-            partial.unlink()
-
-
-@contextmanager
-def _created(partial: Path, compression: str) -> Iterator[IO[bytes]]:
-    with open(partial, "xb") as raw:
-        if compression:
-            from xopen import xopen
-
-            with xopen(raw, "wb", threads=0, format=compression[1:]) as stream:
-                yield stream
-        else:
-            yield raw
+def _created(path: PathLike, partial: Path) -> Iterator[IO[bytes]]:
+    compression = split_suffix(path)[2]
+    with open(partial, "wb") as raw:
+        with _compressing(raw, compression) if compression else nullcontext(raw) as stream:
+            yield stream
         raw.flush()
         os.fsync(raw.fileno())
+
+
+def _compressing(raw: IO[bytes], compression: str) -> Any:
+    if compression == ".zst":  # Its checksum is optional, and xopen cannot ask for it.
+        zstd = importlib.import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
+        return zstd.open(raw, "wb", options={zstd.CompressionParameter.checksum_flag: 1})
+    from xopen import xopen
+
+    return xopen(raw, "wb", threads=0, format=compression[1:])
 
 
 @contextmanager
 def write_bytes(path: PathLike) -> Iterator[IO[bytes]]:
     """Yield a file, compressed as its suffix says, that takes the place of `path` only once it is whole."""
-    with _staged(path) as partial, _created(partial, split_suffix(path)[2]) as stream:
+    with staged(path) as partial, _created(path, partial) as stream:
         yield stream
 
 
@@ -171,7 +140,7 @@ def write_texts(texts: Mapping[PathLike, Iterable[str]]) -> None:
     """Write several files from their pieces of text. None takes its place until all are whole."""
     with ExitStack() as renames:
         for path, pieces in texts.items():
-            with _created(renames.enter_context(_staged(path)), split_suffix(path)[2]) as stream:
+            with _created(path, renames.enter_context(staged(path))) as stream:
                 for piece in pieces:
                     stream.write(piece.encode())
 

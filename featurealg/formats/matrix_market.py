@@ -9,8 +9,9 @@ from scipy import sparse
 
 from featurealg.algebra.canonical import Negative, check_shape, owned_csr
 from featurealg.algebra.space import Space, owning_space
-from featurealg.formats.files import PathLike, bad_line, filled_lines, line_blocks, write_bytes
-from featurealg.formats.spelling import NUMBER, NUMBER_REMEDY, find_beside, miscounted, spelled
+from featurealg.formats.files import PathLike, bad_line, line_blocks, write_bytes
+from featurealg.formats.label_files import find_beside, label_lines
+from featurealg.formats.spelling import NUMBER, NUMBER_REMEDY, miscounted, spelled
 from featurealg.runtime.errors import FormatError
 
 _MARK = "featurealg labels 1"
@@ -58,13 +59,18 @@ def _check_entries(path: PathLike, text: bytes, header: re.Match[bytes]) -> None
         raise miscounted(path, entries, found)
 
 
+def reads_label_files(path: PathLike) -> bool:
+    """Say whether a file lacks labels of its own."""
+    return f"\n%{_MARK}".encode() not in next(line_blocks(path, 2**12), (1, b""))[1]
+
+
 def _labels(path: PathLike, header: bytes) -> tuple[list[str] | None, list[str] | None]:
     def commented(axis: bytes) -> list[str] | None:
         return [json.loads(label) for label in re.findall(rb"(?m)^%%%b (.*)" % axis, header)] or None
 
     def listed(suffix: str) -> list[str] | None:
         file = find_beside(path, suffix)
-        return [line.decode() for block in line_blocks(file) for _, line in filled_lines(*block)] if file else None
+        return [line.decode() for line in label_lines(file)] if file else None
 
     if f"\n%{_MARK}".encode() in header:
         return commented(b"row"), commented(b"column")

@@ -2,18 +2,29 @@
 
 import functools
 import importlib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from featurealg.algebra.canonical import Negative
+from featurealg.algebra.labels import Labels
 from featurealg.algebra.space import Space, check_space
 from featurealg.formats.archive import damage_reported
 from featurealg.formats.files import PathLike, existing, split_suffix, writable
+from featurealg.formats.guard import guarding
+from featurealg.formats.label_files import LABEL_SUFFIXES, label_readers
 from featurealg.runtime.checks import check_choice
-from featurealg.runtime.errors import FormatError
+from featurealg.runtime.errors import FormatError, InputError
 
 #: The module of each suffix. It has `read(path, negative)` and `write(space, path)`.
-_FORMATS = {".npz": "npz", ".sm": "dissect", ".vec": "word2vec", ".mtx": "matrix_market", ".jsonl": "jsonl"}
+_FORMATS = {
+    ".npz": "npz",
+    ".sm": "dissect",
+    ".vec": "word2vec",
+    ".mtx": "matrix_market",
+    ".mm": "matrix_market",
+    ".jsonl": "jsonl",
+}
 DATA = Path(__file__).parent.parent / "data"
 
 
@@ -67,7 +78,41 @@ def save(space: Space, path: PathLike, *, compress: bool = False) -> None:
     elif 0 in space.shape:
         raise FormatError(f"{path}: this format cannot hold a space with no words or no features. Save it as .npz.")
     else:
+        if suffix == ".sm":
+            _check_label_files(space, path)
         _format_of(path).write(space, path)
+
+
+def _check_label_files(space: Space, path: PathLike) -> None:
+    """Raise if writing the labels beside `path` would destroy a file that is not its own, or relabel another matrix."""
+    from featurealg.formats import dissect
+
+    target = writable(path)
+    for file, labels in dissect.changed_label_files(space, path).items():
+        writable(file)
+        if file.is_symlink() or (file.exists() and not target.exists()):
+            raise InputError(
+                f"{path}: its labels would replace {file}, which seems to belong to another matrix. "
+                "Save under another name, or remove that file."
+            )
+        for other in label_readers(file):
+            if other.resolve() != target and not _has_labels(other, file, labels):
+                raise InputError(
+                    f"{path}: its labels would go in {file}, and {other} would then be read with them. "
+                    "Save under another name."
+                )
+
+
+def _has_labels(matrix: Path, file: Path, labels: Labels) -> bool:
+    """Say whether a matrix would read the same if `file` held these labels."""
+    from featurealg.formats import dissect, matrix_market
+
+    with suppress(InputError), guarding(False):
+        if _format_of(matrix) is not dissect and not matrix_market.reads_label_files(matrix):
+            return True
+        other = load(matrix, negative="clip")
+        return labels == (other.words, other.features)[LABEL_SUFFIXES.index(split_suffix(file)[1])]
+    return False
 
 
 @functools.cache
