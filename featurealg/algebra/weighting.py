@@ -1,25 +1,26 @@
 """From counts to weights: association, pruning, choosing contexts and normalizing."""
 
-from collections.abc import Callable
 from typing import TypeVar
 
 import numpy as np
 
-from featurealg.algebra.canonical import Matrix, assemble, is_wide, keep_cells, look_up, per_cell, reduce_rows
+from featurealg.algebra.canonical import assemble, keep_cells, per_cell, reduce_rows
 from featurealg.algebra.elementwise import check_range
 from featurealg.algebra.labels import shared_features
 from featurealg.algebra.space import Space, as_space
+from featurealg.algebra.statistics import ColumnTotals, association
+from featurealg.algebra.statistics import nth_heaviest as nth_heaviest
 from featurealg.algebra.vector import Vector
-from featurealg.runtime.blocks import Array, slices_by_cost
 from featurealg.runtime.checks import check_choice, check_integer, check_number
 
 NORMS = ("l1", "l2")
 Rows = TypeVar("Rows", Space, Vector)
-_CELLS_PER_BLOCK = 2**20
 
 
-def ppmi(counts: Space, *, min_count: float = 0, background: Space | None = None) -> Space:
-    """Weight counts by positive pointwise mutual information, max(0, ln(P(w, c) / (P(w) P(c)))).
+def ppmi(
+    counts: Space, *, min_count: float = 0, background: Space | None = None, smoothing: float = 1, shift: float = 1
+) -> Space:
+    """Weight counts by positive pointwise mutual information, max(0, ln(P(w, c) / (P(w) P(c))) - ln(shift)).
 
     Parameters
     ----------
@@ -28,64 +29,51 @@ def ppmi(counts: Space, *, min_count: float = 0, background: Space | None = None
         Drop cells counted fewer times than this. They still count toward the marginals.
     background : Space, optional
         Counts from which to take P(c). Give the word counts when `counts` holds holistic phrases.
+    smoothing : float
+        From 0 to 1. P(c) follows the context's count raised to this power, so that rare contexts weigh less.
+        Levy, Goldberg and Dagan (2015) use 0.75; 1 changes nothing.
+    shift : float
+        Their k, at least 1. A feature must be this many times as frequent as chance; 1 changes nothing.
 
     Examples
     --------
     >>> ppmi(Space([[3, 1], [1, 3]])).matrix.toarray().round(3).tolist()
     [[0.405, 0.0], [0.0, 0.405]]
     """
-    return _weigh(counts, min_count, background, local=False)
+    return _weigh(counts, min_count, background, smoothing, shift, local=False)
 
 
-def lmi(counts: Space, *, min_count: float = 0, background: Space | None = None) -> Space:
+def lmi(
+    counts: Space, *, min_count: float = 0, background: Space | None = None, smoothing: float = 1, shift: float = 1
+) -> Space:
     """Weight counts by local mutual information: the count times its PPMI. The options are those of `ppmi`."""
-    return _weigh(counts, min_count, background, local=True)
+    return _weigh(counts, min_count, background, smoothing, shift, local=True)
 
 
-def _weigh(counts: Space, min_count: float, background: Space | None, local: bool) -> Space:
+def check_association(smoothing: float, shift: float) -> None:
+    """Raise unless `ppmi` can take these options."""
+    check_number("smoothing", smoothing, 0, 1)
+    check_number("shift, whose logarithm is subtracted,", shift, 1)
+
+
+def _weigh(
+    counts: Space, min_count: float, background: Space | None, smoothing: float, shift: float, local: bool
+) -> Space:
     counts = as_space(counts)
     reference = counts if background is None else as_space(background)
     shared_features(counts.features, reference.features)
     check_number("min_count", min_count, 0)
+    check_association(smoothing, shift)
+    contexts = ColumnTotals(reference.matrix)
     with np.errstate(over="ignore"):
         total = reference.matrix.data.sum()
-    weighted = association(counts.matrix, _ColumnTotals(reference.matrix).at, total, local, min_count)
-    return counts._after(("lmi" if local else "ppmi") + (f"(min_count={min_count})" if min_count else ""), weighted)
-
-
-def association(
-    matrix: Matrix, context_totals: Callable[[Array], Array], total: float, local: bool, min_count: float = 0
-) -> Matrix:
-    """Return the PPMI, or with `local` the LMI, of counts whose contexts have these totals."""
-    weights = np.empty(matrix.nnz)
-    with np.errstate(all="ignore"):
-        row_totals = reduce_rows(np.add, matrix, matrix.data)
-        check_range(np.append(row_totals[row_totals > 0], total or 1), "the sums of the counts")
-        for rows in slices_by_cost(np.diff(matrix.indptr), _CELLS_PER_BLOCK):
-            cells = slice(matrix.indptr[rows.start], matrix.indptr[rows.stop])
-            counted, context = matrix.data[cells], context_totals(matrix.indices[cells])
-            given_word = counted / np.repeat(row_totals[rows], np.diff(matrix.indptr[rows.start : rows.stop + 1]))
-            ratio = given_word / (context / total)
-            # The margin keeps rounding from making a feature of a context that is independent of the word.
-            associated = (ratio > 1 + 1e-14) & (counted >= min_count) & (context > 0)
-            weights[cells] = np.log(np.where(associated, ratio, 1)) * (counted if local else 1)
-    result = keep_cells(matrix, weights != 0, weights)
-    check_range(result.data, "weighting")
-    return result
-
-
-class _ColumnTotals:
-    """Column sums, which take no room for the unused columns of a very wide matrix."""
-
-    def __init__(self, matrix: Matrix) -> None:
-        self.columns = np.unique(matrix.indices) if is_wide(matrix) else None
-        if self.columns is None:
-            self.totals = matrix.T @ np.ones(matrix.shape[0])
-        else:
-            self.totals = np.bincount(np.searchsorted(self.columns, matrix.indices), matrix.data)
-
-    def at(self, columns: Array) -> Array:
-        return self.totals[columns] if self.columns is None else look_up(self.columns, self.totals, columns)
+    if smoothing != 1 and total < np.inf:
+        contexts.totals[contexts.totals > 0] **= smoothing
+        total = contexts.totals.sum()
+    weighted = association(counts.matrix, contexts.at, total, local, min_count, shift)
+    options = {"min_count": (min_count, 0), "smoothing": (smoothing, 1), "shift": (shift, 1)}
+    chosen = ", ".join(f"{name}={value}" for name, (value, default) in options.items() if value != default)
+    return counts._after(("lmi" if local else "ppmi") + (f"({chosen})" if chosen else ""), weighted)
 
 
 def top_contexts(space: Space, n: int, *, skip: int = 0) -> Space:
@@ -98,7 +86,7 @@ def top_contexts(space: Space, n: int, *, skip: int = 0) -> Space:
     if space.statistics:
         columns, totals = np.arange(space.shape[1]), space.statistics.context_total
     else:
-        sums = _ColumnTotals(space.matrix)
+        sums = ColumnTotals(space.matrix)
         columns = np.arange(space.shape[1]) if sums.columns is None else sums.columns
         totals = sums.at(columns)
     check_integer("the number of contexts left after skip", len(columns) - skip)
@@ -121,14 +109,6 @@ def prune(space: Space, *, min_weight: float = 0, top: int | None = None) -> Spa
         cuts = np.maximum(cuts, nth_heaviest(matrix, check_integer("top", top)))
     kept = keep_cells(matrix, matrix.data >= per_cell(matrix, cuts))
     return space._after(f"prune(min_weight={min_weight}, top={top})", kept)
-
-
-def nth_heaviest(matrix: Matrix, n: int) -> Array:
-    """Return each row's n-th heaviest weight, or 0 if it has no more than n."""
-    cuts = np.zeros(matrix.shape[0])
-    for row in np.flatnonzero(np.diff(matrix.indptr) > n).tolist():
-        cuts[row] = np.partition(matrix.data[matrix.indptr[row] : matrix.indptr[row + 1]], -n)[-n]
-    return cuts
 
 
 def normalize(vectors: Rows, norm: str = "l2") -> Rows:

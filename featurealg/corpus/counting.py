@@ -16,8 +16,8 @@ from featurealg.algebra.canonical import Matrix
 from featurealg.algebra.labels import Names
 from featurealg.algebra.provenance import Recipe
 from featurealg.algebra.space import Space, wrap_space
+from featurealg.algebra.statistics import count_statistics
 from featurealg.corpus.reading import corpus_files
-from featurealg.corpus.statistics import with_statistics
 from featurealg.corpus.tokens import lemmatizer
 from featurealg.corpus.transcript import Transcript
 from featurealg.corpus.windows import WHOLE_SENTENCE, add_counts, count_contexts, sum_batches
@@ -109,8 +109,8 @@ def count(
     del lower
     if not counts.nnz:
         raise InputError("the corpus has no two kept words in one window. Give running text, or lower min_count.")
-    space = wrap_space(counts, words, words, Recipe("words", lemmatize, window, min_count))
-    return with_statistics(space, frequency, None, workers)
+    statistics = count_statistics(counts, frequency, None, workers, symmetric=True)
+    return wrap_space(counts, words, words, Recipe("words", lemmatize, window, min_count), statistics)
 
 
 def _half(progress: Progress | None, half: int) -> Progress | None:

@@ -10,9 +10,9 @@ from scipy import sparse
 from featurealg.algebra.canonical import Matrix
 from featurealg.algebra.labels import Names
 from featurealg.algebra.space import Space, check_space, wrap_space
+from featurealg.algebra.statistics import count_statistics
 from featurealg.corpus.lexicon import Lexicon
 from featurealg.corpus.reading import corpus_files, read_corpus
-from featurealg.corpus.statistics import with_statistics
 from featurealg.corpus.tokens import lemmatizer, read_words
 from featurealg.corpus.windows import WHOLE_SENTENCE, add_counts, count_contexts, sum_batches
 from featurealg.formats.files import PathLike
@@ -92,8 +92,8 @@ def count_phrases(
     counts = counts[kept][:, :width]
     counts.sort_indices()
     recipe = dataclasses.replace(space.recipe, min_count=min_count, steps=())
-    holistic = wrap_space(counts, Names(" ".join(wanted[row]) for row in kept), space.features, recipe)
-    return with_statistics(holistic, frequency[kept], space.statistics, workers)
+    statistics = count_statistics(counts, frequency[kept], space.statistics, workers)
+    return wrap_space(counts, Names(" ".join(wanted[row]) for row in kept), space.features, recipe, statistics)
 
 
 class _PhraseFinder:

@@ -51,3 +51,22 @@ def test_normalizing_at_any_scale(scale):
 
 def test_a_space_remembers_its_steps(pets):
     assert fa.normalize(fa.ppmi(pets)).recipe.steps == ("ppmi", "normalize(l2)")
+
+
+@pytest.mark.parametrize(("smoothing", "shift"), [(0.75, 1), (1, 1.5), (0.5, 2), (0, 1)])
+def test_smoothing_and_shift_follow_levy_goldberg_and_dagan(smoothing, shift):
+    counts = np.array([[9, 1, 0, 0], [2, 30, 1, 0], [0, 4, 3, 0]])
+    seen = counts[:, :3]
+    context = seen.sum(0) ** smoothing / (seen.sum(0) ** smoothing).sum()
+    expected = np.log(np.maximum(seen / seen.sum(1, keepdims=True) / context / shift, 1))
+    weighted = fa.ppmi(fa.Space(counts), smoothing=smoothing, shift=shift)
+    assert expected.any() and weighted.matrix.toarray()[:, :3] == pytest.approx(expected)
+    local = fa.lmi(fa.Space(counts), smoothing=smoothing, shift=shift)
+    assert local.matrix.toarray()[:, :3] == pytest.approx(seen * expected)
+    assert ("smoothing" in weighted.recipe.steps[0], "shift" in weighted.recipe.steps[0]) == (smoothing < 1, shift > 1)
+
+
+@pytest.mark.parametrize("options", [{"smoothing": 1.5}, {"smoothing": -1}, {"shift": 0}, {"shift": float("nan")}])
+def test_smoothing_and_shift_are_checked(options):
+    with pytest.raises(fa.InputError, match=next(iter(options))):
+        fa.ppmi(fa.Space([[1]]), **options)
