@@ -6,14 +6,14 @@ from contextlib import contextmanager
 from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from featurealg.learning.classifiers import check_learner, fit_classifier, fit_logistic, in_own_order
 from featurealg.learning.graph import OBJECTIVES, Smoothing, merge_rows, neighbor_graph, spread_labels
-from featurealg.learning.learners import check_learner, fit_learner, fit_logistic, in_own_order
-from featurealg.learning.models import GraphModel, GroupGraph, LinearModel, Scaling, prior_scores
+from featurealg.learning.models import GraphModel, GroupGraph, LinearModel, Model, Scaling, prior_scores
 from featurealg.learning.summary import Sampling, Summary, sample_by_class, summarize
 from featurealg.runtime.blocks import Array, thread_count
 from featurealg.runtime.checks import check_choice, check_integer, check_number
@@ -381,7 +381,24 @@ class SummaryRanker(_Ranker):
         labeler: Any = LinearModel(np.zeros(labeled.shape[1]), 1.0 if positive[0] else -1.0)
         if len(group.unlabeled) and positive.any() and not positive.all():
             rows = sample_by_class(positive, how.subset_size, np.random.default_rng(how.seed))
-            labeler = fit_learner(self.labeler, labeled[rows], positive[rows])
+            labeler = fit_model(self.labeler, labeled[rows], positive[rows])
         return summarize(
             labeled, positive, group.unlabeled, lambda points: labeler.decision_function(points) > 0, how, self.threads
         )
+
+
+def as_ranker(learner: Any) -> GraphRanker | SummaryRanker | None:
+    """Return a fresh graph or summary for a learner that is one or names one, and else None."""
+    if isinstance(learner, str):
+        kind = {"graph": GraphRanker, "summary": SummaryRanker}.get(learner)
+        return kind(column_weights="learned", prior=True) if kind else None
+    return clone(learner) if isinstance(learner, GraphRanker | SummaryRanker) else None
+
+
+def fit_model(learner: Any, X: Array, positive: Array, unlabeled: Array | None = None) -> Model:
+    """Do the work of `fit_learner`. It is here because a summary's labeler may itself be a graph."""
+    check_learner(learner)
+    X, positive = in_own_order(X, np.asarray(positive, bool))
+    if (ranker := as_ranker(learner)) is None:
+        return fit_classifier(learner, X, positive)
+    return ranker.fit(X, positive, unlabeled)._model

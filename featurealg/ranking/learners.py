@@ -1,1 +1,2 @@
+from featurealg.learning.classifiers import *  # noqa: F403
 from featurealg.learning.learners import *  # noqa: F403
