@@ -18,6 +18,7 @@ import featurealg as fa
 from bench.common import best_seconds, corpus_space, parser, peak_gigabytes, report, seconds
 from bench.entailer import known, word_rows
 from featurealg.entailer.matches import match_scores
+from featurealg.entailer.reading import look_up
 from featurealg.learning.learners import fit_svm
 
 POINTS, LABELS, K = 50_000, 500, 10
@@ -38,7 +39,7 @@ def word_scores(data: Path) -> tuple[np.ndarray, np.ndarray]:
     rows = type(parts[0])(*map(np.concatenate, zip(*parts, strict=True)))
     rows = rows.take(np.random.default_rng(0).permutation(np.flatnonzero(known(space, rows))))
     pairs, labels = np.vstack([rows.pairs, rows.pairs[:, ::-1]])[:POINTS], np.pad(rows.labels, (0, POINTS))[:POINTS]
-    scores = match_scores(space, fa.Entailer(space)._read(pairs, "raise")[0], None).scores
+    scores = match_scores(space, look_up(space, pairs).sides, None).scores
     return np.ascontiguousarray(minmax_scale(np.unique(scores[:, scores.std(axis=0) > 0], axis=1))), labels
 
 

@@ -1,8 +1,6 @@
 """`entailer fit` and `entailer predict`."""
 
-import csv
 import itertools
-import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,8 +10,8 @@ import typer
 
 import featurealg as fa
 from featurealg.cli.options import JsonOption, SpaceOption, ThreadsOption, open_space
-from featurealg.cli.output import note, print_json
-from featurealg.formats.files import split_suffix, writable
+from featurealg.cli.output import note, print_json, print_rows
+from featurealg.formats.files import split_suffix
 from featurealg.formats.pairs import PairTable, iter_pairs, read_pairs
 from featurealg.runtime.checks import check_choice
 from featurealg.runtime.display import to_json
@@ -39,14 +37,13 @@ def fit(
     as_json: JsonOption = False,
 ) -> None:
     """Fit an entailer and save it. Use it with `entailer predict` or `entails --entailer`."""
+    from featurealg.entailer.reading import look_up
+
     check_choice("value of --unknown", unknown, ("skip", "raise"))
     if unlabeled and learner not in ("graph", "summary"):
         raise fa.InputError(f"the learner {learner} makes no use of --unlabeled. Add --learner graph or summary.")
     if split_suffix(output)[1:] != (".npz", ""):
         raise fa.InputError(f"{output}: an entailer is saved as a zip archive, so end its name with .npz.")
-    if space and writable(output) == space.expanduser().resolve():
-        raise fa.InputError(f"{output} is the space. Give the entailer another name.")
-    writable(output)
     entailer = fa.Entailer(open_space(space), learner, dimensions=dimensions, threads=threads)
     tables = [_training_rows(read_pairs(file).untagged(entailer.space), fold) for file in files]
     pairs = [pair for table in tables for pair in table.pairs]
@@ -58,9 +55,9 @@ def fit(
     extra = read_pairs(unlabeled).untagged(entailer.space) if unlabeled else PairTable([])
     if unknown == "raise":
         for table in (*tables, extra):
-            _check_known(entailer, table.source, table.pairs, np.atleast_1d(np.asarray(table.lines)))
+            _check_known(entailer.space, table.source, table.pairs, np.atleast_1d(np.asarray(table.lines)))
     entailer.fit(pairs, labels, extra.pairs, unknown="nan").save(output)
-    used = np.array(labels)[entailer._read(pairs, "nan")[1]]
+    used = np.array(labels)[look_up(entailer.space, pairs, "nan").known]
     if as_json:
         print_json({"path": output, "learner": learner, "pairs": len(used), "entailing": used.sum()})
     else:
@@ -80,11 +77,13 @@ def _training_rows(table: PairTable, fold: str | None) -> PairTable:
     return table.take(chosen)
 
 
-def _check_known(entailer: "fa.Entailer", source: object, pairs: Sequence[Any], lines: Iterable[int]) -> None:
-    known = entailer._read(pairs, "nan")[1]
+def _check_known(space: "fa.Space", source: object, pairs: Sequence[Any], lines: Iterable[int]) -> None:
+    from featurealg.entailer.reading import look_up
+
+    known = look_up(space, pairs, "nan").known
     for pair, line in itertools.compress(zip(pairs, lines, strict=False), ~known):
         try:
-            entailer._read([pair], "raise")
+            look_up(space, [pair])
         except fa.UnknownWordError as error:
             raise fa.UnknownWordError(f"{source}, line {line}: {error}") from None
 
@@ -101,6 +100,8 @@ def predict(
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON object on each line.")] = False,
 ) -> None:
     """Print each pair with the probability that the premise entails the hypothesis."""
+    from featurealg.entailer.blind_spots import ADVICE
+    from featurealg.entailer.entailer import judge_pairs, probability
     from featurealg.entailer.verdict import starter_entailer
 
     check_choice("value of --unknown", unknown, ("nan", "raise"))
@@ -108,21 +109,28 @@ def predict(
     model = starter_entailer(opened) if entailer is None else fa.Entailer.load(entailer, opened)
     if model is None:
         raise fa.InputError(f"{space} has no entailer of its own. Make one with `entailer fit`, and give --entailer.")
-    model.threads, rows, n_unknown = threads, iter_pairs(path), 0
-    writer = csv.writer(sys.stdout, delimiter="\t", lineterminator="\n")
+    model.threads, rows, n_unknown, n_unseen = threads, iter_pairs(path), 0, 0
     while block := list(itertools.islice(rows, _PAIRS_PER_BLOCK)):
         pairs = [(row.premise, row.hypothesis) for row in block]
         read = PairTable(pairs).untagged(opened).pairs
         if unknown == "raise":
-            _check_known(model, path, read, (row.line for row in block))
-        chances = model.predict_proba(read, unknown="nan")[:, 1]
-        n_unknown += int(np.isnan(chances).sum())
-        for (premise, hypothesis), chance in zip(pairs, chances.tolist(), strict=True):
-            if as_json:
-                print(to_json({"premise": premise, "hypothesis": hypothesis, "probability": chance}))
-            else:
-                writer.writerow((premise, hypothesis, f"{chance:.6g}"))
+            _check_known(opened, path, read, (row.line for row in block))
+        log_odds, reasons = judge_pairs(model, read, "nan")
+        n_unseen += np.count_nonzero(reasons)
+        n_unknown += np.count_nonzero(np.isnan(log_odds) & ~reasons.astype(bool))
+        results = zip(pairs, probability(log_odds).tolist(), reasons, strict=True)
+        if as_json:
+            for (u, v), chance, reason in results:
+                why = {"reason": reason} if reason else {}
+                print(to_json({"premise": u, "hypothesis": v, "probability": chance, **why}))
+        else:
+            print_rows((u, v, f"{chance:.6g}") for (u, v), chance, _ in results)
     if n_unknown:
         note(
             f"warning: pairs with an unknown word have no probability: {n_unknown:,}. --unknown raise names the first."
+        )
+    if n_unseen:
+        note(
+            f"warning: pairs that turn on grammar have no probability: {n_unseen:,}. --json gives each reason. "
+            f"{ADVICE} So does `featurealg entails`."
         )

@@ -2,11 +2,12 @@
 
 import dataclasses
 import warnings
-from typing import Any, Literal, NamedTuple, Self, TypeAlias
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from featurealg.algebra.space import Space, check_space, fingerprint
+from featurealg.entailer.blind_spots import ADVICE
 from featurealg.entailer.calibration import (
     cross_fit_network,
     cross_fit_profile,
@@ -16,17 +17,17 @@ from featurealg.entailer.calibration import (
 )
 from featurealg.entailer.matches import Sides, match_scores, readable, score_layout
 from featurealg.entailer.network import WordNetwork, reduce_words
+from featurealg.entailer.reading import Unknown, check_labels, look_up
 from featurealg.formats.archive import damage_reported, load_archive, save_archive
 from featurealg.formats.files import PathLike
+from featurealg.formats.pairs import PairTable
 from featurealg.learning.learners import check_learner, fit_learner, takes_unlabeled
 from featurealg.learning.models import Model, check_shapes, pack_model, unpack_model
-from featurealg.phrases.lookup import Phrases, Text, find_phrases
-from featurealg.phrases.scoring import number_pairs
+from featurealg.phrases.lookup import Text
 from featurealg.runtime.blocks import Array, slices, thread_count
-from featurealg.runtime.checks import check_choice, check_integer
+from featurealg.runtime.checks import check_integer
 from featurealg.runtime.errors import FeatureAlgWarning, InputError
 
-Unknown: TypeAlias = Literal["raise", "nan"]
 _PROFILE, _NETWORK = "profile: learned", "kinds of word: learned"
 _PAIRS_PER_BLOCK = 2**15
 #: The one score that is shown for each kind.
@@ -62,7 +63,7 @@ class Evidence(NamedTuple):
     effect: float
 
 
-class _Learned(NamedTuple):
+class Learned(NamedTuple):
     """The scores that are themselves fitted."""
 
     profile: Model
@@ -79,9 +80,9 @@ class _Learned(NamedTuple):
         return np.column_stack([matches.scores, self.profile.decision_function(matches.profiles), *last])
 
 
-class _Fitted(NamedTuple):
+class Fitted(NamedTuple):
     names: list[str]
-    learned: _Learned
+    learned: Learned
     mean: Array
     spread: Array
     learner: Model
@@ -119,6 +120,9 @@ class Entailer:
     [True, False]
     """
 
+    #: What the last `fit` was given. It is not saved.
+    training_pairs: PairTable | None = None
+
     def __init__(
         self, space: Space, learner: Any = "logistic", *, dimensions: int | None = None, threads: int | None = None
     ) -> None:
@@ -126,7 +130,7 @@ class Entailer:
         thread_count(threads)
         self.space, self.learner, self.threads = check_space(space), learner, threads
         self.dimensions = None if dimensions is None else check_integer("dimensions", dimensions)
-        self._fitted: _Fitted | None = None
+        self._fitted: Fitted | None = None
 
     def fit(self, pairs: Any, y: Any, unlabeled: Any = None, *, unknown: Unknown = "raise") -> Self:
         """Fit the learner, and calibrate it on held-out folds. The order of the pairs does not matter.
@@ -140,9 +144,10 @@ class Entailer:
         unknown : {"raise", "nan"}
             With "nan", pairs with a word that has no vector are left out, and a warning counts them.
         """
-        sides, known = self._read(pairs, unknown)
-        positive = _check_labels(y, len(known))[known]
-        extra, extra_known = self._read([] if unlabeled is None else unlabeled, unknown)
+        found = look_up(self.space, pairs, unknown)
+        sides, known, labels = found.sides, found.known, check_labels(y, len(found.known))
+        extra, extra_known, _ = look_up(self.space, [] if unlabeled is None else unlabeled, unknown)
+        positive = labels[known]
         if left_out := np.count_nonzero(~known) + np.count_nonzero(~extra_known):
             message = f"{left_out:,} of {len(known) + len(extra_known):,} pairs have an unknown word, and are left out."
             warnings.warn(message, FeatureAlgWarning, stacklevel=2)
@@ -157,9 +162,10 @@ class Entailer:
         # A pair and its reverse are one observation, so they share a fold.
         groups = np.unique(np.sort([left, right], axis=0), axis=1, return_inverse=True)[1].ravel()
         self._fitted = self._fit(sides.take(order), positive[order], deal_folds(groups, positive)[order], extra)
+        self.training_pairs = PairTable(found.as_given(), labels)
         return self
 
-    def _fit(self, sides: Sides, positive: Array, folds: Array, extra: Sides) -> _Fitted:
+    def _fit(self, sides: Sides, positive: Array, folds: Array, extra: Sides) -> Fitted:
         matches = match_scores(self.space, sides, self.threads)
         # The learner sees a fitted score as it will be on new pairs: from a fit on the other folds.
         profile, profile_scores = cross_fit_profile(matches.profiles, positive, folds)
@@ -167,7 +173,7 @@ class Entailer:
         if self.dimensions is not None:
             network, network_scores = cross_fit_network(self._coordinates(self.dimensions), sides, positive, folds)
             columns.append(network_scores)
-        learned, X = _Learned(profile, network), np.column_stack(columns)
+        learned, X = Learned(profile, network), np.column_stack(columns)
         mean, spread = X.mean(axis=0), np.where(X.std(axis=0) > 1e-9, X.std(axis=0), 1)
         X, rest = (X - mean) / spread, None
         if len(extra.left) and takes_unlabeled(self.learner):
@@ -179,20 +185,33 @@ class Entailer:
 
         learner, scores = fit_learner(self.learner, X, positive, rest), held_out_scores(score_fold, positive, folds)
         log_odds = fit_log_odds(learner.decision_function(X) if scores is None else scores, positive)
-        return _Fitted([*matches.names, *learned.names], learned, mean, spread, learner, log_odds)
+        return Fitted([*matches.names, *learned.names], learned, mean, spread, learner, log_odds)
 
     def _coordinates(self, dimensions: int) -> Array:
         return reduce_words(self.space, dimensions)
 
     def decision_function(self, pairs: Any, *, unknown: Unknown = "raise") -> Array:
-        """Return the log-odds that each premise entails its hypothesis. `unknown` is as in `score_pairs`."""
-        fitted, (sides, known) = self._state(), self._read(pairs, unknown)
-        scores, places = np.full(len(known), np.nan), np.flatnonzero(known)
-        for block in slices(len(places), _PAIRS_PER_BLOCK):
-            scores[places[block]] = fitted.decide(
-                fitted.learned.all_scores(self.space, sides.take(block), self.threads)
-            )
+        """Return the log-odds that each premise entails its hypothesis. `unknown` is as in `score_pairs`.
+
+        A pair that turns on what a bag of words cannot see, such as a negation or a passive, gets NaN and a warning.
+        """
+        scores, reasons = self._judge(pairs, unknown)
+        if len(unseen := np.flatnonzero(reasons)):
+            message = f"the entailer abstains on {len(unseen):,} of {len(reasons):,} pairs. On the first, "
+            warnings.warn(f"{message}{reasons[unseen[0]]}. {ADVICE}", FeatureAlgWarning, stacklevel=2)
         return scores
+
+    def _judge(self, pairs: Any, unknown: str) -> tuple[Array, Array]:
+        """Return each pair's log-odds, and why it abstains or None."""
+        fitted, found = self._state(), look_up(self.space, pairs, unknown)
+        reasons = found.blind_spots(self.space)
+        judged = found.known & ~reasons.astype(bool)
+        sides, places = found.sides.take(judged[found.known]), np.flatnonzero(judged)
+        scores = np.full(len(judged), np.nan)
+        for block in slices(len(places), _PAIRS_PER_BLOCK):
+            values = fitted.learned.all_scores(self.space, sides.take(block), self.threads)
+            scores[places[block]] = fitted.decide(values)
+        return scores, reasons
 
     def predict_proba(self, pairs: Any, *, unknown: Unknown = "raise") -> Array:
         """Return an array of shape (n, 2): the probabilities of no entailment and of entailment.
@@ -203,7 +222,7 @@ class Entailer:
         return probability(np.column_stack([-scores, scores]))
 
     def predict(self, pairs: Any) -> Array:
-        """Return whether each entailment is likelier than not."""
+        """Return whether each entailment is likelier than not. Where the entailer abstains, it is not."""
         return self.decision_function(pairs) > 0
 
     def explain(self, premise: Text, hypothesis: Text) -> list[Evidence]:
@@ -215,7 +234,7 @@ class Entailer:
 
     def _weigh(self, premise: Text, hypothesis: Text) -> list[tuple[float, list[Evidence]]]:
         """Return the log-odds and the evidence of a pair, and of its reverse."""
-        fitted, (sides, _) = self._state(), self._read([(premise, hypothesis), (hypothesis, premise)], "raise")
+        fitted, sides = self._state(), look_up(self.space, [(premise, hypothesis), (hypothesis, premise)]).sides
         values, shown = (
             fitted.learned.all_scores(self.space, sides, 1),
             [name for name in _SHOWN if name in fitted.names],
@@ -267,33 +286,26 @@ class Entailer:
                 network = WordNetwork(*(arrays[f"network.{part.name}"] for part in dataclasses.fields(WordNetwork)))
                 self.dimensions = network.coordinates.shape[1]
                 check_shapes((network.coordinates, (len(self.space), self.dimensions)))
-            learned = _Learned(unpack_model(header["profile"], arrays, layout.profiles.shape[1]), network)
+            learned = Learned(unpack_model(header["profile"], arrays, layout.profiles.shape[1]), network)
             check_shapes((mean, (len(names),)), (spread, (len(names),)))
             if names != [*layout.names, *learned.names] or not spread.all():
                 raise ValueError("its scores are out of order, or have no spread")
             learner = unpack_model(header["learner"], arrays, len(names))
-            self._fitted = _Fitted(names, learned, mean, spread, learner, unpack_model(header["log_odds"], arrays, 1))
+            self._fitted = Fitted(names, learned, mean, spread, learner, unpack_model(header["log_odds"], arrays, 1))
             self.learner = header["learner_name"] or self.learner
         return self
 
     def __repr__(self) -> str:
         return f"<Entailer, {'fitted' if self._fitted else 'not fitted'}, on {len(self.space):,} words>"
 
-    def _state(self) -> _Fitted:
+    def _state(self) -> Fitted:
         if self._fitted is None:
             raise InputError("this Entailer is not fitted. Call fit(pairs, y) first, or use Entailer.load.")
         return self._fitted
 
-    def _read(self, pairs: Any, unknown: str) -> tuple[Sides, Array]:
-        """Return the pairs whose words are all known, and which those are."""
-        check_choice("value of unknown", unknown, ("raise", "nan"))
-        texts, left, right = number_pairs(self.space, pairs)
-        if texts is None:
-            phrases = Phrases(np.arange(len(self.space)), np.arange(len(self.space) + 1))
-        else:
-            phrases = find_phrases(self.space, texts, "add", skip_unknown=unknown == "nan")
-        known = (phrases.lengths[left] > 0) & (phrases.lengths[right] > 0)
-        return Sides(phrases, left[known], right[known]), known
+
+# The command line's way in. It is not a method, so that it stays out of the public class.
+judge_pairs = Entailer._judge
 
 
 def probability(log_odds: Array) -> Array:
@@ -310,18 +322,3 @@ def _numbers_by_content(sides: Sides) -> tuple[Array, Array]:
     numbers = {content: number for number, content in enumerate(sorted(set(contents)))}
     left, right = np.split(np.array([numbers[content] for content in contents])[places], 2)
     return left, right
-
-
-def _check_labels(y: Any, n: int) -> Array:
-    if y is None:
-        raise InputError("there are no labels. Give y, with True or False for each pair.")
-    labels = np.asarray(y if hasattr(y, "__array__") or not np.iterable(y) else list(y))
-    if labels.shape != (n,):
-        raise InputError(f"y needs one label for each of {n:,} pairs; got shape {labels.shape}.")
-    found = set(labels.tolist())
-    if not (found <= {0, 1} or found <= {-1, 1}):
-        raise InputError(
-            f"labels are True and False, 1 and 0, or 1 and -1; got {', '.join(sorted(map(repr, found))[:5])}. "
-            "Pairs with no label (NaN) go in unlabeled."
-        )
-    return np.asarray(labels == 1, bool)

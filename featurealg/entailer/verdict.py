@@ -7,16 +7,15 @@ import numpy as np
 
 from featurealg.algebra.space import Space, fingerprint
 from featurealg.entailer.entailer import Entailer, Evidence, probability
+from featurealg.entailer.reading import look_up
 from featurealg.formats.archive import load_archive
-from featurealg.formats.spaces import DATA
-from featurealg.phrases.lookup import negations, read_phrase
+from featurealg.formats.spaces import DATA, starter
+from featurealg.phrases.lookup import read_phrase
 
 OUTCOMES = ("entails", "is entailed by", "unrelated")
 #: The likeliest outcome must be this likely, or the verdict is "unsure".
 SURE = 0.55
 _ARTICLE = re.compile(r"(?<!\S)(?:an?|the)\s+(?=\w)", re.IGNORECASE)
-#: "dog" entails "animal", but "all dogs bark" does not entail "all animals bark".
-_QUANTIFIERS = frozenset(["all", "every", "each", "any", "most", "few", "only"])
 
 
 class Verdict(NamedTuple):
@@ -54,13 +53,9 @@ def judge(entailer: Entailer, premise: str, hypothesis: str) -> Verdict:
     both = probability(np.array([ahead, back]))
     # The directions are scored apart, so their probabilities can add up to more than 1.
     chances = np.append(both, max(1 - both.sum(), 0)) / max(both.sum(), 1)
-    verdict, reason = OUTCOMES[chances.argmax()] if chances.max() >= SURE else "unsure", None
-    if negations(f"{premise} {hypothesis}"):
-        verdict, reason = "unsure", "match scores cannot see what a negation does"
-    elif verdict != OUTCOMES[2] and any(len(side) > 1 and _QUANTIFIERS.intersection(side) for side in words):
-        verdict, reason = "unsure", "match scores cannot see what a quantifier does"
-    elif sorted(words[0]) == sorted(words[1]) or (verdict != OUTCOMES[2] and _reordered(*words)):
-        verdict, reason = "unsure", "match scores cannot see what word order does"
+    if reason := look_up(entailer.space, [(premise, hypothesis)]).blind_spots(entailer.space)[0]:
+        chances = np.full(len(OUTCOMES), 1 / len(OUTCOMES))
+    verdict = OUTCOMES[chances.argmax()] if chances.max() >= SURE else "unsure"
     evidence, direction = (for_entails, OUTCOMES[0]) if ahead >= back else (for_converse, OUTCOMES[1])
     probabilities = dict(zip(OUTCOMES, chances.tolist(), strict=True))
     return Verdict(verdict, float(chances.max()), probabilities, evidence, direction, reason)
@@ -71,7 +66,6 @@ def _without_articles(space: Space, text: str) -> str:
     return _ARTICLE.sub("", text) if space.recipe.lemmatize == "en" and text not in space else text
 
 
-def _reordered(first: list[str], second: list[str]) -> bool:
-    """Return whether the words that both sides have once come in different orders."""
-    shared = {word for word in first if first.count(word) == second.count(word) == 1}
-    return [word for word in first if word in shared] != [word for word in second if word in shared]
+def verdict(premise: str, hypothesis: str, entailer: Entailer | None = None) -> Verdict:
+    """Judge how two words or short phrases are related, by the starter's models or by a fitted entailer."""
+    return judge(entailer or starter_entailer(starter()), premise, hypothesis)  # type: ignore[arg-type]

@@ -64,7 +64,7 @@ def test_unknown_words_are_counted_or_named_with_their_line(run, folder):
         ("dog\tanimal\tT\ncar\tdog\tF\n", ["--dimensions", "8"], "pairs of single words"),
         ("dog\tanimal\tT\ncar\tdog\tF\n", ["--unlabeled", "pairs.tsv"], "--learner graph"),
         ("dog\tanimal\tT\ncar\tdog\tF\n", ["-o", "model.txt"], ".npz"),
-        ("dog\tanimal\tT\ncar\tdog\tF\n", ["-o", "pets.npz"], "is the space"),
+        ("dog\tanimal\tT\ncar\tdog\tF\n", ["-o", "pets.npz"], "also an input"),
     ],
 )
 def test_a_failed_fit_says_why_and_writes_nothing(run, folder, text, options, message):
@@ -98,3 +98,9 @@ def test_the_verdict_as_text():
     assert verdict_lines(verdict_for(fa.starter(), "dog", "no animal", None)) == [
         "Verdict: unsure (match scores cannot see what a negation does)"
     ]
+
+
+def test_predictions_keep_text_as_text(run, folder):
+    (folder / "odd.tsv").write_text("dog\tanimal\n=1+1\tanimal\n")
+    predicted, scored = run("entailer", "predict", "odd.tsv").out, run("score", "odd.tsv", "--compose", "add").out
+    assert predicted.splitlines()[1].split("\t")[0] == scored.splitlines()[1].split("\t")[0] == "'=1+1"

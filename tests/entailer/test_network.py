@@ -7,6 +7,7 @@ from scipy import sparse
 import featurealg as fa
 from featurealg.entailer.descent import Layers, descend, gradients, inputs
 from featurealg.entailer.network import WordNetwork, reduce_words
+from featurealg.entailer.reading import look_up
 
 
 def test_it_learns_what_no_match_score_shows(tmp_path):
@@ -41,7 +42,7 @@ def test_a_phrase_is_as_strong_as_its_weakest_link():
         ("b", "a b"): link["ba"],
         ("a b c", "d c"): max(link["ad"], link["bd"], link["cd"]),
     }
-    assert network.score(fa.Entailer(space)._read(list(expected), "raise")[0]).tolist() == list(expected.values())
+    assert network.score(look_up(space, list(expected)).sides).tolist() == list(expected.values())
     assert link["bb"] == max(link.values())
 
 

@@ -1,0 +1,68 @@
+import json
+
+import numpy as np
+import pytest
+
+import featurealg as fa
+from featurealg.cli import main
+from featurealg.entailer.verdict import starter_entailer
+
+UNSEEN = [
+    ("dog", "not a dog", "a negation"),
+    ("no dog barks", "no animal barks", "a negation"),
+    ("the dog rarely barks", "the dog barks", "a negation"),
+    ("all dogs bark", "all animals bark", "a quantifier"),
+    ("Most dogs bark", "most animals bark", "a quantifier"),
+    ("a dog or a cat barks", "a dog barks", '"or"'),
+    ("if dogs bark cats run", "cats run", "a condition"),
+    ("the dog may bark", "the dog barks", "a hedge"),
+    ("fake gun", "gun", "a hedge"),
+    ("the man denies that dogs bark", "dogs bark", "a non-factive verb"),
+    ("he denies stealing", "he is stealing", "a non-factive verb"),
+    ("the man refused to eat", "the man ate", "a non-factive verb"),
+    ("the dog was chased by the cat", "the dog chased the cat", "a passive"),
+    ("the dog was eaten", "the dog ate", "a passive"),
+    ("dog chases cat", "cat chases dog", "word order"),
+    ("the owner of the dog barks", "the dog barks", "a word's role"),
+    ("the dog that chased the cat slept", "the cat slept", "a word's role"),
+]
+SEEN = [
+    ("dog", "animal"),
+    ("not", "never"),
+    ("the dog barks", "an animal barks"),
+    ("people want food", "people want bread"),
+    ("a man plays guitar in the park", "a man plays guitar"),
+    ("no dog barks", "No dog barks"),
+]
+
+
+@pytest.fixture(scope="module")
+def shipped():
+    return starter_entailer(fa.starter())
+
+
+@pytest.mark.parametrize(("premise", "hypothesis", "what"), UNSEEN)
+def test_the_verdict_is_unsure_in_both_orders(premise, hypothesis, what):
+    for verdict in (fa.verdict(premise, hypothesis), fa.verdict(hypothesis, premise)):
+        assert (verdict.verdict, verdict.reason) == ("unsure", f"match scores cannot see what {what} does")
+        assert max(verdict.probabilities.values()) < 0.5
+
+
+def test_a_batch_abstains_on_the_same_pairs_and_scores_the_rest_as_alone(shipped):
+    pairs = [pair[:2] for pair in UNSEEN] + [("dog", "qqq")] + SEEN
+    with pytest.warns(fa.FeatureAlgWarning, match=f"abstains on {len(UNSEEN)} of .* fa.Reasoner"):
+        chances = shipped.predict_proba(pairs, unknown="nan")
+    assert np.isnan(chances[: -len(SEEN)]).all()
+    assert chances[-len(SEEN) :].tolist() == [shipped.predict_proba([pair])[0].tolist() for pair in SEEN]
+    with pytest.warns(fa.FeatureAlgWarning):
+        assert not shipped.predict([pair[:2] for pair in UNSEEN]).any()
+
+
+def test_the_command_abstains_on_the_same_pairs(tmp_path, capsys):
+    (tmp_path / "pairs.tsv").write_text("".join(f"{u}\t{v}\n" for u, v, *_ in SEEN + UNSEEN))
+    assert main(["entailer", "predict", str(tmp_path / "pairs.tsv"), "--json"]) == 0
+    out, err = capsys.readouterr()
+    rows = [json.loads(line) for line in out.splitlines()]
+    assert [row["probability"] is None for row in rows] == [False] * len(SEEN) + [True] * len(UNSEEN)
+    assert [row["reason"] for row in rows[len(SEEN) :]] == [fa.verdict(u, v).reason for u, v, _ in UNSEEN]
+    assert "fa.Reasoner" in err and "unknown" not in err
