@@ -4,7 +4,12 @@ from . import qa as qa
 from . import strategies as strategies
 from .algebra.composition import compose as compose
 from .algebra.composition import contract as contract
+from .algebra.operators import OPERATORS as OPERATORS
+from .algebra.operators import Operator as Operator
+from .algebra.operators import operator as operator
 from .algebra.provenance import Recipe as Recipe
+from .algebra.sets import align as align
+from .algebra.sets import concat as concat
 from .algebra.space import Space as Space
 from .algebra.support import Support as Support
 from .algebra.support import restricted_union as restricted_union
@@ -32,10 +37,11 @@ from .learning.estimators import GraphRanker as GraphRanker
 from .learning.estimators import SummaryRanker as SummaryRanker
 from .measures.explaining import Explanation as Explanation
 from .measures.explaining import explain as explain
+from .measures.record import Measure as Measure
+from .measures.record import measure as measure
 from .measures.scoring import pairwise as pairwise
 from .measures.scoring import score as score
 from .measures.table import MEASURES as MEASURES
-from .measures.table import Measure as Measure
 from .phrases.least_squares import LeastSquaresModel as LeastSquaresModel
 from .phrases.lookup import compose_phrases as compose_phrases
 from .phrases.lookup import phrase_vector as phrase_vector
@@ -60,6 +66,7 @@ from .search.index import Hits as Hits
 from .search.index import Index as Index
 from .search.joining import Links as Links
 from .search.joining import join as join
+from .search.joining import join_to_file as join_to_file
 from .sentences.reasoner import Judgment as Judgment
 from .sentences.reasoner import Reasoner as Reasoner
 from .sentences.vectors import sentence_vector as sentence_vector

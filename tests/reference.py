@@ -87,6 +87,8 @@ MEASURES = {
     "representativeness": representativeness,
     "inclusion": lambda u, v: float(set(support(u)) <= set(support(v))),
     "dominance": lambda u, v: float(all(x <= y for x, y in zip(u, v, strict=True))),
+    "containment": lambda u, v: weeds_prec([bool(x) for x in u], v),
+    "jaccard": lambda u, v: len(set(support(u)) & set(support(v))) / (len({*support(u), *support(v)}) or 1),
     "weeds_rec": lambda u, v: weeds_prec(v, u),
     "inv_cl": lambda u, v: math.sqrt(
         clarke_de(u, v) * sum(max(y - x, 0) for x, y in zip(u, v, strict=True)) / (sum(v) or 1)

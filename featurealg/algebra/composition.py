@@ -1,8 +1,7 @@
 """Composing vectors: element-wise, by tensor product, and by contraction."""
 
 import functools
-import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -11,57 +10,47 @@ from scipy import sparse
 from featurealg.algebra import weighting
 from featurealg.algebra.canonical import as_numeric, look_up, owned_csr, tidy
 from featurealg.algebra.elementwise import check_range
-from featurealg.algebra.labels import Labels, Names, ProductLabels, shared_features
+from featurealg.algebra.labels import Labels, Names, shared_features
+from featurealg.algebra.operators import OPERATORS, on_vectors
 from featurealg.algebra.space import Space
-from featurealg.algebra.support import Support, check_product_size
-from featurealg.algebra.vector import Vector, as_vector, elementwise
+from featurealg.algebra.vector import Vector, as_vector
 from featurealg.runtime.blocks import Array
-from featurealg.runtime.checks import check_choice
 from featurealg.runtime.errors import InputError
 
-COMPOSITIONS = ("add", "multiply", "min", "max", "tensor")
+COMPOSITIONS = tuple(OPERATORS)
 
 
-def compose(vectors: Iterable[Any], how: str, *, normalize: str | None = None) -> Vector:
+def compose(
+    vectors: Iterable[Any], how: str | Callable[..., Any], *, normalize: str | None = None, **options: Any
+) -> Vector:
     """Compose word vectors into a phrase vector.
 
     Parameters
     ----------
     vectors : iterable of Vector or 1-D array
-    how : {"add", "multiply", "min", "max", "tensor"}
-        Add and max unite the features, multiply and min intersect them, and tensor pairs them.
+    how : str, Operator or function of Vectors
+        A name in `OPERATORS`, or your own. "add", "max" and "weighted_add" unite the features, "multiply" and
+        "min" intersect them, "tensor" pairs them, and "dilation" stretches each word along the words before it.
     normalize : {"l1", "l2"}, optional
         Rescale the result. Products are rescaled at each step, so that long ones stay in range.
+    **options
+        The operator's own: `alpha` and `beta` for "weighted_add", `stretch` for "dilation".
 
     Examples
     --------
     >>> compose([[1, 2, 0], [0, 3, 4]], "multiply")
     Vector([0.0, 6.0, 0.0])
     """
-    check_choice("composition", how, COMPOSITIONS)
+    operator = on_vectors(how).with_options(**options)
+    if isinstance(vectors, Space | Vector | str) or not isinstance(vectors, Iterable):
+        raise InputError(f"compose takes a list of vectors, as in [space['red'], space['car']]; got {vectors!r}.")
     words = [as_vector(vector) for vector in vectors]
-    if not words:
-        raise InputError("there is nothing to compose. Give at least one vector.")
     if normalize is None:
-        return _tensor(words) if how == "tensor" else elementwise(words, how)
+        return operator(*words)
     unit: Callable[[Vector], Vector] = functools.partial(weighting.normalize, norm=normalize)
-    if how == "multiply":
-        return functools.reduce(lambda phrase, word: unit(phrase * word), map(unit, words))
-    return unit(compose(map(unit, words) if how == "tensor" else words, how))
-
-
-def _tensor(words: Sequence[Vector]) -> Vector:
-    features = functools.reduce(ProductLabels, [word._features for word in words])
-    size = math.prod(len(word.weights) for word in words)
-    check_product_size(size)
-    if size == 0:  # The other factors could still be too large to multiply out.
-        return Vector._of(np.empty(0, np.int64), np.empty(0), features)
-    if len(words) == 1:
-        return words[0]
-    with np.errstate(all="ignore"):
-        weights = functools.reduce(np.multiply.outer, [word.weights for word in words]).ravel()
-    check_range(weights, "a tensor product")
-    return Vector._of(functools.reduce(Support.product, [word.support for word in words]).columns, weights, features)
+    if operator._is_product and words:
+        return functools.reduce(lambda phrase, word: unit(operator(phrase, word)), map(unit, words))
+    return unit(operator(*words))
 
 
 def contract(tensor: Any, *vectors: Any) -> Vector:

@@ -1,5 +1,7 @@
 """Element-wise composition of rows, by merging their sorted columns."""
 
+from typing import Any
+
 import numpy as np
 
 from featurealg.algebra.canonical import Matrix, assemble, check_shape, frozen
@@ -9,6 +11,7 @@ from featurealg.runtime.jit import device, kernel
 
 ELEMENTWISE = ("add", "max", "multiply", "min")
 _ADD, _MAX, _MULTIPLY, _MIN = range(4)
+_LONGEST_FOLD = 16
 _SMALLEST_NORMAL = float(np.finfo(np.float64).tiny)
 
 
@@ -31,6 +34,15 @@ def compose_rows(matrix: Matrix, rows: Array, starts: Array, how: str) -> Matrix
     if operator in (_ADD, _MULTIPLY):
         check_range(weights, how)
     return assemble(weights, columns, indptr, matrix.shape[1])
+
+
+def in_rounds(compose: Any, matrix: Matrix, rows: Array, starts: Array) -> Matrix:
+    """Return `compose(matrix, rows, starts)` for an associative kernel, whose one long fold would be quadratic."""
+    while (lengths := np.diff(starts)).max() > _LONGEST_FOLD:
+        within = np.arange(len(rows)) - np.repeat(starts[:-1], lengths)
+        cuts = np.append(np.flatnonzero(within % _LONGEST_FOLD == 0), len(rows))
+        matrix, rows, starts = compose(matrix, rows, cuts), np.arange(len(cuts) - 1), np.searchsorted(cuts, starts)
+    return compose(matrix, rows, starts)
 
 
 def check_range(weights: Array, operation: str) -> None:

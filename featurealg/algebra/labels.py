@@ -158,6 +158,6 @@ def shared_features(first: Labels, second: Labels) -> Labels:
     if first.named and second.named and first != second:
         raise InputError(
             f"the two sides have different features, {first!r} and {second!r}. "
-            "Take both from one space, or align them with space.select(features=...)."
+            "Take both from one space, or bring them onto the same features with align(a, b)."
         )
     return first if first.named or not second.named else second

@@ -1,7 +1,6 @@
 """A labeled matrix of word vectors."""
 
 import copy
-import dataclasses
 import functools
 import hashlib
 import json
@@ -11,13 +10,17 @@ from typing import Any, Self, TypeVar, cast
 import numpy as np
 from scipy import sparse
 
+from featurealg.algebra import parts
 from featurealg.algebra.canonical import Matrix, Negative, as_numeric, assemble, frozen, is_wide, owned_csr, tidy
+from featurealg.algebra.elementwise import in_rounds
 from featurealg.algebra.labels import Labels, Names, make_labels
+from featurealg.algebra.operators import on_vectors
 from featurealg.algebra.provenance import CorpusStatistics, Recipe
 from featurealg.algebra.support import check_positions
 from featurealg.algebra.vector import Vector, common_columns, stack
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.checks import did_you_mean
+from featurealg.runtime.display import printable
 from featurealg.runtime.errors import InputError, UnknownWordError
 
 Kept = TypeVar("Kept")
@@ -27,6 +30,10 @@ class Space:
     """An immutable matrix of non-negative weights, with a row for each word.
 
     `space["dog"]` and `space[3]` are Vectors; `in`, `len` and iteration are over the words.
+
+    `a | b` has the greater weight of each cell, over the words and features of either side; `a & b` has the
+    lesser, over those of both. Two spaces are matched by label. A result keeps the parts of the recipe, and the
+    statistics, on which both sides agree.
 
     Parameters
     ----------
@@ -110,8 +117,7 @@ class Space:
 
     def _after(self, step: str, matrix: Matrix) -> "Space":
         """Return this space with new weights, and `step` added to its recipe."""
-        recipe = dataclasses.replace(self._recipe, steps=(*self._recipe.steps, step))
-        return self._of(matrix, self._words, self._features, recipe, self._statistics, self._context_entropy)
+        return self._of(*self._parts()._replace(matrix=matrix, recipe=parts.after(self._recipe, step)))
 
     @classmethod
     def from_dict(
@@ -226,6 +232,62 @@ class Space:
         entropy = None if self._context_entropy is None else frozen(self._context_entropy[columns])
         return self._of(matrix, row_labels, column_labels, self._recipe, statistics, entropy)
 
+    def without(self, other: "Space") -> "Space":
+        """Return each word's weights on the features that the same word lacks in `other`, matched by label.
+
+        Examples
+        --------
+        >>> a = Space.from_dict({"dog": {"bark": 2, "fur": 1}, "cat": {"fur": 3}})
+        >>> a.without(Space.from_dict({"dog": ["fur"]})).matrix.toarray().tolist()
+        [[2.0, 0.0], [0.0, 3.0]]
+        """
+        return self._of(*parts.difference(self._parts(), check_space(other)._parts()))
+
+    @property
+    def T(self) -> "Space":
+        """The space with a row for each feature, whose features are the words that have it."""
+        return self._of(*parts.transposed(self._parts()))
+
+    def group(self, groups: Mapping[Any, str | Iterable[str]], how: str | Callable[..., Any] = "max") -> "Space":
+        """Return a row for each group, composed of its words in the order given.
+
+        Parameters
+        ----------
+        groups : mapping
+            From a word to its group, or to a list of groups. Words that it leaves out are left out.
+        how : str, Operator or function of Vectors
+            As in `compose`. Under "max" or "add" each word entails its group; under "min" the group entails it.
+
+        Examples
+        --------
+        >>> space = Space.from_dict({"dog": {"bark": 2, "fur": 1}, "cat": {"fur": 3}})
+        >>> space.group({"dog": "pet", "cat": "pet"}, "max")["pet"].top()
+        [('fur', 3.0), ('bark', 2.0)]
+        """
+        operator, members = on_vectors(how), parts.members_by_group(groups)
+        rows = positions(self._words, [word for words in members.values() for word in words], "word")
+        starts = np.cumsum([0, *map(len, members.values())])
+        features, entropy = self._features, self._context_entropy
+        if operator._on_rows or not members:
+            matrix = in_rounds(operator._on_rows, self._matrix, rows, starts) if members else self._matrix[:0]
+        else:
+            vectors = [operator(*map(self.__getitem__, group)) for group in np.split(rows, starts[1:-1])]
+            (features, entropy), matrix = common_columns(vectors), stack(vectors)
+        recipe = parts.after(self._recipe, f"group({operator.name})")
+        return self._of(matrix, Names(members), features, recipe, None, entropy)
+
+    def _parts(self) -> parts.Parts:
+        known = (self._recipe, self._statistics, self._context_entropy)
+        return parts.Parts(self._matrix, self._words, self._features, *known)
+
+    def __or__(self, other: "Space") -> "Space":
+        return self._of(*parts.union(self._parts(), other._parts())) if isinstance(other, Space) else NotImplemented
+
+    def __and__(self, other: "Space") -> "Space":
+        if not isinstance(other, Space):
+            return NotImplemented
+        return self._of(*parts.intersection(self._parts(), other._parts()))
+
     def __getitem__(self, word: str | int) -> Vector:
         row = self.row(word)
         cells = slice(self._matrix.indptr[row], self._matrix.indptr[row + 1])
@@ -241,11 +303,10 @@ class Space:
         return len(self._words)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        known = (self._recipe, self._statistics, self._context_entropy)
-        return self._of, (self._matrix, self._words, self._features, *known)
+        return self._of, tuple(self._parts())
 
     def __repr__(self) -> str:
-        steps = f"; {', '.join(self._recipe.steps)}" if self._recipe.steps else ""
+        steps = f"; {printable(', '.join(self._recipe.steps))}" if self._recipe.steps else ""
         return f"<Space of {len(self):,} words x {self.shape[1]:,} features, {self._matrix.nnz:,} non-zeros{steps}>"
 
 

@@ -6,12 +6,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from featurealg.algebra.canonical import Matrix, as_numeric, assemble, frozen, index_type, owned_csr, tidy
+from featurealg.algebra.canonical import Matrix, as_numeric, assemble, frozen, index_type, look_up, owned_csr, tidy
 from featurealg.algebra.elementwise import check_range, compose_rows
 from featurealg.algebra.labels import Labels, make_labels, shared_features
 from featurealg.algebra.support import Support
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.checks import check_integer, check_number
+from featurealg.runtime.display import printable
 from featurealg.runtime.errors import InputError
 from featurealg.runtime.limits import MAX_DENSE_CELLS, check_limit
 
@@ -19,8 +20,9 @@ from featurealg.runtime.limits import MAX_DENSE_CELLS, check_limit
 class Vector:
     """An immutable sparse vector of non-negative weights.
 
-    `u + v` and `u * v` are element-wise, `2 * u` rescales, and `u <= v` is dominance. Inclusion is
-    `u.support <= v.support`.
+    `u + v`, `u * v`, `u / v`, `u | v` (max) and `u & v` (min) are element-wise, and `u @ v` is the dot product.
+    `2 * u`, `u / 2` and `u ** 2` change the weights and keep the features. `u <= v` is dominance, and inclusion
+    is `u.support <= v.support`.
 
     Parameters
     ----------
@@ -95,8 +97,78 @@ class Vector:
         dense[self._columns] = self._weights
         return dense
 
+    def without(self, other: "Vector | Support") -> "Vector":
+        """Return the weights on the features that `other` lacks.
+
+        Examples
+        --------
+        >>> Vector([2, 0, 1]).without(Vector([0, 1, 3]))
+        Vector([2.0, 0.0, 0.0])
+        """
+        if not isinstance(other, Vector | Support):
+            raise InputError(f"a Vector's without takes a Vector or a Support; got {type(other).__name__}.")
+        features = shared_features(self._features, other._features)
+        kept = ~np.isin(self._columns, other._columns, assume_unique=True, kind="sort")
+        return self._of(self._columns[kept], self._weights[kept], features, self._context_entropy)
+
+    def _weights_of(self, other: "Vector") -> Array:
+        """Return the other vector's weight on each of this one's features."""
+        shared_features(self._features, other._features)
+        return look_up(other._columns, other._weights, self._columns)
+
     def __add__(self, other: "Vector") -> "Vector":
         return elementwise([self, other], "add") if isinstance(other, Vector) else NotImplemented
+
+    def __radd__(self, other: int) -> "Vector":
+        # So that `sum` works.
+        return self if isinstance(other, int) and other == 0 else NotImplemented
+
+    def __or__(self, other: "Vector") -> "Vector":
+        return elementwise([self, other], "max") if isinstance(other, Vector) else NotImplemented
+
+    def __and__(self, other: "Vector") -> "Vector":
+        return elementwise([self, other], "min") if isinstance(other, Vector) else NotImplemented
+
+    def __matmul__(self, other: "Vector") -> float:
+        if not isinstance(other, Vector):
+            return NotImplemented
+        theirs = self._weights_of(other)
+        shared = theirs > 0
+        with np.errstate(all="ignore"):
+            dot = (self._weights[shared] * theirs[shared]).sum(keepdims=True)
+        check_range(dot[: shared.sum()], "a dot product")
+        return float(dot[0])
+
+    def __truediv__(self, other: "Vector | float") -> "Vector":
+        if not isinstance(other, Vector | numbers.Real):
+            return NotImplemented
+        if isinstance(other, Vector):
+            divisors: Array | float = self._weights_of(other)
+            remedy = "u / v needs v to have every feature of u; divide u.without(u.without(v)) to drop the others."
+        else:
+            divisors, remedy = check_number("the divisor of a vector", other, 0), "Test the divisor first."
+        if len(self._weights) and not np.all(divisors):
+            raise InputError(f"a weight is divided by zero. {remedy}")
+        with np.errstate(all="ignore"):
+            return self._reweighted(self._weights / divisors, "a division")
+
+    def __pow__(self, power: float) -> "Vector":
+        if not isinstance(power, numbers.Real):
+            return NotImplemented
+        with np.errstate(all="ignore"):
+            return self._reweighted(self._weights ** check_number("the power of a vector", power, 0), "a power")
+
+    def __array_function__(self, function: Any, _types: Any, arguments: Any, keywords: Any) -> Any:
+        # Left to itself, numpy takes a Vector for one number, and np.dot would be the element-wise product.
+        if len(arguments) == 2 and not keywords and all(isinstance(each, Vector) for each in arguments):
+            if function in (np.dot, np.inner, np.vdot):
+                return arguments[0] @ arguments[1]
+            if function is np.array_equal:
+                return arguments[0] == arguments[1]
+        raise TypeError(
+            f"numpy's {function.__name__} does not take a Vector. Use u @ v, compose([u, v], 'tensor'), "
+            "u.weights or u.to_numpy()."
+        )
 
     def __mul__(self, other: "Vector | float") -> "Vector":
         if isinstance(other, Vector):
@@ -127,7 +199,7 @@ class Vector:
     def __repr__(self) -> str:
         if self.width <= 12 and not self._features.named:
             return f"Vector({self.to_numpy().tolist()})"
-        shown = ", ".join(f"{label}: {weight:.3g}" for label, weight in self.top(5))
+        shown = ", ".join(f"{printable(label)}: {weight:.3g}" for label, weight in self.top(5))
         more = ", ..." if len(self._weights) > 5 else ""
         return f"<Vector with {len(self._weights):,} of {self.width:,} features: {{{shown}{more}}}>"
 

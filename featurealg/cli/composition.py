@@ -35,20 +35,20 @@ def open_composition(
 ) -> Compose:
     """Return what `--compose` names. `phrases`, some of those to be composed, may show what the pattern is."""
     given = {"--clauses": clauses, "--pattern": pattern, "--holistic": holistic, "--mix-verb": mix_verb}
+    name = name and name.replace("-", "_")
     if name is None or name in COMPOSITIONS:
         _check_companions(name, given, needed=None, allowed=())
         return name
-    from featurealg.phrases.verbs import KINDS
+    from featurealg.phrases.verbs import KINDS, needs_clauses
 
-    name = name.replace("-", "_")
     check_choice("composition", name, (*COMPOSITIONS, *KINDS, "least_squares"))
     if name == "least_squares":
         _check_companions(name, given, needed="--holistic", allowed=("--pattern",))
         assert holistic is not None
         return fa.LeastSquaresModel(space, fa.load(holistic), pattern=pattern or _infer_pattern(space, name, phrases))
-    # The baseline takes --clauses and ignores it, so that one command line serves to compare every model.
+    # A model that needs no --clauses ignores it, so that one command line serves to compare every model.
     _check_companions(
-        name, given, None if name == "verb_only" else "--clauses", ("--clauses", "--pattern", "--mix-verb")
+        name, given, "--clauses" if needs_clauses(name) else None, ("--clauses", "--pattern", "--mix-verb")
     )
     if pattern is None:
         pattern = KINDS[name][0] if len(KINDS[name]) == 1 else _infer_pattern(space, name, phrases)

@@ -5,9 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from featurealg.algebra.canonical import assemble
 from featurealg.measures import factors as f
-from featurealg.measures.table import MEASURES, Measure, Request
-from featurealg.runtime.blocks import Array
+from featurealg.measures.pairs import score_rows
+from featurealg.measures.record import Measure
+from featurealg.measures.rows import RowCache
+from featurealg.measures.table import MEASURES, Request, factors_of
+from featurealg.runtime.blocks import Array, slices
 
 
 class Aligned(NamedTuple):
@@ -18,6 +22,7 @@ class Aligned(NamedTuple):
     request: Request
     tail: float  # H_D - H_k
     entropy: Array | None
+    columns: Array
 
 
 class Account(NamedTuple):
@@ -26,13 +31,17 @@ class Account(NamedTuple):
     parts: Array
     costs: Array
     baseline: float = 0.0
+    adds_up: bool = True
 
 
 def basis_of(measure: Measure) -> Measure:
     """Return the measure whose account explains this one: itself, or the sum that it is built on."""
-    code = measure._factors[0] if measure._factors[-1] == f.SURPLUS else measure._factors[-1]
+    factors = factors_of(measure)
+    if not factors or factors[0] in (f.FUNCTION, f.COUNTS):
+        return measure
+    code = factors[0] if factors[-1] == f.SURPLUS else factors[-1]
     code = {f.INCLUSION: f.PRECISION, f.DOMINANCE: f.CLARKE, f.REPRESENTATIVENESS: f.NEG_KL}.get(code, code)
-    return next(other for other in MEASURES.values() if other._factors == (code,))
+    return next(other for other in MEASURES.values() if factors_of(other) == (code,))
 
 
 def account(pair: Aligned) -> Account:
@@ -133,7 +142,34 @@ def _slqs(pair: Aligned) -> Account:
     in_u, in_v = ((side > 0) & (side >= np.sort(side)[-top:][:1]) for side in (pair.u, pair.v))
     generality = np.median(pair.entropy[in_v]) if in_v.any() else 0.0
     parts = np.where(in_u & (pair.entropy != generality), 1 - pair.entropy / generality, 0)
-    return Account(parts, np.maximum(0.0 - parts, 0))
+    return Account(parts, np.maximum(0.0 - parts, 0), adds_up=False)
+
+
+def _by_counts(pair: Aligned) -> Account:
+    """Share the score evenly among the shared features, and its lack among the others that can lower it."""
+    measure, shared = pair.request.measure, (pair.u > 0) & (pair.v > 0)
+    score = measure(pair.u, pair.v)
+    counted = ~shared & ((pair.u > 0) | (measure([1, 0], [1, 1]) < measure([1, 0], [1, 0])))
+    costs = counted * (measure.range[1] - score) / max(1, counted.sum())
+    return Account(shared * score / max(1, shared.sum()), costs, 0.0 if shared.any() else score)
+
+
+def _by_leaving_out(pair: Aligned) -> Account:
+    """Rescore without each feature in turn. A shared one leaves the hypothesis, and any other the side that has it."""
+
+    def scores(left_out: Array) -> Array:
+        sides = []
+        for weights, loses in ((pair.u, pair.v == 0), (pair.v, pair.v > 0)):
+            kept = (weights > 0) & ~(loses & (np.arange(len(weights)) == left_out[:, None]))
+            at, indptr = kept.nonzero()[1], np.append(0, np.cumsum(kept.sum(1)))
+            sides.append(RowCache(assemble(weights[at], pair.columns[at], indptr, len(pair.request.features))))
+        rows = np.arange(len(left_out))
+        return score_rows(sides[0], rows, sides[1], rows, pair.request, 1)
+
+    features = np.arange(-1, len(pair.u))  # -1 leaves nothing out.
+    found = np.concatenate([scores(features[block]) for block in slices(len(features), 1 + 2**21 // len(features))])
+    effects = np.where(found[1:] == found[0], 0, found[0] - found[1:])
+    return Account(effects, np.maximum(0.0 - effects, 0), adds_up=False)
 
 
 _ACCOUNTS: dict[int, Callable[[Aligned], Account]] = {
@@ -148,4 +184,7 @@ _ACCOUNTS: dict[int, Callable[[Aligned], Account]] = {
     f.NEG_KL: _divergence,
     f.NEG_SKEW: _divergence,
     f.SLQS: _slqs,
+    f.COUNTS: _by_counts,
+    f.FUNCTION: _by_leaving_out,
+    f.NONE: _by_leaving_out,
 }

@@ -10,9 +10,10 @@ from featurealg.algebra.canonical import look_up
 from featurealg.algebra.vector import Vector, as_vector, features_of
 from featurealg.measures import accounts
 from featurealg.measures.factors import TAIL
+from featurealg.measures.record import Measure
 from featurealg.measures.rows import row_cache
 from featurealg.measures.scoring import as_rows, request_for, score
-from featurealg.measures.table import MEASURES, check_options
+from featurealg.measures.table import MeasureLike, as_measure, check_options
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.checks import check_integer, import_extra
 from featurealg.runtime.display import cell_text, printable, text_table
@@ -45,23 +46,23 @@ class Explanation:
         which counts the premise's zeros as hits.
     """
 
-    def __init__(self, u: Vector, v: Vector, measure: str, normalize: str | None, options: dict[str, Any]) -> None:
+    def __init__(self, u: Vector, v: Vector, measure: Measure, normalize: str | None, options: dict[str, Any]) -> None:
         check_options(measure, normalize, options)
-        basis = accounts.basis_of(MEASURES[measure])
+        basis = accounts.basis_of(measure)
         own = {name: value for name, value in options.items() if name in basis.options}
         premise, hypothesis = as_rows(u)[0], as_rows(v)[0]
-        request = request_for(premise, hypothesis, basis.name, normalize, own)
-        self.measure, self.basis = measure, basis.name
+        request = request_for(premise, hypothesis, basis, normalize, own)
+        self.measure, self.basis = measure.name, basis.name
         self.score: float = score(u, v, measure, normalize=normalize, **options)
-        self.basis_score: float = score(u, v, basis.name, normalize=normalize, **own)
+        self.basis_score: float = score(u, v, basis, normalize=normalize, **own)
 
         either = u.support | v.support
         self._columns, self._labels = either.columns, features_of(either)
         self._u, self._v = (look_up(side.support.columns, side.weights, either.columns) for side in (u, v))
         tail = row_cache(premise).prepare(request, None, 1).summary[0, TAIL]
         entropy = None if request.context_entropy is None else request.context_entropy[either.columns]
-        self._parts, self._costs, self.baseline = accounts.account(
-            accounts.Aligned(self._u, self._v, request, tail, entropy)
+        self._parts, self._costs, self.baseline, self._adds_up = accounts.account(
+            accounts.Aligned(self._u, self._v, request, tail, entropy, either.columns)
         )
         self._shared, self._missing = (self._u > 0) & (self._v > 0), (self._u > 0) & (self._v == 0)
 
@@ -77,8 +78,12 @@ class Explanation:
 
     @cached_property
     def parts(self) -> dict[str, float] | None:
-        """Each feature's part, by label. With `baseline` they add up to `basis_score`. None for slqs, a median."""
-        if self.basis == "slqs":
+        """Each feature's part, by label. With `baseline` they add up to `basis_score`.
+
+        It is None for slqs, a median, and for a user's measure, whose effects are what the score loses when the
+        hypothesis loses a shared feature, or the pair any other.
+        """
+        if not self._adds_up:
             return None
         return {part.label: part.effect for part in self._listed(self._parts != 0, self._parts, None)}
 
@@ -157,7 +162,9 @@ class Explanation:
         )
 
 
-def explain(u: Any, v: Any, measure: str = "apinc", *, normalize: str | None = None, **options: Any) -> Explanation:
+def explain(
+    u: Any, v: Any, measure: MeasureLike = "apinc", *, normalize: str | None = None, **options: Any
+) -> Explanation:
     """Show which features carry the score of u ⊢ v, and which count against it.
 
     `u` and `v` are Vectors or 1-D arrays; the other arguments are those of `score`.
@@ -169,4 +176,4 @@ def explain(u: Any, v: Any, measure: str = "apinc", *, normalize: str | None = N
     >>> why.parts, why.opposing
     ({'fur': 0.25}, [Feature(label='bark', premise=3.0, hypothesis=0.0, effect=-0.75)])
     """
-    return Explanation(as_vector(u), as_vector(v), measure, normalize, options)
+    return Explanation(as_vector(u), as_vector(v), as_measure(measure), normalize, options)

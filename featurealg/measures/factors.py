@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from featurealg.measures.compiled import call
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.jit import device, trailing_zeros
 
@@ -28,7 +29,9 @@ from featurealg.runtime.jit import device, trailing_zeros
     SAPINC,
     NEG_DEFICIT,
     SLQS,
-) = range(16)
+    FUNCTION,  # The measure's own compiled function.
+    COUNTS,  # The same, where it is known to be a function of three counts: see `from_counts`.
+) = range(18)
 
 # A row's summary. SCALE is a power of two that brings its weights near 1, so that sums of them stay in range;
 # TOTAL, SQUARES and the norms are of the scaled weights. TAIL is H_D - H_k.
@@ -53,6 +56,8 @@ class Plan(NamedTuple):
     smoothing: float
     alpha: float
     width: float
+    function: int = 0  # The address of a compiled measure.
+    ranked: bool = False  # Whether that reads ranks.
 
 
 class Side(NamedTuple):
@@ -72,6 +77,7 @@ class Workspace(NamedTuple):
     tally: Array  # For the tie block that starts at each rank: its hits, their credit and its size.
     marks: Array  # A bit for each block with a hit.
     harmonic: Array
+    shown: Array  # For a compiled measure, of each side: shared weights, their ranks, and the normalized row.
 
 
 @device
@@ -100,10 +106,41 @@ def factor(code: int, u: Side, v: Side, plan: Plan, work: Workspace) -> float:
         return 0.0 - deficit if code == NEG_DEFICIT else max(0.0, 1 - deficit / max(plan.width, 1.0))
     if code == SLQS:
         return slqs(u.optional[GENERALITY], v.optional[GENERALITY])
+    if code == COUNTS:
+        return from_counts(len(u.shared), len(u.weights), len(v.weights), plan)
+    if code == FUNCTION:
+        return call(plan.function, _shown(u, plan, work.shown[0]), _shown(v, plan, work.shown[1]))
     if code == NEG_SKEW and plan.alpha < 1:
         return _neg_skew(u, v, plan.alpha, work.terms)
     divergence = _smoothed_kl(u, v, plan, work.terms) if plan.smoothing and code != NEG_SKEW else _plain_kl(u, v)
     return 1 / (1 + divergence) if code == REPRESENTATIVENESS else 0.0 - divergence
+
+
+@device
+def from_counts(shared: int, premise_length: int, hypothesis_length: int, plan: Plan) -> float:
+    """Return a COUNTS factor. It never falls as `shared` grows, nor rises with either length."""
+    return call(plan.function, (0, 0, shared, 0, premise_length, 0.0), (0, 0, shared, 0, hypothesis_length, 0.0))
+
+
+@device
+def _shown(u: Side, plan: Plan, room: Array) -> tuple[int, int, int, int, int, float]:
+    """Lay out one side as a compiled measure sees it."""
+    n, start = len(u.shared), np.int64(room.ctypes.data)
+    if plan.ranked:
+        for at in range(n):
+            room[n + at] = u.ranks[u.shared[at], ABOVE] + (u.ranks[u.shared[at], TIED] + 1) / 2
+    if plan.norm == RAW:
+        for at in range(n):
+            room[at] = u.weights[u.shared[at]]
+        weights, total = np.int64(u.weights.ctypes.data), u.summary[TOTAL] / u.summary[SCALE]
+    else:
+        weights, total = start + 16 * n, 0.0
+        for at in range(len(u.weights)):
+            room[2 * n + at] = u.weights[at] * u.summary[SCALE] / u.summary[plan.norm]
+            total += room[2 * n + at]
+        for at in range(n):
+            room[at] = room[2 * n + u.shared[at]]
+    return start, start + 8 * n, n, weights, len(u.weights), total  # type: ignore[return-value]
 
 
 @device

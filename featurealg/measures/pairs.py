@@ -12,6 +12,7 @@ import numpy as np
 
 from featurealg.algebra.canonical import frozen
 from featurealg.measures import factors as f
+from featurealg.measures.plain import score_in_python
 from featurealg.measures.rows import RowCache, Rows, harmonic_numbers
 from featurealg.measures.table import Request
 from featurealg.runtime.blocks import Array, map_blocks, slices, thread_count
@@ -38,7 +39,8 @@ def scratch(u_longest: int, v_longest: int, width: int, cells: float) -> tuple[M
     slots = np.zeros(width if width <= min(_WIDEST_SLOTS, 50 * cells) else 0, np.uint32)
     matcher = Matcher(slots, np.array([-1, 1, 1]), np.empty(most_shared, np.uint32), np.empty(most_shared, np.uint32))
     tally, marks = np.zeros((u_longest, 3), np.int64), np.zeros(u_longest // 64 + 1, np.uint64)
-    return matcher, f.Workspace(np.empty(most_shared), tally, marks, harmonic_numbers(u_longest))
+    shown = np.empty((2, 2 * most_shared + max(u_longest, v_longest)))
+    return matcher, f.Workspace(np.empty(most_shared), tally, marks, harmonic_numbers(u_longest), shown)
 
 
 def score_rows(
@@ -48,6 +50,8 @@ def score_rows(
     workers, scores = thread_count(threads), np.empty(len(left))
     if not len(left):
         return scores
+    if not request.in_kernel:
+        return score_in_python(premises.matrix, left, hypotheses.matrix, right, request)
     left, right = frozen(left), frozen(right)
     same = premises is hypotheses
     u, v = premises.prepare(request, left, workers), hypotheses.prepare(request, right, workers)
@@ -112,7 +116,7 @@ def _score_in_order(
     work: f.Workspace,
     scores: Array,
 ) -> None:
-    ranked = plan.first == f.APINC or plan.second == f.APINC
+    ranked = plan.ranked or plan.first == f.APINC or plan.second == f.APINC
     for at in range(len(order)):
         # Rows lie at random in memory, so each step toward the next ones is asked for ahead of its use.
         if at + 8 < len(order):

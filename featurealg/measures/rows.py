@@ -2,7 +2,6 @@
 
 import functools
 import math
-import threading
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +12,7 @@ from featurealg.algebra.support import distinct
 from featurealg.algebra.weighting import nth_heaviest
 from featurealg.measures import factors as f
 from featurealg.measures.table import Request
-from featurealg.runtime.blocks import Array, map_blocks, slices_by_cost
+from featurealg.runtime.blocks import Array, ForkSafeLock, map_blocks, slices_by_cost
 from featurealg.runtime.jit import device, kernel
 
 _CELLS_PER_BLOCK = 2**17
@@ -45,13 +44,13 @@ class RowCache:
         self._optional = np.empty((0, 2))
         self._optional_for: Request | None = None
         self._missing = {part: np.ones(len(self.lengths), bool) for part in ("summary", "ranks", "optional")}
-        self._lock = threading.Lock()
+        self._lock = ForkSafeLock()
 
     def prepare(self, request: Request, rows: Array | None, threads: int | None) -> Rows:
         """Return the matrix with all that `request` needs of `rows`, or of every row for None."""
         with self._lock:
             self._fill("summary", rows, request, threads)
-            if request.uses(f.APINC, f.SAPINC, f.NEG_DEFICIT):
+            if request.ranked:
                 if len(self._ranks) < self.matrix.nnz:
                     self._ranks = np.empty((self.matrix.nnz, 2), self._ranks.dtype)
                 self._fill("ranks", rows, request, threads)
@@ -62,6 +61,12 @@ class RowCache:
                     self._missing["optional"][:] = True
                 self._fill("optional", rows, request, threads)
             return self._rows()
+
+    def adopt(self, summary: Array, ranks: Array) -> None:
+        """Take the summaries and ranks of every row, as a stored index holds them."""
+        with self._lock:
+            self._summary, self._ranks = summary, ranks
+            self._missing["summary"][:] = self._missing["ranks"][:] = False
 
     def _rows(self) -> Rows:
         return Rows(self.matrix.indptr, self._indices, self.matrix.data, self._ranks, self._summary, self._optional)

@@ -12,7 +12,7 @@ from featurealg.algebra.space import Space, as_space, entropy_of
 from featurealg.algebra.vector import Vector
 from featurealg.measures.pairs import score_rows
 from featurealg.measures.rows import row_cache
-from featurealg.measures.table import Request, make_request
+from featurealg.measures.table import MeasureLike, Request, make_request
 from featurealg.runtime.blocks import Array, Progress, map_blocks, slices
 from featurealg.runtime.errors import EmptyPremiseWarning, InputError
 from featurealg.runtime.limits import MAX_DENSE_CELLS, check_limit
@@ -23,7 +23,7 @@ _TILE = 256
 def score(
     u: Any,
     v: Any,
-    measure: str = "apinc",
+    measure: MeasureLike = "apinc",
     *,
     normalize: str | None = None,
     threads: int | None = None,
@@ -36,8 +36,8 @@ def score(
     u, v : Vector or 1-D array; or Space or matrix of shape (n, D)
         The premise, which is the narrower side, and the hypothesis. Matrices are scored row by row, and
         a single vector against every row of a matrix.
-    measure : str
-        A name in `MEASURES`.
+    measure : str, Measure or callable
+        A name in `MEASURES`; your own, from `@measure`; or a plain function of two Vectors, which is slow.
     normalize : {"l1", "l2"}, optional
         Scale both sides to unit length first.
     threads : int, optional
@@ -73,7 +73,7 @@ def score(
 def pairwise(
     U: Any,
     V: Any,
-    measure: str = "apinc",
+    measure: MeasureLike = "apinc",
     *,
     normalize: str | None = None,
     threads: int | None = None,
@@ -111,7 +111,7 @@ def pairwise(
         for rows in slices(len(premises), height)
         for columns in slices(len(hypotheses), _TILE**2 // height)
     ]
-    map_blocks(score_tile, tiles, threads, progress)
+    map_blocks(score_tile, tiles, threads if request.in_kernel else 1, progress)
     warn_of_empty_premises(int(np.count_nonzero(u.lengths == 0)), len(premises))
     return scores
 
@@ -126,12 +126,12 @@ def as_rows(values: Any) -> tuple[Space, bool]:
 
 
 def request_for(
-    premises: Space, hypotheses: Space, measure: str, normalize: str | None, options: Mapping[str, Any]
+    premises: Space, hypotheses: Space, measure: MeasureLike, normalize: str | None, options: Mapping[str, Any]
 ) -> Request:
     """Check that two sides can be compared, and how."""
-    width = len(shared_features(premises.features, hypotheses.features))
+    features = shared_features(premises.features, hypotheses.features)
     entropy = entropy_of(hypotheses) if entropy_of(premises) is None else entropy_of(premises)
-    return make_request(measure, normalize, options, width, entropy)
+    return make_request(measure, normalize, options, features, entropy)
 
 
 def warn_of_empty_premises(empty: int, total: int) -> None:

@@ -3,7 +3,7 @@
 import functools
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy import linalg
@@ -13,7 +13,7 @@ from featurealg.algebra.elementwise import check_range
 from featurealg.algebra.labels import shared_features
 from featurealg.algebra.space import Space, check_space
 from featurealg.algebra.vector import Vector
-from featurealg.phrases.patterns import check_pattern
+from featurealg.phrases.patterns import PatternModel, check_pattern
 from featurealg.phrases.rowsums import RowSums, remembered
 from featurealg.runtime.blocks import Array, slices
 from featurealg.runtime.checks import check_number
@@ -27,7 +27,7 @@ _CELLS_PER_BLOCK = 2**22
 _NOISE = 1e-12
 
 
-class LeastSquaresModel:
+class LeastSquaresModel(PatternModel):
     """Compose a phrase with a matrix for its verb, fitted to map arguments to holistic vectors.
 
     With the verb's arguments as the rows of X and the phrases' holistic vectors as the rows of Y, the matrix is
@@ -82,14 +82,14 @@ class LeastSquaresModel:
         self._examples = {verb: np.array(pairs, np.int64).T.copy() for verb, pairs in examples.items()}
 
     @property
-    def pattern(self) -> str:
-        return self._pattern.name
+    def name(self) -> str:
+        return "least_squares"
 
     @property
     def ridge(self) -> float:
         return self._ridge
 
-    def __call__(self, words: Iterable[str]) -> Vector:
+    def __call__(self, words: Iterable[str]) -> Vector:  # type: ignore[override]
         """Return the vector of a phrase, whose words are in the order of the pattern."""
         verb, [noun] = self._pattern.parse(self._space, words)
         row = self._space.row(noun)
@@ -110,9 +110,6 @@ class LeastSquaresModel:
         inputs, examples, ridge = RowSums(self._space), self._examples, self._ridge
         inverse_of = remembered(lambda verb: _ridge_inverse(inputs.matrix[examples[verb][0]], ridge), _CACHE_BYTES)
         return _Fitted(inputs, RowSums(self._holistic), inverse_of)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_fitted"}
 
     def __repr__(self) -> str:
         heads = f"{len(self._examples):,} {self._pattern.roles[self._pattern.head]}s"

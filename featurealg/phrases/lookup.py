@@ -6,20 +6,21 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from featurealg.algebra import composition
 from featurealg.algebra.canonical import Matrix
-from featurealg.algebra.elementwise import ELEMENTWISE, compose_rows
 from featurealg.algebra.labels import Labels
+from featurealg.algebra.operators import OPERATORS, Operator, as_operator, keeps_lone_words, on_rows, takes_words
 from featurealg.algebra.space import Space, as_space, check_space, entropy_of, unknown_label, wrap_space
 from featurealg.algebra.support import check_positions
-from featurealg.algebra.vector import Vector, as_vector
+from featurealg.algebra.vector import Vector
 from featurealg.corpus.tokens import read_words
+from featurealg.phrases.word_operator import WordOperator
 from featurealg.runtime.blocks import Array
-from featurealg.runtime.checks import check_choice
 from featurealg.runtime.errors import InputError, UnknownWordError
+from featurealg.runtime.functions import positional_counts
+from featurealg.runtime.limits import MAX_COMPOSED_NONZEROS, check_limit
 
-#: The name of an operator, or a function from a list of words to a Vector.
-Compose: TypeAlias = str | Callable[[list[str]], Vector] | None
+#: An Operator or its name; a function of two or more Vectors; or a function from a list of words to a Vector.
+Compose: TypeAlias = str | Callable[..., Any] | None
 #: A word, a phrase or a row number.
 Text: TypeAlias = str | int
 _NEGATION = re.compile(
@@ -49,10 +50,11 @@ def negations(text: str) -> list[str]:
     return _NEGATION.findall(text)
 
 
-def check_compose(compose: Compose) -> None:
-    """Raise unless `compose` is None, the name of an operator or a callable."""
-    if compose is not None and not callable(compose):
-        check_choice("composition", compose, composition.COMPOSITIONS)
+def check_compose(compose: Compose) -> Operator | None:
+    """Return the operator that an argument `compose` stands for, if any."""
+    if callable(compose) and not isinstance(compose, Operator) and positional_counts(compose, "compose").start < 2:
+        return WordOperator(compose)
+    return None if compose is None else as_operator(compose)
 
 
 def _no_words(text: Text) -> UnknownWordError:
@@ -61,8 +63,8 @@ def _no_words(text: Text) -> UnknownWordError:
 
 def _needs_compose(text: Text) -> InputError:
     return InputError(
-        f"{text!r} is a phrase, so choose how to compose it, with compose= or --compose: add, multiply, min, max, "
-        "tensor or a model. There is no default, since multiply is often empty and add makes 'car' entail 'red car'."
+        f"{text!r} is a phrase, so choose how to compose it, with compose= or --compose: {', '.join(OPERATORS)} "
+        "or a model. There is no default, since multiply is often empty and add makes 'car' entail 'red car'."
     )
 
 
@@ -75,19 +77,18 @@ def phrase_vector(space: Space, text: Text, compose: Compose = None) -> Vector:
     >>> phrase_vector(space, "red car", "add")
     Vector([1.0, 5.0, 4.0])
     """
-    check_compose(compose)
+    operator = check_compose(compose)
     words = read_phrase(space, text)
     if not words:
         raise _no_words(text)
-    if callable(compose):
+    if isinstance(operator, WordOperator):
         # An adjective-noun phrase is compared with a bare noun, which no model composes.
-        bare_noun = len(words) == 1 and getattr(compose, "pattern", None) == "an"
-        return space[words[0]] if bare_noun else as_vector(compose(words))
-    if len(words) == 1:
+        return space[words[0]] if len(words) == 1 and operator.pattern == "an" else operator(words)
+    if len(words) == 1 and (operator is None or keeps_lone_words(operator)):
         return space[words[0]]
-    if compose is None:
+    if operator is None:
         raise _needs_compose(text)
-    return composition.compose([space[word] for word in words], compose)
+    return operator(*map(space.__getitem__, words))
 
 
 class Phrases(NamedTuple):
@@ -110,8 +111,11 @@ class Phrases(NamedTuple):
         indptr = space.matrix.indptr
         return np.diff(np.concatenate([[0], np.cumsum(indptr[self.rows + 1] - indptr[self.rows])])[self.starts])
 
-    def composed(self, space: Space, how: str) -> Matrix:
-        return compose_rows(space.matrix, self.rows, self.starts, how)
+    def composed(self, space: Space, operator: Operator) -> Matrix:
+        """Compose them all at once, by an operator that has a kernel for it."""
+        kernel = on_rows(operator)
+        assert kernel is not None
+        return kernel(space.matrix, self.rows, self.starts)
 
 
 def find_phrases(space: Space, texts: Sequence[Text], compose: Compose, *, skip_unknown: bool = False) -> Phrases:
@@ -148,7 +152,7 @@ def compose_phrases(space: Space, phrases: Iterable[Text] | Any, compose: Compos
     ----------
     space : Space
     phrases : iterable of str, or array of shape (n, words) of row numbers
-    compose : str or callable
+    compose : str, Operator or callable
         As in `score_pairs`.
 
     Returns
@@ -163,19 +167,30 @@ def compose_phrases(space: Space, phrases: Iterable[Text] | Any, compose: Compos
     [[0.0, 2.0, 0.0], [0.0, 3.0, 4.0]]
     """
     check_space(space)
-    check_compose(compose)
+    operator = check_compose(compose)
     if isinstance(phrases, str):
         raise InputError(f"expected a list of phrases, got the string {phrases!r}. For one, use phrase_vector.")
     by_rows = isinstance(phrases, np.ndarray) and phrases.ndim == 2 and phrases.shape[1] > 0
-    if by_rows and compose in ELEMENTWISE:
-        rows = check_positions(phrases, len(space))
-        found = Phrases(rows.ravel(), np.arange(len(rows) + 1) * rows.shape[1])
-    elif by_rows:
-        raise InputError(f"an array of rows is composed by one of: {', '.join(ELEMENTWISE)}. Otherwise give strings.")
+    if by_rows and (operator is None or takes_words(operator)):
+        raise InputError("an array of rows is composed by an operator on vectors, such as add. Otherwise give strings.")
+    phrases = check_positions(phrases, len(space)) if by_rows else list(phrases)
+    if operator and not on_rows(operator) and len(phrases):
+        if by_rows:
+            return _held_together(operator(*map(space.__getitem__, rows)) for rows in phrases)
+        return _held_together(phrase_vector(space, text, operator) for text in phrases)
+    if by_rows:
+        found = Phrases(phrases.ravel(), np.arange(len(phrases) + 1) * phrases.shape[1])
     else:
-        texts = list(phrases)
-        if texts and not (compose is None or compose in ELEMENTWISE):
-            return as_space([phrase_vector(space, text, compose) for text in texts])
-        found = find_phrases(space, texts, compose)
-    matrix = found.composed(space, compose if compose in ELEMENTWISE else "max")
+        found = find_phrases(space, phrases, compose)
+    matrix = found.composed(space, operator if operator and on_rows(operator) else OPERATORS["max"])
     return wrap_space(matrix, Labels(matrix.shape[0]), space.features, context_entropy=entropy_of(space))
+
+
+def _held_together(vectors: Iterable[Vector]) -> Space:
+    held, cells = [], 0
+    for vector in vectors:
+        held.append(vector)
+        cells += len(vector.weights)
+        remedy = "Compose fewer at once, or prune the space. score_pairs holds only a few phrases at a time."
+        check_limit("non-zeros of the composed phrases", cells, MAX_COMPOSED_NONZEROS, remedy)
+    return as_space(held)

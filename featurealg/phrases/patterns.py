@@ -1,10 +1,12 @@
 """The shapes of phrase that a model composes, and which word of each is its verb."""
 
+import functools
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from featurealg.algebra.space import Space
 from featurealg.phrases.lookup import read_phrase
+from featurealg.phrases.word_operator import WordOperator
 from featurealg.runtime.checks import check_choice, did_you_mean
 from featurealg.runtime.errors import InputError, UnknownWordError
 
@@ -62,3 +64,27 @@ def check_pattern(pattern: str, model: str, defined_for: Sequence[str]) -> Patte
             "The relational and projective models take every pattern."
         )
     return PATTERNS[pattern]
+
+
+class PatternModel(WordOperator):
+    """A model that is fitted for phrases of one pattern."""
+
+    _pattern: Pattern
+
+    @property
+    def pattern(self) -> str:
+        return self._pattern.name
+
+    @property
+    def arity(self) -> int:
+        return len(self._pattern.roles)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if not isinstance(getattr(type(self), name, None), functools.cached_property)
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)

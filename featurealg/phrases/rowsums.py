@@ -1,6 +1,5 @@
 """Dot products with, and weighted sums of, chosen rows of a space. The rows are read in place, never copied."""
 
-import threading
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -11,7 +10,7 @@ from featurealg.algebra.canonical import Matrix, assemble, frozen, is_wide
 from featurealg.algebra.elementwise import check_range
 from featurealg.algebra.space import Space, entropy_of
 from featurealg.algebra.vector import Vector, wrap_vector
-from featurealg.runtime.blocks import Array
+from featurealg.runtime.blocks import Array, ForkSafeLock
 from featurealg.runtime.jit import kernel
 
 Kept = TypeVar("Kept")
@@ -67,7 +66,7 @@ class RowSums:
 def remembered(work: Callable[[str], Kept], most_bytes: int) -> Callable[[str], Kept]:
     """Keep the arrays that `work` made for the verbs used last, up to `most_bytes` in all."""
     cache: cachetools.LRUCache[Any, Any] = cachetools.LRUCache(most_bytes, lambda kept: kept.nbytes + 256)
-    return cachetools.cached(cache, lock=threading.Lock())(work)
+    return cachetools.cached(cache, lock=ForkSafeLock())(work)
 
 
 @kernel

@@ -8,14 +8,14 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from featurealg.algebra.elementwise import ELEMENTWISE
+from featurealg.algebra.operators import OPERATORS, keeps_lone_words, on_rows
 from featurealg.algebra.space import Space, as_space, check_space, worker_copies
 from featurealg.algebra.support import check_positions
 from featurealg.algebra.vector import Vector, common_columns
 from featurealg.measures.pairs import score_rows
 from featurealg.measures.rows import RowCache, row_cache
 from featurealg.measures.scoring import request_for, warn_of_empty_premises
-from featurealg.measures.table import check_options
+from featurealg.measures.table import MeasureLike, check_options
 from featurealg.phrases.lookup import Compose, Text, check_compose, find_phrases, phrase_vector
 from featurealg.runtime import cluster
 from featurealg.runtime.blocks import Array, Progress, map_blocks, slices, slices_by_cost, thread_count
@@ -38,7 +38,7 @@ class Pairs(NamedTuple):
 class Scoring(NamedTuple):
     """How to score pairs."""
 
-    measure: str = "apinc"
+    measure: MeasureLike = "apinc"
     compose: Compose = None
     unknown: str = "raise"
     normalize: str | None = None
@@ -60,7 +60,7 @@ class Scored(NamedTuple):
 def score_pairs(
     space: Space,
     pairs: Iterable[tuple[str, str]] | Any,
-    measure: str = "apinc",
+    measure: MeasureLike = "apinc",
     *,
     compose: Compose = None,
     unknown: Literal["raise", "nan"] = "raise",
@@ -77,11 +77,11 @@ def score_pairs(
     space : Space
     pairs : iterable of (premise, hypothesis), or array of shape (n, 2)
         Words, phrases or row numbers. Phrases are read as the space's corpus was.
-    measure : str
-        A name in `MEASURES`.
-    compose : str or callable, optional
-        "add", "multiply", "min", "max", "tensor", or a function from a list of words to a Vector, such as a
-        `VerbModel`. Phrases need it.
+    measure : str, Measure or callable
+        As in `score`.
+    compose : str, Operator or callable, optional
+        A name in `OPERATORS`, an `Operator` such as a `VerbModel`, a function of two Vectors, or a function from a
+        list of words to a Vector. Phrases need it.
     unknown : {"raise", "nan"}
         What becomes of a pair with a word that has no vector.
     normalize, threads, **options
@@ -181,9 +181,11 @@ def _score_task(shared: tuple[Space, Scoring], task: Pairs) -> Scored:
 
 def _score(space: Space, pairs: Pairs, how: Scoring, threads: int, progress: Progress | None = None) -> Scored:
     texts, left, right = pairs
-    if callable(how.compose) or (how.compose == "tensor" and texts is not None):
-        return _score_one_by_one(space, pairs, how, threads, progress)
+    operator = check_compose(how.compose)
+    if operator and not on_rows(operator) and not (texts is None and keeps_lone_words(operator)):
+        return _score_one_by_one(space, pairs, how._replace(compose=operator), threads, progress)
     request = request_for(space, space, how.measure, how.normalize, how.options)
+    threads = threads if request.in_kernel else 1
 
     def score_within(cache: RowCache, i: Array, j: Array, threads: int) -> Scored:
         return Scored(score_rows(cache, i, cache, j, request, threads), cache.lengths[i], cache.lengths[j])
@@ -201,10 +203,10 @@ def _score(space: Space, pairs: Pairs, how: Scoring, threads: int, progress: Pro
     def score_phrases(block: slice) -> None:
         at = known[block]
         used, sides = np.unique(np.concatenate([left[at], right[at]]), return_inverse=True)
-        cache = RowCache(phrases.take(used).composed(space, str(how.compose)))
+        cache = RowCache(phrases.take(used).composed(space, operator or OPERATORS["max"]))
         _fill(result, at, score_within(cache, sides[: len(at)], sides[len(at) :], 1))
 
-    if how.compose in ELEMENTWISE and lengths.max(initial=0) > 1:
+    if lengths.max(initial=0) > 1:
         sizes = phrases.sizes(space)
         blocks = slices_by_cost(sizes[left[known]] + sizes[right[known]] + 1, _CELLS_PER_BLOCK)
         map_blocks(score_phrases, blocks, threads, progress)

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -10,32 +10,23 @@ from scipy import sparse
 from featurealg.algebra.canonical import Matrix, assemble
 from featurealg.algebra.elementwise import check_range
 from featurealg.algebra.labels import ProductLabels
+from featurealg.algebra.operators import OPERATORS
 from featurealg.algebra.space import Space, check_space, wrap_space
 from featurealg.algebra.support import check_product_size
 from featurealg.algebra.vector import Vector, wrap_vector
 from featurealg.formats.files import PathLike
 from featurealg.phrases.arguments import Arguments, Slot
-from featurealg.phrases.patterns import PATTERNS, check_pattern
+from featurealg.phrases.patterns import PATTERNS, PatternModel, check_pattern
 from featurealg.phrases.rowsums import RowSums, remembered
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.checks import check_choice
 from featurealg.runtime.errors import InputError
 
-#: The patterns that each kind of model is defined for.
-KINDS = {
-    "relational": tuple(PATTERNS),
-    "projective": tuple(PATTERNS),
-    "copy_subject": ("svo",),
-    "copy_object": ("svo",),
-    "frobenius_add": ("svo",),
-    "frobenius_multiply": ("svo",),
-    "verb_only": tuple(PATTERNS),
-}
 _CACHE_BYTES = 2**26
 _DENSE_CELLS = 2**24
 
 
-class VerbModel:
+class VerbModel(PatternModel):
     """Compose a phrase from the arguments that its verb was seen with.
 
     Call it on a list of words, or give it to `score_pairs` as `compose`. With Sᵢ and Oᵢ the subject and object of
@@ -45,6 +36,8 @@ class VerbModel:
     - "projective": Σ⟨Sᵢ, s⟩Sᵢ, Σ⟨Oᵢ, o⟩Oᵢ, and for svo Σ⟨Sᵢ, s⟩⟨Oᵢ, o⟩(Sᵢ + Oᵢ)/2.
     - "copy_subject": s ⊙ Σ⟨Oᵢ, o⟩Sᵢ, and "copy_object": o ⊙ Σ⟨Sᵢ, s⟩Oᵢ. For svo only.
     - "frobenius_add", "frobenius_multiply": the sum and the product of those two. For svo only.
+    - "kronecker": (s ⊗ o) ⊙ (v ⊗ v) for the verb's own vector v, with D² columns; for two words, their product.
+      It needs no clauses.
     - "verb_only": the verb's own vector, a baseline that ignores the arguments and the clauses.
 
     Parameters
@@ -89,33 +82,33 @@ class VerbModel:
         self._space = check_space(space)
         check_choice("kind of verb model", kind, KINDS)
         self._pattern = check_pattern(pattern, kind, KINDS[kind])
-        if mix_verb and (kind, pattern) == ("relational", "svo"):
+        if mix_verb and not needs_clauses(kind):
+            raise InputError(f"mix_verb does not go with {kind}, which uses the verb's vector already. Leave it out.")
+        if mix_verb and _KINDS[kind].of_sentence and self.arity == 3:
             raise InputError(
-                "mix_verb does not go with relational svo, whose phrases have D² columns where the verb has D. "
+                f"mix_verb does not go with {kind} svo, whose phrases have D² columns where the verb has D. "
                 "Leave it out, or choose another kind."
             )
-        if mix_verb and kind == "verb_only":
-            raise InputError("mix_verb does not go with verb_only, which is the verb's vector already. Leave it out.")
         self._kind, self._mix_verb = kind, bool(mix_verb)
-        self._arguments = None if kind == "verb_only" else Arguments(space, clauses, self._pattern)
+        self._arguments = Arguments(space, clauses, self._pattern) if needs_clauses(kind) else None
 
     @property
     def kind(self) -> str:
         return self._kind
 
     @property
-    def pattern(self) -> str:
-        return self._pattern.name
+    def name(self) -> str:
+        return self._kind
 
     @property
     def mix_verb(self) -> bool:
         return self._mix_verb
 
-    def __call__(self, words: Iterable[str]) -> Vector:
+    def __call__(self, words: Iterable[str]) -> Vector:  # type: ignore[override]
         """Return the vector of a phrase, whose words are in the order of the pattern."""
         verb, nouns = self._pattern.parse(self._space, words)
-        if self._arguments is None:
-            return self._space[verb]
+        if of_words := _KINDS[self._kind].of_words:
+            return of_words(self._space, verb, nouns)
         rows = [self._space.row(noun) for noun in nouns]
         with np.errstate(all="ignore"):
             phrase, *unweighted = (composer.compose(verb, rows) for composer in self._composers)
@@ -135,9 +128,6 @@ class VerbModel:
             binary = wrap_space(ones, space.words, space.features)
             composers.append(_Composer(binary, self._arguments, self._kind, self._mix_verb, counted=False))
         return composers
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_composers"}
 
     def __repr__(self) -> str:
         verbs = (
@@ -165,19 +155,19 @@ class _Composer:
         self.sum_of_arguments = remembered(sum_of_arguments, _CACHE_BYTES)
 
     def compose(self, verb: str, nouns: list[int]) -> Vector:
-        if self.kind == "relational" and len(nouns) == 2:
-            return self._relational_sentence(verb, nouns)
+        kind = _KINDS[self.kind]
+        if kind.of_sentence and len(nouns) == 2:
+            return kind.of_sentence(self, verb, nouns)
+        assert kind.of_clauses is not None
         own = self.sums.space.row(verb) if self.mix_verb else None
-        if self.kind == "relational":
-            phrase = self._times(nouns[0], self.sum_of_arguments(verb))
-        elif self.kind == "projective":
-            phrase = self._projective(verb, nouns)
-        elif self.kind in ("copy_subject", "copy_object"):
-            phrase = self._copy(verb, nouns, int(self.kind == "copy_object"))
-        else:
-            join = np.add if self.kind == "frobenius_add" else np.multiply
-            phrase = join(self._copy(verb, nouns, 0), self._copy(verb, nouns, 1))
+        phrase = kind.of_clauses(self, verb, nouns)
         return self.sums.vector(phrase if own is None else self._times(own, phrase), f"the {self.kind} model")
+
+    def _relational(self, verb: str, nouns: list[int]) -> Array:
+        return self._times(nouns[0], self.sum_of_arguments(verb))
+
+    def _frobenius(self, verb: str, nouns: list[int], join: np.ufunc) -> Array:
+        return np.asarray(join(self._copy(verb, nouns, 0), self._copy(verb, nouns, 1)))
 
     def _times(self, row: int, dense: Array) -> Array:
         positions, weights = self.sums.cells(row)
@@ -231,3 +221,37 @@ class _Composer:
         rows = self.sums.matrix[slot.rows][:, positions[shared]]
         rows.data = rows.data * weights[shared][rows.indices]
         return rows, self.sums.columns(positions[shared]).astype(np.int64)
+
+
+class _Kind(NamedTuple):
+    """A kind of model: its patterns, and its formula, from the verb's clauses or from the words' vectors alone."""
+
+    patterns: tuple[str, ...]
+    of_clauses: Callable[[_Composer, str, list[int]], Array] | None = None
+    #: For a subject and an object, where they give D² columns.
+    of_sentence: Callable[[_Composer, str, list[int]], Vector] | None = None
+    of_words: Callable[[Space, str, list[str]], Vector] | None = None
+
+
+def _kronecker(space: Space, verb: str, nouns: list[str]) -> Vector:
+    return OPERATORS["tensor"](*(space[noun] * space[verb] for noun in nouns))
+
+
+_ANY, _SVO = tuple(PATTERNS), ("svo",)
+_KINDS = {
+    "relational": _Kind(_ANY, _Composer._relational, _Composer._relational_sentence),
+    "projective": _Kind(_ANY, _Composer._projective),
+    "copy_subject": _Kind(_SVO, functools.partial(_Composer._copy, copied=0)),
+    "copy_object": _Kind(_SVO, functools.partial(_Composer._copy, copied=1)),
+    "frobenius_add": _Kind(_SVO, functools.partial(_Composer._frobenius, join=np.add)),
+    "frobenius_multiply": _Kind(_SVO, functools.partial(_Composer._frobenius, join=np.multiply)),
+    "kronecker": _Kind(_ANY, of_words=_kronecker),
+    "verb_only": _Kind(_ANY, of_words=lambda space, verb, _: space[verb]),
+}
+#: The patterns that each kind of model is defined for.
+KINDS = {name: kind.patterns for name, kind in _KINDS.items()}
+
+
+def needs_clauses(kind: str) -> bool:
+    """Say whether a kind of model is built from clauses."""
+    return _KINDS[kind].of_clauses is not None

@@ -18,6 +18,23 @@ Array: TypeAlias = NDArray[Any]
 Progress: TypeAlias = Callable[[int, int], None]
 
 
+class ForkSafeLock:
+    """A lock that a forked child finds free. What it guards must be usable though its holder never finished."""
+
+    def __init__(self) -> None:
+        self._locks: dict[int, threading.Lock] = {}
+
+    def __enter__(self) -> None:
+        self._own().acquire()
+
+    def __exit__(self, *_: object) -> None:
+        self._own().release()
+
+    def _own(self) -> threading.Lock:
+        process = os.getpid()
+        return self._locks.get(process) or self._locks.setdefault(process, threading.Lock())
+
+
 def thread_count(threads: int | None) -> int:
     """Return `threads`, or for None the number of cores that this process may use."""
     if threads is not None:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import featurealg as fa
 from tests.generate import matrices, widened
 
-SUMS = {"weeds_prec", "weeds_rec", "clarke_de", "lin", "cosine", "apinc", "sapinc"}
+SUMS = {"containment", "jaccard", "weeds_prec", "weeds_rec", "clarke_de", "lin", "cosine", "apinc", "sapinc"}
 NEGATIVE_SUMS = {"neg_kl", "neg_skew", "neg_sapinc_deficit"}
 
 
