@@ -13,8 +13,8 @@ ComposeOption = Annotated[
     str | None,
     typer.Option(
         "--compose",
-        help="How to compose phrases: add, multiply, min, max, tensor; or verb_only, least_squares or a verb model "
-        "such as projective.",
+        help="How to compose phrases: add, multiply, min, max, tensor, weighted_add, dilation; or verb_only, "
+        "least_squares or a verb model such as projective or kronecker.",
     ),
 ]
 NormalizeOption = Annotated[str | None, typer.Option("--normalize", help="Scale both sides first: l1 or l2.")]

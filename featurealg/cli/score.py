@@ -22,7 +22,7 @@ from featurealg.cli.options import (
     open_space,
 )
 from featurealg.cli.output import note, print_rows, progress_bar
-from featurealg.formats.pairs import iter_pairs
+from featurealg.formats.pairs import iter_pairs, pair_batches
 from featurealg.phrases.scoring import Scoring, score_and_size
 from featurealg.runtime.cluster import connect
 from featurealg.runtime.display import to_json
@@ -51,20 +51,22 @@ def score(
 
     The status is ok, unknown (a word has no vector; the score is nan) or empty (the premise has no features).
     """
-    rows = ((row.premise, row.hypothesis) for row in iter_pairs(path))
-    batches = iter(lambda: list(itertools.islice(rows, _PAIRS_PER_BATCH)), [])
-    first = next(batches, None)
-    if first is None:
+    rows = iter_pairs(path)
+    if not (head := list(itertools.islice(rows, 1))):
         raise FormatError(f"{path} holds no pairs. Give a premise and a hypothesis on each line.")
-    space, phrases = open_space(space_path), itertools.chain.from_iterable(first[:100])
+    space = open_space(space_path)
+    batches = pair_batches(itertools.chain(head, rows), _PAIRS_PER_BATCH, space)
+    first = next(batches)
+    phrases = itertools.chain.from_iterable(first[1][:100])
     composition = open_composition(space, compose, clauses, pattern, holistic, mix_verb, phrases)
     how = Scoring(measure, composition, "nan", normalize, measure_options(settings))
     seen: Counter[str] = Counter()
     with connect(scheduler) as client, progress_bar("Scoring") as progress:
-        for pairs in itertools.chain([first], batches):
+        for batch, pairs in itertools.chain([first], batches):
             scored = score_and_size(space, pairs, how, threads, client)
             statuses = np.select([np.isnan(scored.scores), scored.empty_premises], ["unknown", "empty"], "ok").tolist()
-            lines = list(zip(*zip(*pairs, strict=True), statuses, scored.scores.tolist(), strict=True))
+            results = zip(batch, statuses, scored.scores.tolist(), strict=True)
+            lines = [(row.premise, row.hypothesis, status, value) for row, status, value in results]
             if as_json:
                 print(_json_items(lines, not seen), end="", flush=True)
             else:

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
 from featurealg.algebra.labels import Labels
 from featurealg.algebra.space import Space
-from featurealg.formats.files import COMPRESSIONS, PathLike, split_suffix
+from featurealg.formats.files import PathLike
 from featurealg.runtime.errors import FormatError
 from featurealg.runtime.limits import MAX_ROWS, check_limit
 
@@ -46,16 +45,3 @@ def miscounted(path: PathLike, promised: int, found: int) -> FormatError:
         f"{path}: its header promises {promised:,} lines of numbers, and it holds {found:,}. "
         "If it is cut off, copy it again; otherwise correct the header."
     )
-
-
-def beside(path: PathLike, suffix: str) -> Path:
-    """Return the name of a matrix's file of labels, compressed as the matrix is."""
-    stem, _, compression = split_suffix(path)
-    return Path(f"{stem}{suffix}{compression}").expanduser()
-
-
-def find_beside(path: PathLike, suffix: str) -> Path | None:
-    """Return a matrix's file of labels, compressed or not, if it has one."""
-    stem = split_suffix(path)[0].expanduser()
-    names = [beside(path, suffix), *(Path(f"{stem}{suffix}{compression}") for compression in ("", *COMPRESSIONS))]
-    return next(filter(Path.is_file, names), None)

@@ -1,6 +1,5 @@
 """Question files: TrecQA's annotated blocks, WikiQA's tables, and JSON Lines."""
 
-import csv
 import json
 import re
 import warnings
@@ -8,18 +7,23 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeAlias
 
-from featurealg.formats.files import PathLike, numbered_lines, open_text
+from featurealg.formats.delimited import Table, filled, first_line, lines_of, open_blocks, plain_name
+from featurealg.formats.files import PathLike
+from featurealg.formats.pair_columns import warn_of_unused
 from featurealg.qa.questions import Entity, Parse, Parsed, Question, check_text, with_parse
 from featurealg.runtime.errors import FeatureAlgWarning, FormatError, InputError, LimitError
 
 _Lines: TypeAlias = list[tuple[int, str]]
 _LABELS = {"1": True, "1.0": True, "true": True, "yes": True, "0": False, "0.0": False, "false": False, "no": False}
-_FIELDS = {"questionid": "id", "qid": "id", "sentence": "text", "answer": "text", "candidate": "text"}
+#: Each field's names, best first: beside a sentence, an answer is the span that makes it right.
+_FIELDS = {
+    "id": ("questionid", "qid", "id"),
+    "question": ("question",),
+    "text": ("sentence", "candidate", "text", "answer"),
+    "label": ("label", "labels"),
+}
 _WIKIQA = ("id", "question", "documentid", "documenttitle", "sentenceid", "text", "label")
 _HEADERLESS = {2: ("question", "text"), 3: ("question", "text", "label"), 6: _WIKIQA[:6], 7: _WIKIQA}
-_MAX_TITLE_LINES = 10
-# With both a tab and a line end inside, it is more likely a quotation that runs over two rows.
-_QUOTED_CELL = re.compile(r'(?<![^\t\n])(?:(?:"[^"\t]*")++|(?:"[^"\n]*")++)(?=[\t\n])')
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _ANNOTATIONS = ("words", "tags", "dependency labels", "heads", "entities")
 
@@ -50,12 +54,14 @@ def read(path: PathLike) -> list[Question]:
     >>> read(path)[0].candidates
     ('Austen did.', 'Emma is long.')
     """
-    with open_text(path) as stream:
-        lines = [(number, line) for number, line in numbered_lines(stream, path) if line.strip()]
-    reader = {"<": _read_trecqa, "{": _read_json_lines}.get(lines[0][1].lstrip()[0], _read_table) if lines else None
-    questions = reader(lines, path) if reader else []
+    with open_blocks(path) as (name, blocks):
+        first, blocks = first_line(blocks)
+        if reader := {"<": _read_trecqa, "{": _read_json_lines}.get(first[:1]):
+            questions = reader(list(lines_of(blocks)), name)
+        else:
+            questions = _read_table(Table(name, blocks, _is_header, lambda cells: "\t" not in "".join(cells)))
     if not questions:
-        raise FormatError(f"{path}, line {lines[-1][0] if lines else 1}: the file ends without a question. Add one.")
+        raise FormatError(f"{name}, line 1: the file ends without a question. Add one.")
     return questions
 
 
@@ -75,9 +81,18 @@ def _label(value: object) -> bool | None:
     return _LABELS.get(text)
 
 
-def _field(name: str) -> str:
-    plain = re.sub(r"[\s_]", "", name.lower())
-    return _FIELDS.get(plain, plain)
+def _columns(names: Iterable[str]) -> dict[str, int]:
+    """Return the position of each field among some names."""
+    plain = list(map(plain_name, names))
+    found = {field: [plain.index(name) for name in known if name in plain] for field, known in _FIELDS.items()}
+    return {field: positions[0] for field, positions in found.items() if positions}
+
+
+def _fields(record: dict[str, Any]) -> dict[str, Any]:
+    values = list(record.values())
+    return {plain_name(name): value for name, value in record.items()} | {
+        field: values[at] for field, at in _columns(record).items()
+    }
 
 
 def _pair(record: dict[str, Any]) -> _Pair:
@@ -96,48 +111,37 @@ def _gather(pairs: Iterable[_Pair]) -> list[Question]:
     ]
 
 
-def _read_table(lines: _Lines, path: PathLike) -> list[Question]:
-    headers = (
-        (at, delimiter)
-        for at, (_, line) in enumerate(lines[: _MAX_TITLE_LINES + 1])
-        for delimiter in "\t,;"
-        if {"question", "text"} <= {_field(cell.strip('" ')) for cell in line.split(delimiter)}
-    )
-    start, delimiter = next(headers, (None, "\t"))
-    rows = [(number, row) for number, row in _rows(lines[start:], delimiter, path) if any(map(str.strip, row))]
-    while rows and all(not row[-1].strip() for _, row in rows):
-        rows = [(number, row[:-1]) for number, row in rows]
-    first = rows[0][1] if rows else []
-    columns = _HEADERLESS.get(len(first)) if start is None else [_field(cell) for cell in first]
-    if columns is None or (start is None and "question" in map(_field, first)):
-        raise FormatError(
-            f"{path}, line {lines[0][0]}: expected a question, a sentence and an optional label with tabs between "
-            f"them, or a header with Question and Sentence; got {lines[0][1][:60]!r}. Add that header, or "
-            "use JSON Lines with one object on each line."
-        )
+def _is_header(cells: list[str], _: object) -> bool:
+    return {"question", "text"} <= _columns(cells).keys()
+
+
+def _read_table(table: Table) -> list[Question]:
+    if table.header:
+        names, table.width = table.header.cells, filled(table.header.cells)[-1] + 1
+        columns = _columns(names)
+        for at in columns.values():
+            if list(map(plain_name, names)).count(plain_name(names[at])) > 1:
+                raise table.fault(table.header.line, f"two columns are named {names[at]!r}. Rename one.")
+        warn_of_unused(table, columns)
+    elif table.head:
+        line, first = table.head[0]
+        if table.delimiter != "\t" or table.width not in _HEADERLESS or "question" in _columns(first):
+            raise table.fault(
+                line,
+                "expected a question, a sentence and an optional label with tabs between them, or a header with "
+                f"Question and Sentence; got {table.delimiter.join(first)[:60]!r}. Add that header, or "
+                "use JSON Lines with one object on each line.",
+            )
+        if table.width + 1 in _HEADERLESS and all(len(cells) > table.width for _, cells in table.head):
+            table.width += 1  # The labels may begin further down.
+        columns = _columns(_HEADERLESS[table.width])
+    else:
+        return []
     pairs = []
-    for number, row in rows:
-        with _at(path, number):
-            if len(row) != len(columns):
-                raise InputError(f"{len(row)} cells, where the first row has {len(columns)}. Check the separators.")
-            if start is None or row != first:  # Files that were joined repeat their header.
-                pairs.append(_pair(dict(zip(columns, row, strict=True))))
+    for line, cells in table.rows():
+        with _at(table.name, line):
+            pairs.append(_pair({field: cells[at] for field, at in columns.items()}))
     return _gather(pairs)
-
-
-def _rows(lines: _Lines, delimiter: str, path: PathLike) -> Iterator[tuple[int, list[str]]]:
-    texts = [f"{line}\n" for _, line in lines]
-    # WikiQA's quotation marks are text. They are a spreadsheet's quoting only if all of them are placed as such.
-    if delimiter == "\t" and '"' in _QUOTED_CELL.sub("", "".join(texts)):
-        yield from ((number, line.split("\t")) for number, line in lines)
-        return
-    reader, done = csv.reader(texts, delimiter=delimiter, skipinitialspace=delimiter != "\t", strict=True), 0
-    try:
-        for row in reader:
-            yield lines[done][0], row
-            done = reader.line_num
-    except csv.Error as error:
-        raise FormatError(f"{path}, line {lines[done][0]}: {error}. Check its length and quotation marks.") from None
 
 
 def _read_json_lines(lines: _Lines, path: PathLike) -> list[Question]:
@@ -150,7 +154,7 @@ def _read_json_lines(lines: _Lines, path: PathLike) -> list[Question]:
 
 def _json_pairs(line: str, number: int) -> list[_Pair]:
     try:
-        record = {_field(name): value for name, value in json.loads(line).items()}
+        record = _fields(json.loads(line))
     except (ValueError, AttributeError, RecursionError):
         raise InputError("this is cut off or not a JSON object. Write one whole object on each line.") from None
     if "question" not in record:
@@ -163,7 +167,7 @@ def _json_pairs(line: str, number: int) -> list[_Pair]:
         raise InputError(f'"labels" must list one label for each of the {len(candidates)} candidates.')
     pairs = []
     for candidate, label in zip(candidates, labels, strict=True):
-        own = {_field(name): value for name, value in candidate.items()} if isinstance(candidate, dict) else {}
+        own = _fields(candidate) if isinstance(candidate, dict) else {}
         pairs.append(_pair({**record, "text": own.get("text", candidate), "label": own.get("label", label)}))
     return [pair._replace(whole=number) for pair in pairs] if "candidates" in record else pairs
 

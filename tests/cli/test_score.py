@@ -38,3 +38,8 @@ def test_rows_are_printed_before_a_later_line_is_read(score_text):
 def test_bad_input_exits_with_a_message(score_text, text, message):
     status, out, err = score_text(text, "--json")
     assert status == 1 and not out and message in err
+
+
+def test_tags_are_dropped_as_evaluate_drops_them(score_text, pets):
+    [row] = score_text("dog-n\tanimal-n\n", "--json").json
+    assert (row["premise"], row["score"]) == ("dog-n", fa.score(pets["dog"], pets["animal"]))

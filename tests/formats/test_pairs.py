@@ -1,5 +1,6 @@
 import gzip
 import io
+import json
 import re
 import sys
 
@@ -43,6 +44,12 @@ def saved(tmp_path):
         "No,premise,hypothesis,label\n" + re.sub(r"(?m)^(?=.)", "1,", CLEAN),
         re.sub(r"(?m)^(?=.)", "\ufeffpremise,hypothesis,label\n", CLEAN),
         "narrow,broad,label\n" + CLEAN,
+        "word1,word2,labels\n" + CLEAN,
+        "premise|hypothesis|label\n" + CLEAN.replace(",", "|"),
+        "# made, by, hand\n" * 30 + "# premise,hypothesis,label\npremise,hypothesis,label\n" + CLEAN,
+        "1\tdog\tanimal\n0\tnull\tnan\n1\tred car\tcafé\n",
+        'premise\thypothesis\tlabel\tnote\ndog\tanimal\tT\t"good\nnull\tnan\tF\t\nred car\tcafé\tT\t5"\n',
+        "".join(json.dumps({"premise": u, "hypothesis": v, "label": u != "null"}) + "\n" for u, v in PAIRS),
         "My pairs, second batch\n\npremise,hypothesis,label\n" + CLEAN,
         "sep=;\npremise;hypothesis;label\n" + CLEAN.replace(",", ";"),
         "premise,hypothesis,label\ndog,animal,yes\npremise,hypothesis,label\nnull,nan,No\nred car,café,1.0\n",
@@ -62,7 +69,7 @@ def test_compressed_files_and_standard_input(saved, monkeypatch):
 
 
 def test_a_title_without_a_header_is_skipped_aloud(saved):
-    with pytest.warns(fa.FeatureAlgWarning, match="line 1: 'My pairs' is not a pair"):
+    with pytest.warns(fa.FeatureAlgWarning, match="line 1: 'My pairs' is not a row"):
         assert read_pairs(saved("My pairs,,\n" + CLEAN)).pairs == PAIRS
 
 
@@ -112,10 +119,16 @@ def test_tags_go_only_if_every_word_has_one_and_the_space_has_none(saved):
         ("dog animal T\n", "line 1: the row is short"),
         ("premise,hypothesis\na,b\nc,d,e\n", "line 3: the row has 3 cells"),
         ("a,b,T\nc,d,T\nbig, red car,car,T\n", "line 3: "),
+        ('word1,word2,note\na,b,"good\nc,d,\ne,f,5"\n', "line 2: a quote runs on"),
+        ('word1, word2, note\na, b, "good\ne, f, 5"\n', "line 2: a quote runs on"),
+        ("word1 word2\nred car vehicle\n", "line 2: the row has 3 cells"),
+        ("a,b,neutral\nc,d,1\n", "line 2: cannot read the label '1'"),
+        ('{"a": "b"}', "line 1: expected a premise"),
+        ('{"premise": "a", "hypothesis": "b"}\n{"premise": "a", "hyp', "line 2: this is cut off"),
         ('a,b,T\n"c,d,T\ne,f,T\n', "line 2: cannot split the row"),
         ('a,b,T\n"c,d,T\ne",f,T\n', "line 2: a quote runs on"),
         ("a,b;c\nd;e,f\n", "commas or by semicolons"),
-        ("a,b\npremise,hypothesis\nc,d\n", "line 1: this could be a title or a pair"),
+        ("a,b\npremise,hypothesis\nc,d\n", "line 1: this could be a title or a row"),
         ("premise,word1,hypothesis\na,b,c\n", "could be the premise column"),
         ("premise,hypothesis,score\na,b,nan\n", "line 2: cannot read the score 'nan'"),
         ("premise,hypothesis,fold\na,b,\n", "line 2: the row has no fold"),
@@ -152,3 +165,59 @@ def test_a_table_checks_its_columns(columns):
 def test_a_hypothesis_may_look_like_a_label(tmp_path, text):
     (path := tmp_path / "pairs.csv").write_text(text)
     assert read_pairs(path).pairs == [tuple(line.split(",")) for line in text.splitlines()]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("word1,word2,is_hyper\ndog,animal,1\ncat,car,0\n", "the column 'is_hyper' looks like labels"),
+        ("word1,word2,relation\ndog,animal,True\ncat,car,False\n", "the column 'relation' looks like labels"),
+        ("word1,word2,label,my label\ndog,animal,1,ok\ncat,car,0,bad\n", "the column 'my label' looks like labels"),
+        ("dog,animal,1,hyper,0\ncat,car,0,other,1\n", "column 5 looks like labels"),
+        ("source,target\ndog,animal\n", "'source target' was read as a pair"),
+        ("word1,word2,relation\ndog,animal,hyper\ncat,ca", "line 3: .* may be cut off"),
+    ],
+)
+def test_what_may_have_been_misread_is_named(saved, text, message):
+    with pytest.warns(fa.FeatureAlgWarning, match=message):
+        assert len(read_pairs(saved(text))) == 2
+
+
+def test_hyperlex_as_published(saved):
+    table = read_pairs(
+        saved(
+            "WORD1 WORD2 POS TYPE AVG_SCORE AVG_SCORE_0_10 STD SCORES..\n"
+            "oak tree N hyp-1 5.5 9.17 0.5 6 5 6 5\nrun sit V ant 0.25 0.42 0.43 0 0 - 1 \n"
+        )
+    )
+    assert (table.pairs, table.grades.tolist()) == ([("oak", "tree"), ("run", "sit")], [5.5, 0.25])
+    assert (table.relations.tolist(), table.pos.tolist(), table.labels) == (["hyp-1", "ant"], ["N", "V"], None)
+
+
+SENTENCES = [('"No" dog barks.', "No pug barks, ever.", "entailment"), ("A dog runs.", "None do.", "contradiction")]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("header", "row", "relations"),
+    [
+        ("pair_ID\tsentence_A\tsentence_B\trelatedness_score\tentailment_judgment\n", "7\t{}\t{}\t4.5\t{}\n", None),
+        ("pairID\tgenre\tsentence1\tsentence2\tlabel1\tgold_label\n", "7\tup\t{}\t{}\tneutral\t{}\n", ["up", "up"]),
+        ("", "{}\t{}\t{}\n", None),
+    ],
+)
+def test_sentence_pairs_keep_their_three_way_label(saved, header, row, relations):
+    table = read_pairs(saved(header + "".join(row.format(u, v, label.upper()) for u, v, label in SENTENCES)))
+    write_pairs(table, path := saved(""))
+    for read in (table, read_pairs(path)):
+        assert [(*pair, label) for pair, label in zip(read.pairs, read.classes, strict=True)] == SENTENCES
+        assert read.labels.tolist() == [True, False] and read.grades is None
+        assert relations == (None if read.relations is None else read.relations.tolist())
+
+
+def test_snli_pairs_without_a_gold_label_are_left_out_aloud(saved):
+    keys = ("sentence1", "sentence2", "gold_label", "annotator_labels")
+    rows = [dict(zip(keys, (*row, ["neutral"]), strict=True)) for row in [("a", "b", "-"), *SENTENCES]]
+    with pytest.warns(fa.FeatureAlgWarning, match="line 1: .*left out: 1"):
+        table = read_pairs(saved("\n".join(map(json.dumps, rows))))
+    assert (table.classes.tolist(), table.lines.tolist()) == (["entailment", "contradiction"], [2, 3])
