@@ -16,6 +16,7 @@ from featurealg.algebra.elementwise import in_rounds
 from featurealg.algebra.labels import Labels, Names, make_labels
 from featurealg.algebra.operators import on_vectors
 from featurealg.algebra.provenance import CorpusStatistics, Recipe
+from featurealg.algebra.statistics import count_statistics
 from featurealg.algebra.support import check_positions
 from featurealg.algebra.vector import Vector, common_columns, stack
 from featurealg.runtime.blocks import Array
@@ -175,6 +176,49 @@ class Space:
             matrix = vectorizer.fit_transform(documents)
         named = hasattr(vectorizer, "get_feature_names_out")
         return cls(matrix, words, vectorizer.get_feature_names_out() if named else None)
+
+    @classmethod
+    def from_counts(
+        cls,
+        counts: Any,
+        words: Iterable[str] | None = None,
+        features: Iterable[str] | None = None,
+        *,
+        frequency: Any = None,
+        recipe: Recipe | None = None,
+    ) -> Self:
+        """Make a space of co-occurrence counts, with the `statistics` that slqs and the baselines need.
+
+        Parameters
+        ----------
+        counts : matrix or Space
+            Raw counts, before any weighting. A Space brings its own labels.
+        words, features : sequence of str, optional
+        frequency : array of shape (words,), optional
+            How often each word occurs; by default, the sum of its row.
+        recipe : Recipe, optional
+            How the corpus was read, so that typed phrases are read alike.
+
+        Examples
+        --------
+        >>> Space.from_counts([[3, 1], [0, 2]], ["dog", "cat"]).statistics.frequency.tolist()
+        [4.0, 2.0]
+        """
+        if isinstance(counts, Space):
+            words, features = (
+                counts.words if words is None else words,
+                counts.features if features is None else features,
+            )
+            counts, recipe = counts.matrix, recipe or counts.recipe
+        if not isinstance(recipe, Recipe | None):
+            raise InputError(f"recipe must be a Recipe, as in Recipe('words', 'en'); got {recipe!r}.")
+        space = cls(counts, words, features)
+        if frequency is not None:
+            frequency = np.array(as_numeric(frequency), np.float64)
+            if frequency.shape != (len(space),) or not np.all((frequency >= 0) & (frequency < np.inf)):
+                raise InputError(f"frequency needs a finite, non-negative value for each of {len(space):,} words.")
+        statistics = count_statistics(space._matrix, frequency)
+        return cls._of(space._matrix, space._words, space._features, recipe or Recipe(), statistics)
 
     @property
     def matrix(self) -> Matrix:

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from featurealg.algebra.canonical import Matrix, frozen, per_cell
+from featurealg.algebra.canonical import Matrix, frozen
 from featurealg.algebra.space import Space, per_space
+from featurealg.algebra.statistics import generality
 from featurealg.algebra.support import distinct
-from featurealg.algebra.weighting import nth_heaviest
 from featurealg.measures import factors as f
+from featurealg.measures.ranks import rank_rows
 from featurealg.measures.table import Request
 from featurealg.runtime.blocks import Array, ForkSafeLock, map_blocks, slices_by_cost
 from featurealg.runtime.jit import device, kernel
@@ -95,14 +96,7 @@ class RowCache:
         _summarize(self.matrix.indptr, self.matrix.data, rows, self.matrix.shape[1], self._summary)
 
     def _work_out_ranks(self, rows: Array, request: Request) -> None:
-        # Rows of like length are padded to a rectangle, for numpy's vectorized sort.
-        lengths = self.lengths[rows]
-        while len(rows):
-            n = int(np.searchsorted(lengths, 2 * lengths[0] + 8, "right"))
-            padded = np.zeros((n, lengths[n - 1]))
-            _pad_negated(self.matrix.indptr, self.matrix.data, rows[:n], padded)
-            _rank(self.matrix.indptr, self.matrix.data, rows[:n], padded.argsort(axis=1), self._ranks)
-            rows, lengths = rows[n:], lengths[n:]
+        rank_rows(self.matrix, rows, self.lengths[rows], self._ranks)
 
     def _work_out_optional(self, rows: Array, request: Request) -> None:
         if request.context_entropy is not None:
@@ -118,19 +112,6 @@ class RowCache:
 def row_cache(space: Space) -> RowCache:
     """Return the cache that lives as long as the space."""
     return RowCache(space.matrix)
-
-
-def generality(matrix: Matrix, context_entropy: Array, top: int) -> Array:
-    """Return each row's median entropy over its `top` heaviest features, ties kept; 0 for an empty row."""
-    kept = np.flatnonzero(matrix.data >= per_cell(matrix, nth_heaviest(matrix, top)))
-    bounds = np.searchsorted(kept, matrix.indptr)
-    entropies = context_entropy[matrix.indices[kept]]
-    sizes = np.diff(bounds)
-    entropies = entropies[np.lexsort((entropies, np.repeat(np.arange(len(sizes)), sizes)))]
-    medians = np.zeros(len(sizes))
-    starts, n = bounds[:-1][sizes > 0], sizes[sizes > 0]
-    medians[sizes > 0] = entropies[starts + (n - 1) // 2] / 2 + entropies[starts + n // 2] / 2
-    return medians
 
 
 def harmonic_numbers(n: int) -> Array:
@@ -169,9 +150,10 @@ def _harmonic_tail(k: int, width: int) -> float:
 def _summarize(indptr: Array, weights: Array, rows: Array, width: int, summary: Array) -> None:
     for row in rows:
         cells = weights[indptr[row] : indptr[row + 1]]
-        heaviest = 0.0
-        for weight in cells:
-            heaviest = max(heaviest, weight)
+        bits = 0  # Of the heaviest weight, since a loop over integers is vectorized.
+        for at in range(len(cells)):
+            bits = max(bits, np.float64(cells[at]).view(np.int64))
+        heaviest = np.int64(bits).view(np.float64)
         scale = math.ldexp(1.0, min(900, max(-900, -math.frexp(heaviest)[1])))
         # The plain sums are what a pair's sums reach when every feature is shared. The norms also carry what
         # rounding dropped, so that they do not depend on the order of the columns.
@@ -202,26 +184,3 @@ def _sum_information(
             plain += terms[at]
         optional[row, f.SELF_INFORMATION] = weighted / summary[row, f.TOTAL] if len(cells) else 0.0
         optional[row, f.LOG_SUM] = plain
-
-
-@kernel
-def _pad_negated(indptr: Array, weights: Array, rows: Array, padded: Array) -> None:
-    for line in range(len(rows)):
-        cells = weights[indptr[rows[line]] : indptr[rows[line] + 1]]
-        for at in range(len(cells)):
-            padded[line, at] = -cells[at]
-
-
-@kernel
-def _rank(indptr: Array, weights: Array, rows: Array, orders: Array, ranks: Array) -> None:
-    for line in range(len(rows)):
-        start, order = indptr[rows[line]], orders[line]
-        length, above = indptr[rows[line] + 1] - start, 0
-        while above < length:
-            end = above + 1
-            while end < length and weights[start + order[end]] == weights[start + order[above]]:
-                end += 1
-            for rank in range(above, end):
-                ranks[start + order[rank], f.ABOVE] = above
-                ranks[start + order[rank], f.TIED] = end - above
-            above = end

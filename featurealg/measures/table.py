@@ -9,6 +9,7 @@ import numpy as np
 
 from featurealg.algebra.canonical import as_numeric, frozen
 from featurealg.algebra.labels import Labels
+from featurealg.algebra.statistics import GENERALITY_CONTEXTS
 from featurealg.algebra.weighting import NORMS
 from featurealg.measures import factors as f
 from featurealg.measures.compiled import Row
@@ -26,7 +27,7 @@ _OPTIONS: dict[int, dict[str, Any]] = {
     f.NEG_KL: _DIVERGENCE,
     f.REPRESENTATIVENESS: _DIVERGENCE,
     f.NEG_SKEW: {"alpha": 0.99},
-    f.SLQS: {"top": 50, "context_entropy": None},
+    f.SLQS: {"top": GENERALITY_CONTEXTS, "context_entropy": None},
 }
 _DEPENDS_ON_SCALE = {f.DOMINANCE, f.CLARKE, f.SURPLUS, f.LIN, f.SAPINC, f.NEG_DEFICIT}
 _AT_MOST_ZERO = (-math.inf, 0.0)
