@@ -1,6 +1,8 @@
 """What a space remembers of the corpus that it was counted from."""
 
-from dataclasses import dataclass, fields
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields
+from typing import Any
 
 import numpy as np
 
@@ -23,6 +25,12 @@ class Recipe:
     min_count : int or None
     steps : tuple of str
         What has been done since counting, such as `("ppmi",)`.
+    contexts : str
+        What a counted space's features are: "window", "patterns" or "dependency". Only the first has a `window`.
+    patterns : tuple of str
+        The templates of the patterns that were counted.
+    spelling : int
+        The edition of the rules that turn text into labels. A space is always read by the rules that counted it.
     """
 
     tokenizer: str | None = None
@@ -30,6 +38,27 @@ class Recipe:
     window: int | None = None
     min_count: int | None = None
     steps: tuple[str, ...] = ()
+    contexts: str = "window"
+    patterns: tuple[str, ...] = ()
+    spelling: int = 2
+
+
+#: What a stored recipe means by leaving these out. They lie beside it in a header, where any release passes over them.
+_UNSTATED: dict[str, Any] = {"contexts": "window", "patterns": (), "spelling": 1}
+
+
+def recipe_header(recipe: Recipe) -> dict[str, Any]:
+    """Return the entries of a file's header that hold a recipe."""
+    stated = asdict(recipe)
+    return {"counting": {name: stated.pop(name) for name in _UNSTATED}, "recipe": stated}
+
+
+def read_recipe(header: Mapping[str, Any]) -> Recipe:
+    """Return the recipe that `recipe_header` stored."""
+    stated = {**_UNSTATED, **header["recipe"], **header.get("counting", {})}
+    if stated["tokenizer"] is None and "counting" not in header:
+        del stated["spelling"]  # No text was read.
+    return Recipe(**{**stated, "steps": tuple(stated["steps"]), "patterns": tuple(stated["patterns"])})
 
 
 @dataclass(frozen=True, eq=False)

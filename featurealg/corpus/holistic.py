@@ -1,8 +1,7 @@
 """Holistic vectors: whole phrases counted as if each were one word."""
 
 import dataclasses
-import functools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 from scipy import sparse
@@ -11,10 +10,11 @@ from featurealg.algebra.canonical import Matrix
 from featurealg.algebra.labels import Names
 from featurealg.algebra.space import Space, check_space, wrap_space
 from featurealg.algebra.statistics import count_statistics
-from featurealg.corpus.lexicon import Lexicon
-from featurealg.corpus.reading import corpus_files, read_corpus
+from featurealg.corpus.accumulator import Tally, accumulate, add_counts
+from featurealg.corpus.reading import corpus_files, half_of
+from featurealg.corpus.sequences import SequenceFinder
 from featurealg.corpus.tokens import lemmatizer, read_words
-from featurealg.corpus.windows import WHOLE_SENTENCE, add_counts, count_contexts, sum_batches
+from featurealg.corpus.windows import WHOLE_SENTENCE, Windows, count_contexts
 from featurealg.formats.files import PathLike
 from featurealg.runtime.blocks import Array, Progress, thread_count
 from featurealg.runtime.checks import check_integer
@@ -52,8 +52,10 @@ def count_phrases(
         Counts, labeled by each phrase's words as the corpus spells them, such as "dog bark". To weight them as the
         words were, use `ppmi(holistic, background=counts)`.
     """
-    if check_space(space).statistics is None or space.recipe.tokenizer is None:
-        raise InputError("count_phrases needs a space made by count, for its window and its way of reading text.")
+    if check_space(space).statistics is None or space.recipe.tokenizer is None or space.recipe.contexts != "window":
+        raise InputError(
+            "count_phrases needs a space made by count with window contexts, for its window and its way of reading text."
+        )
     if isinstance(phrases, str):
         raise InputError(f"expected a list of phrases, got the string {phrases!r}. Write [{phrases!r}].")
     min_count, workers, files = (
@@ -70,21 +72,12 @@ def count_phrases(
     width = space.shape[1]
     numbers = {feature: column for column, feature in enumerate(space.features)}
     encoded = [[numbers.setdefault(word, len(numbers)) for word in words] for words in wanted]
-    finder, lemma_of = _PhraseFinder(encoded, len(numbers) + 1), lemmatizer(space.recipe.lemmatize)
-    spans = np.array([len(words) for words in wanted])
-
-    def count_batch(tokens: Array) -> Matrix:
-        """Return the counts, with each phrase's frequency as one more column."""
-        parts = []
-        for rows in finder.occurrences(tokens):
-            frequency = np.bincount(rows[rows >= 0], minlength=len(spans)).astype(np.float64)
-            contexts = count_contexts(tokens, rows, spans, window - spans + 1, width)
-            parts.append(sparse.hstack([contexts, sparse.csr_array(frequency[:, None])], format="csr"))
-        return functools.reduce(add_counts, parts)
-
-    consume = functools.partial(sum_batches, count_batch=count_batch, shape=(len(spans), width + 1))
-    parts = read_corpus(files, Lexicon(), lambda t: numbers.get(lemma_of(t), len(numbers)), consume, workers, progress)
-    counts = functools.reduce(add_counts, parts)
+    transcript, lemma_of = Windows(space.recipe.lemmatize, window).transcript(files), lemmatizer(space.recipe.lemmatize)
+    tokens = transcript.record(workers, half_of(progress, 0))
+    codes = {token: numbers[lemma] for token in tokens if (lemma := lemma_of(token)) in numbers}
+    finder, spans = SequenceFinder(encoded, len(numbers) + 1), np.array([len(words) for words in wanted])
+    tally = _PhraseContexts(codes, len(numbers), (len(spans), width + 1), window, finder, spans)
+    counts = accumulate(transcript, tally, workers, half_of(progress, 1))
     frequency = counts[:, [width]].toarray().ravel()
     kept = np.flatnonzero(frequency >= min_count)
     if not len(kept):
@@ -96,32 +89,19 @@ def count_phrases(
     return wrap_space(counts, Names(" ".join(wanted[row]) for row in kept), space.features, recipe, statistics)
 
 
-class _PhraseFinder:
-    """A trie, kept as a sorted array for each depth so that a whole batch steps through it at once."""
+@dataclasses.dataclass
+class _PhraseContexts(Tally):
+    """The counts, with each phrase's frequency as one more column."""
 
-    def __init__(self, phrases: Sequence[Sequence[int]], vocabulary: int) -> None:
-        self.base = vocabulary + 1  # Room for -1, the sentence end.
-        self.levels: list[tuple[Array, Array]] = []
-        nodes = np.zeros(len(phrases), np.int64)
-        for depth in range(max(map(len, phrases))):
-            live = np.array([row for row, words in enumerate(phrases) if len(words) > depth])
-            steps = nodes[live] * self.base + [phrases[row][depth] + 1 for row in live]
-            keys, nodes[live] = np.unique(steps, return_inverse=True)
-            ending = live[[len(phrases[row]) == depth + 1 for row in live]]
-            phrase_at = np.full(len(keys), -1, np.int32)
-            phrase_at[nodes[ending]] = ending
-            self.levels.append((keys, phrase_at))
+    finder: SequenceFinder
+    spans: Array
 
-    def occurrences(self, tokens: Array) -> Iterator[Array]:
-        """Yield, for each length, the phrase of that length that starts at each token, or -1."""
-        places = np.flatnonzero(np.isin(tokens + 1, self.levels[0][0], kind="table"))
-        nodes = np.zeros(len(places), np.int64)
-        for depth, (keys, phrase_at) in enumerate(self.levels):
-            steps = nodes * self.base + tokens[places + depth] + 1
-            nodes = np.minimum(np.searchsorted(keys, steps), len(keys) - 1)
-            found = keys[nodes] == steps
-            places, nodes = places[found], nodes[found]
-            if phrase_at.max() >= 0:
-                rows = np.full(len(tokens), -1, np.int32)
-                rows[places] = phrase_at[nodes]
-                yield rows
+    def count(self, codes: Array) -> Matrix:
+        total: Matrix = sparse.csr_array(self.shape)
+        for places, phrases in self.finder.occurrences(codes):
+            rows = np.full(len(codes), -1, np.int32)
+            rows[places] = phrases
+            frequency = np.bincount(phrases, minlength=len(self.spans)).astype(np.float64)
+            contexts = count_contexts(codes, rows, self.spans, self.reach - self.spans + 1, self.shape[1] - 1)
+            total = add_counts(total, sparse.hstack([contexts, sparse.csr_array(frequency[:, None])], format="csr"))
+        return total

@@ -12,7 +12,6 @@ from typing import Any
 
 import numpy as np
 
-from featurealg.corpus.tokens import tokenize_lines
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.jit import device, kernel, prefetch
 
@@ -23,9 +22,13 @@ _HASHED = np.uint64(2**63)
 
 
 class Lexicon:
-    """The words seen so far, shared by the threads that read one corpus."""
+    """The words seen so far, shared by the threads that read one corpus.
 
-    def __init__(self) -> None:
+    `tokenize` returns the tokens of a text, with "" for each sentence end and "\\n" for each line end.
+    """
+
+    def __init__(self, tokenize: Callable[[str], list[str]]) -> None:
+        self._tokenize = tokenize
         self._numbers: dict[str, int] = defaultdict(itertools.count(2).__next__, {"": BREAK, "\n": _CHUNK_END})
         self._table = np.zeros((2**12, 2), np.uint64)  # A chunk's key and its number; 0 is free.
         self._text = np.empty(2**16, np.uint8)  # Each distinct chunk, followed by a line end.
@@ -33,7 +36,6 @@ class Lexicon:
         self._chunks = 1  # Chunk 0 is the line end.
         self._words = np.array([BREAK], np.int32)  # The words of each distinct chunk.
         self._word_starts = np.array([0, 1], np.int64)
-        self._rows = np.array([-1, -1], np.int32)
         self._lock = threading.Lock()
 
     @property
@@ -41,21 +43,17 @@ class Lexicon:
         """The words by number. The first two are not words."""
         return list(self._numbers)
 
-    def encode(self, block: bytes, row_of: Callable[[str], int] | None = None) -> Array:
-        """Return the word numbers of whole lines or, with `row_of`, their rows and -1 for each sentence end."""
-        text = np.frombuffer(block + b"\n", np.uint8)
+    def encode(self, block: bytes) -> Array:
+        """Return the word numbers of a text that is cut at white space."""
+        text = np.frombuffer(block + b" ", np.uint8)
         keys, chunks = np.empty(len(text) + 1, np.uint64), np.empty(len(text) + 1, np.int32)
         n = _split(text, keys, chunks)
         keys, chunks = keys[:n], chunks[:n]
         with self._lock:
             self._number_chunks(text, keys, chunks)
-            if row_of and len(self._rows) < len(self._numbers):
-                new = itertools.islice(self._numbers, len(self._rows), None)
-                self._rows = np.append(self._rows, np.fromiter(map(row_of, new), np.int32))
-            words, starts, rows = self._words, self._word_starts, self._rows
-        numbers = np.empty(len(text), np.int32)  # A word or a sentence end takes at least a byte.
-        numbers = numbers[: _expand(chunks, starts, words, numbers)]
-        return rows[numbers] if row_of else numbers
+            words, starts = self._words, self._word_starts
+        numbers = np.empty(len(text), np.int32)  # A token or a sentence end takes at least a byte.
+        return numbers[: _expand(chunks, starts, words, numbers)]
 
     def _number_chunks(self, text: Array, keys: Array, chunks: Array) -> None:
         known, at = self._chunks, 0
@@ -69,7 +67,7 @@ class Lexicon:
             self._table, self._text_starts = larger, with_room(self._text_starts, len(larger) // 2 + 2)
         if self._chunks > known:
             fresh = self._text[self._text_starts[known] : self._text_starts[self._chunks]].tobytes().decode()
-            numbers = np.fromiter(map(self._numbers.__getitem__, tokenize_lines(fresh)), np.int32)
+            numbers = np.fromiter(map(self._numbers.__getitem__, self._tokenize(fresh)), np.int32)
             ends = np.flatnonzero(numbers == _CHUNK_END)
             filled, words = self._word_starts[known], numbers[numbers != _CHUNK_END]
             self._word_starts = with_room(self._word_starts, self._chunks + 1)

@@ -1,16 +1,22 @@
-"""Streaming text files to threads, in blocks of whole lines."""
+"""Streaming files to threads, in blocks."""
 
 import contextlib
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import IO, TypeAlias
 
-from featurealg.corpus.lexicon import Lexicon
-from featurealg.formats.files import PathLike, existing, open_bytes, text_blocks
-from featurealg.runtime.blocks import Array, Progress, Result, map_blocks
-from featurealg.runtime.errors import InputError
+from featurealg.formats.files import PathLike, existing
+from featurealg.runtime.blocks import Block, Progress, Result, map_blocks
+from featurealg.runtime.errors import FormatError, InputError
+from featurealg.runtime.limits import check_limit
 
+#: Turns a file's decompressed bytes into blocks of text that are cut at white space.
+Reader: TypeAlias = Callable[[IO[bytes], Path], Iterator[bytes]]
+#: Bytes of text with no white space among them.
+MAX_UNBROKEN_BYTES = 2**25
 _BLOCK_BYTES = 2**22
+_NOT_SPACE = bytes(range(33, 256))
 
 
 def corpus_files(paths: PathLike | Iterable[PathLike]) -> list[Path]:
@@ -27,49 +33,35 @@ def corpus_files(paths: PathLike | Iterable[PathLike]) -> list[Path]:
     return files
 
 
-def _blocks(path: Path, advance: Callable[[int], None]) -> Generator[bytes, None, None]:
-    with open_bytes(path) as (stream, raw):
-        position = 0
-        for block in text_blocks(stream, path, _BLOCK_BYTES):
-            advance(raw.tell() - position)
-            position = raw.tell()
-            yield block
+def running_text(stream: IO[bytes], path: Path) -> Iterator[bytes]:
+    """Yield a text file in blocks of like size, however long its lines are."""
+    rest = b""
+    while fresh := stream.read(_BLOCK_BYTES):
+        if b"\0" in fresh:
+            raise FormatError(f"{path} holds NUL bytes, so it is binary or UTF-16. Save it as UTF-8 text.")
+        text = rest + fresh
+        block = text.rstrip(_NOT_SPACE)
+        rest = text[len(block) :]
+        check_limit(f"{path}: bytes with no white space", len(rest), MAX_UNBROKEN_BYTES, "Put spaces between words.")
+        block.decode()
+        yield block
+    rest.decode()
+    yield rest + b"\n"
 
 
-def read_corpus(
-    files: Sequence[Path],
-    lexicon: Lexicon,
-    row_of: Callable[[str], int] | None,
-    consume: Callable[[Iterator[Array]], Result],
-    threads: int,
-    progress: Progress | None,
-) -> list[Result]:
-    """Give each thread's `consume` a share of the encoded blocks, and return what each makes of it."""
-    total, done = sum(file.stat().st_size for file in files), 0
-    counting = threading.Lock()
-
-    def advance(size: int) -> None:
-        nonlocal done
-        with counting:
-            done += size
-            if progress:
-                progress(done, total)
-
-    streams = [_blocks(file, advance) for file in files]
-    return deal(streams, lambda block: lexicon.encode(block, row_of), consume, threads)
+def half_of(progress: Progress | None, half: int) -> Progress | None:
+    """Return the progress of the first (0) or second (1) of two passes."""
+    return None if progress is None else lambda done, total: progress(500 * half + 500 * done // total, 1000)
 
 
 def deal(
-    streams: Sequence[Generator[bytes, None, None]],
-    encode: Callable[[bytes], Array],
-    consume: Callable[[Iterator[Array]], Result],
-    threads: int,
+    streams: Sequence[Generator[Block, None, None]], consume: Callable[[Iterator[Block]], Result], threads: int
 ) -> list[Result]:
-    """Do the work of `read_corpus` on any streams of blocks."""
+    """Give each thread's `consume` a share of the blocks, and return what each makes of it."""
     sources = [(blocks, threading.Lock()) for blocks in streams]
     unclaimed, failed = iter(sources), threading.Event()
 
-    def share() -> Iterator[Array]:
+    def share() -> Iterator[Block]:
         # A thread decompresses files of its own while there are any, and then helps with the others'.
         for queue in (unclaimed, sources):
             for blocks, lock in queue:
@@ -78,7 +70,7 @@ def deal(
                         block = next(blocks, None)
                     if block is None:
                         break
-                    yield encode(block)
+                    yield block
 
     def work(_: int) -> Result:
         try:

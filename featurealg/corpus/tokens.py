@@ -33,17 +33,36 @@ def tokenize_lines(text: str) -> list[str]:
     return list(_pattern(rf"({_WORD}|\n)|{_SENTENCE_END}").findall(fold_case(text)))
 
 
+def split_lines(text: str) -> list[str]:
+    """Like `tokenize_lines`, but words keep their capitals."""
+    return list(_pattern(rf"({_WORD}|\n)|{_SENTENCE_END}").findall(_regular(text)))
+
+
+def split_lines_with_marks(text: str) -> list[str]:
+    """Like `split_lines`, with the punctuation inside sentences. "-" is a hyphen between words, and "–" any dash."""
+    text = _pattern(r"(?<!\w)-|-(?!\w)").sub("–", _regular(text))
+    return list(_pattern(rf"{_SENTENCE_END}|({_WORD}|\n|\S)").findall(text))
+
+
+def is_word(token: str) -> bool:
+    return token.isalnum() or bool(_pattern(_WORD).fullmatch(token))
+
+
+def _regular(text: str) -> str:
+    return unicodedata.normalize("NFC", text.replace("’", "'"))
+
+
 @functools.cache
 def lemmatizer(language: str | None) -> Callable[[str], str]:
     """Return the function from a token to its lemma, or for None to itself."""
     if language is None:
-        return str
+        return fold_case
     import simplemma
 
     lemmatize = simplemma.Lemmatizer(cache_max_size=0).lemmatize
-    is_word = _pattern(_WORD).fullmatch
 
     def lemma_of(token: str) -> str:
+        token = fold_case(token)
         lemma = lemmatize(token, language)
         # simplemma restores capitals, and spells some lemmas as several words.
         return token if lemma == token or not is_word(lemma) else fold_case(lemma)

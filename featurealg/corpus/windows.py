@@ -1,31 +1,54 @@
 """Counting the contexts around occurrences, in a stream of row numbers with -1 at each sentence end."""
 
-from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
 from featurealg.algebra.canonical import Matrix, check_shape
+from featurealg.algebra.labels import Names
+from featurealg.algebra.provenance import Recipe
+from featurealg.corpus.accumulator import Tally
+from featurealg.corpus.contexts import Contexts, Survey
 from featurealg.runtime.blocks import Array
+from featurealg.runtime.errors import InputError
 from featurealg.runtime.jit import device, kernel, prefetch
 
 WHOLE_SENTENCE = 2**31
-_BATCH_TOKENS = 2**22
 
 
-def sum_batches(blocks: Iterator[Array], count_batch: Callable[[Array], Matrix], shape: tuple[int, int]) -> Matrix:
-    """Add up the counts of a stream. Batches grow with the total, so that adding to it stays cheap."""
-    total, batch = sparse.csr_array(shape), []
-    for block in blocks:
-        batch.append(block)
-        if sum(map(len, batch)) >= max(_BATCH_TOKENS, min(total.nnz // 2, 2**26)):
-            total, batch = add_counts(total, count_batch(np.concatenate(batch))), []
-    return add_counts(total, count_batch(np.concatenate(batch))) if batch else total
+@dataclass(frozen=True)
+class Windows(Contexts):
+    """A word's contexts are the words within `window` places of it, or for None in its sentence."""
+
+    window: int | None
+    symmetric = True
+
+    def recipe(self, min_count: int) -> Recipe:
+        return Recipe("words", self.language, self.window, min_count)
+
+    def tally(self, survey: Survey, words: Names) -> Tally:
+        reach = min(self.window or WHOLE_SENTENCE, WHOLE_SENTENCE)
+        return _LowerTriangle(survey.rows(words), len(words), (len(words), len(words)), reach)
 
 
-def add_counts(first: Matrix, second: Matrix) -> Matrix:
-    """Return the sum of two matrices of counts."""
-    return first + second if first.nnz and second.nnz else first if first.nnz else second
+class _LowerTriangle(Tally):
+    """The counts are symmetric, so only half of them are kept until the end."""
+
+    def count(self, codes: Array) -> Matrix:
+        size = self.shape[0]
+        spans, reaches = np.ones(size, np.int64), np.full(size, self.reach)
+        return count_contexts(codes, codes, spans, reaches, size, lower_triangle=True)
+
+    def finish(self, counts: Matrix, words: Names, min_count: int) -> tuple[Matrix, Names]:
+        if not counts.nnz:
+            raise InputError("the corpus has no two kept words in one window. Give running text, or lower min_count.")
+        upper = counts.T.tocsr()  # Transposing sorts the columns, faster than a sort would.
+        lower = upper.T.tocsr()
+        filled = np.flatnonzero(np.diff(upper.indptr))
+        starts = upper.indptr[filled]
+        upper.data[starts[upper.indices[starts] == filled]] = 0  # The diagonal is in both.
+        return sparse.csr_array(lower + upper), words
 
 
 def count_contexts(

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from featurealg.algebra.canonical import Matrix, Negative, as_numeric, check_shape, owned_csr
 from featurealg.algebra.labels import Labels, ProductLabels, make_labels
-from featurealg.algebra.provenance import CorpusStatistics, Recipe
+from featurealg.algebra.provenance import CorpusStatistics, read_recipe, recipe_header
 from featurealg.algebra.space import Space, owning_space, wrap_space
 from featurealg.formats.archive import load_archive, save_archive
 from featurealg.formats.files import PathLike
@@ -23,7 +23,7 @@ def write(space: Space, path: PathLike, compress: bool = False) -> None:
     header = {
         "words": _described(space.words) if space.words.named else None,
         "features": _described(space.features) if space.features.named else None,
-        "recipe": dataclasses.asdict(space.recipe),
+        **recipe_header(space.recipe),
     }
     arrays = {"format": b"csr", "shape": matrix.shape, "_is_array": True}
     arrays |= {name: getattr(matrix, name) for name in ("data", "indices", "indptr")}
@@ -39,7 +39,7 @@ def read(path: PathLike, negative: Negative) -> Space:
     space = owning_space(_matrix(arrays), words, features, negative)
     if not header:
         return space
-    recipe = Recipe(**{**header["recipe"], "steps": tuple(header["recipe"]["steps"])})
+    recipe = read_recipe(header)
     statistics = None
     if _STATISTICS[0] in arrays and negative != "split":
         for name in _STATISTICS:

@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 from xopen import xopen
 
 import featurealg as fa
-from featurealg.corpus import reading, transcript, windows
-from featurealg.corpus.tokens import tokenize
+from featurealg.corpus import accumulator, reading, transcript
+from featurealg.corpus.tokens import split_lines, tokenize
 from featurealg.formats import files
 
 
@@ -85,7 +85,7 @@ def test_a_word_is_its_own_context_from_both_sides(count):
 @pytest.mark.parametrize("threads", [1, 2, 5])
 def test_threads_blocks_batches_and_files_change_nothing(tmp_path, monkeypatch, threads):
     monkeypatch.setattr(reading, "_BLOCK_BYTES", 1000)
-    monkeypatch.setattr(windows, "_BATCH_TOKENS", 700)
+    monkeypatch.setattr(accumulator, "_BATCH_TOKENS", 700)
     monkeypatch.setattr(transcript, "_BYTES_IN_MEMORY", 5000)
     texts = [prose(12_000), "", prose(3000, 1) + "w1", "w2 " + prose(50, 2)]
     assert len(set(texts[0].split())) > 2**11  # The table of chunks has to grow.
@@ -120,10 +120,10 @@ def test_a_full_temporary_folder_is_named_with_the_remedy(tmp_path, monkeypatch,
 
 def test_a_transcript_is_replayed_without_its_files_and_a_copy_reads_them(tmp_path):
     (path := tmp_path / "text").write_text("a b. B")
-    original = transcript.Transcript([path])
-    assert dict(original.record()) == {"a": 1, "b": 2}
+    original = transcript.Transcript([path], reading.running_text, split_lines)
+    assert original.record() == {"a": 1, "b": 1, "B": 1}
     for source in (pickle.loads(pickle.dumps(original)), original):
-        assert source.replay("ab".index, lambda blocks: next(blocks).tolist()) == [[0, 1, -1, 1, -1]]
+        assert np.concatenate(list(source.replay("abB".index))).tolist() == [0, 1, -1, 2, -1]
         path.unlink(missing_ok=True)
 
 
@@ -215,8 +215,22 @@ def test_bad_paths_are_refused_before_any_file_is_read(tmp_path):
             fa.count(paths, progress=lambda *_: pytest.fail("a file was read"))
 
 
-def test_a_line_past_the_limit_is_refused(count, monkeypatch):
-    monkeypatch.setattr(reading, "_BLOCK_BYTES", 4)
-    monkeypatch.setattr(files, "MAX_LINE_BYTES", 10)
-    with pytest.raises(fa.LimitError, match="length of one line"):
-        count("word " * 5)
+@pytest.mark.parametrize("window", [1, 4, 300, None])
+@pytest.mark.parametrize("block", [3, 50, 1000])
+def test_a_line_of_any_length_is_read_in_blocks_and_loses_no_context(count, monkeypatch, window, block):
+    monkeypatch.setattr(reading, "_BLOCK_BYTES", block)
+    monkeypatch.setattr(accumulator, "_BATCH_PAIRS", 5000)
+    text = re.sub(r"[.?\n]", " é ", prose(350)) + ". " + prose(100, 1)
+    assert cells(count(text, window=window, min_count=2, threads=2)) == plain_count(text, window, 2)
+
+
+def test_text_with_no_white_space_is_refused_past_the_limit(count, monkeypatch):
+    monkeypatch.setattr(reading, "MAX_UNBROKEN_BYTES", 10)
+    with pytest.raises(fa.LimitError, match="no white space"):
+        count("word," * 5)
+
+
+@pytest.mark.parametrize("window", [None, 10**6])
+def test_a_window_of_a_whole_book_is_refused(count, window):
+    with pytest.raises(fa.LimitError, match=r"words in one window.*full stop"):
+        count("a b " * 200_000, window=window)

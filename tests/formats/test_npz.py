@@ -1,4 +1,3 @@
-import dataclasses
 import io
 import json
 import zipfile
@@ -28,7 +27,7 @@ def test_a_version_1_space_opens():
     """It is the PPMI of "Dogs bark. Cats purr. Dogs chase cats. Café dogs bark."."""
     space = fa.load(STORED)
     assert list(space.words) == list(space.features) == ["dog", "bark", "cat", "café", "chase", "purr"]
-    assert dataclasses.astuple(space.recipe) == ("words", "en", 2, 1, ("ppmi",))
+    assert space.recipe == fa.Recipe("words", "en", 2, 1, ("ppmi",), spelling=1)
     assert space.statistics.frequency.tolist() == [3, 2, 2, 1, 1, 1]
     assert space.matrix[2, 5] == pytest.approx(np.log(16 / 3))
 

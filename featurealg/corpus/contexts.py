@@ -1,0 +1,62 @@
+"""What a source of contexts is: a way to read files, a survey of their words, and a tally of each batch."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from featurealg.algebra.labels import Names
+from featurealg.algebra.provenance import Recipe
+from featurealg.corpus.accumulator import Tally
+from featurealg.corpus.reading import running_text
+from featurealg.corpus.tokens import lemmatizer, split_lines
+from featurealg.corpus.transcript import Transcript
+from featurealg.formats.files import PathLike
+from featurealg.runtime.blocks import Progress
+
+
+@dataclass
+class Survey:
+    """What the first pass learns of a corpus."""
+
+    frequency: Counter[str] = field(default_factory=Counter)  # By label.
+    labels: dict[str, str] = field(default_factory=dict)  # Of each token that is a word.
+    notes: dict[str, Counter[str]] = field(default_factory=dict)  # What else a source counts of its tokens.
+
+    @classmethod
+    def of(cls, tokens: dict[str, int], label_of: Callable[[str], str]) -> "Survey":
+        survey = cls(labels=dict(zip(tokens, map(label_of, tokens), strict=True)))
+        for label, times in zip(survey.labels.values(), tokens.values(), strict=True):
+            survey.frequency[label] += times
+        return survey
+
+    def merged(self, other: "Survey") -> "Survey":
+        notes = {name: counts + other.notes[name] for name, counts in self.notes.items()}
+        return Survey(self.frequency + other.frequency, self.labels | other.labels, notes)
+
+    def rows(self, words: Names) -> dict[str, int]:
+        """Return the row of each token whose word is kept."""
+        return {token: row for token, label in self.labels.items() if (row := words.positions.get(label)) is not None}
+
+
+@dataclass(frozen=True)
+class Contexts(ABC):
+    """A source of contexts. By default it reads the words of running text, as lemmas of `language` if there is one."""
+
+    language: str | None
+    symmetric: ClassVar[bool] = False
+
+    def transcript(self, files: Sequence[PathLike]) -> Transcript:
+        return Transcript(files, running_text, split_lines)
+
+    def survey(self, transcript: Transcript, threads: int, progress: Progress | None) -> Survey:
+        return Survey.of(transcript.record(threads, progress), lemmatizer(self.language))
+
+    @abstractmethod
+    def tally(self, survey: Survey, words: Names) -> Tally:
+        """Return the way to count these words' contexts."""
+
+    @abstractmethod
+    def recipe(self, min_count: int) -> Recipe:
+        """Return what the counts remember of this source."""
