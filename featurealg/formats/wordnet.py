@@ -3,17 +3,31 @@
 import bisect
 import functools
 import os
-from collections.abc import Iterator
+import re
+import sys
+import zipfile
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from featurealg.algebra.taxonomy import Taxonomy, wrap_taxonomy
 from featurealg.formats.archive import damage_reported
 from featurealg.formats.files import PathLike
 from featurealg.runtime.checks import check_choice
-from featurealg.runtime.errors import MissingDependencyError
+from featurealg.runtime.errors import FormatError, MissingDependencyError
 
 _FOLDERS = ("/usr/share/wordnet", "/usr/local/WordNet-3.0/dict", "/usr/share/wordnet-3.0/dict")
+_NLTK_FOLDERS = (
+    "~/nltk_data",
+    *(f"{sys.prefix}/{under}nltk_data" for under in ("", "share/", "lib/")),
+    *(f"/usr/{under}/nltk_data" for under in ("share", "local/share", "lib", "local/lib")),
+    *([os.path.join(os.environ["APPDATA"], "nltk_data")] if "APPDATA" in os.environ else []),
+)
+# Where the database may lie within a folder that is named.
+_WITHIN = ("", "dict", "corpora/wordnet", "corpora/wordnet.zip")
 _PARTS = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 # The digit that stands for the part of speech in a sense key. 5 is a satellite adjective.
 _KEY_PARTS = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
@@ -67,12 +81,12 @@ class Synset:
 
 
 class WordNet:
-    """The database in a folder. A part of speech is "n", "v", "a" or "r"; words may have capitals and spaces."""
+    """The database in a folder or zip. A part of speech is "n", "v", "a" or "r"; words may have capitals and spaces."""
 
     def __init__(self, folder: PathLike) -> None:
         self.folder = Path(folder)
-        self._bytes = functools.cache(lambda name: (self.folder / name).read_bytes())
-        self._lines = functools.cache(lambda name: (self.folder / name).read_bytes().splitlines())
+        self._bytes = functools.cache(self._read)
+        self._lines = functools.cache(lambda name: self._read(name).splitlines())
         self._synset = functools.cache(self._read_synset)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -136,6 +150,14 @@ class WordNet:
         index = f"index.{_PARTS[pos]}"
         return [base for base in dict.fromkeys([word, *bases]) if any(self._entries(index, f"{base} "))]
 
+    def _read(self, name: str) -> bytes:
+        with damage_reported(self.folder):
+            if self.folder.is_dir():
+                return (self.folder / name).read_bytes()
+            with zipfile.ZipFile(self.folder) as archive:
+                members = {member.rpartition("/")[2]: member for member in archive.namelist()}
+                return archive.read(members[name])
+
     def _entries(self, name: str, prefix: str) -> Iterator[list[str]]:
         """Yield the fields of the lines of a sorted file that start with `prefix`."""
         if prefix.startswith(" "):  # Such lines are the license.
@@ -164,6 +186,121 @@ class WordNet:
             return Synset(pos, offset, lemmas, _LEXICOGRAPHER_FILES[int(fields[1])], gloss.strip(), pointers)
 
 
+class _Senses:
+    """WordNet as a `Hierarchy`. Senses are numbered in the order of the data files, and named like "dog.n.01"."""
+
+    def __init__(self, database: WordNet) -> None:
+        self._database = database
+        self._offsets: list[int] = []
+        self._spans: dict[str, tuple[int, int]] = {}
+        for pos, part in _PARTS.items():
+            data = np.frombuffer(database._bytes(f"data.{part}"), np.uint8)
+            starts = np.concatenate([[0], np.flatnonzero(data[:-1] == ord("\n")) + 1])
+            first = len(self._offsets)
+            self._offsets += starts[data[starts] != ord(" ")].tolist()  # The license's lines start with a space.
+            self._spans[pos] = first, len(self._offsets)
+        self.parents = functools.cache(functools.partial(self._linked, symbols=_ABOVE))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _senses_of, (self._database,)
+
+    def __len__(self) -> int:
+        return len(self._offsets)
+
+    def name(self, sense: int) -> str:
+        synset = self._database._synset(self._pos(sense), self._offsets[sense])
+        rank = self._database.synsets(synset.lemmas[0], synset.pos).index(synset) + 1
+        return f"{synset.lemmas[0].lower()}.{synset.pos}.{rank:02}"
+
+    def senses(self, word: str, pos: str) -> Mapping[int, float]:
+        if named := _SENSE_NAME.fullmatch(word):
+            rank = int(named["rank"])
+            return dict.fromkeys(list(self._listed(named["lemma"], named["pos"].replace("s", "a")))[rank - 1 : rank], 1)
+        found: dict[int, float] = {}
+        for part in pos or _PARTS:
+            for base in self._database.morphy(word, part):
+                found |= {sense: usual for sense, usual in self._listed(base, part).items() if sense not in found}
+        return found
+
+    def children(self, sense: int) -> Sequence[int]:
+        return self._linked(sense, _BELOW)
+
+    def opposites(self, sense: int) -> Sequence[int]:
+        return self._linked(sense, _OPPOSITE)
+
+    def implied(self, sense: int) -> Sequence[int]:
+        line = self._line(sense)
+        if line.split(None, 3)[2] == b"s":  # A shade of an adjective, as "huge" is of "large".
+            return self._linked(sense, _SIMILAR)
+        if line.split(None, 2)[1] == _PLACES and b" @i " in line:  # What is in Paris is in France.
+            return self._linked(sense, _PART_OF)
+        return self._linked(sense, _ENTAILED)
+
+    def derived(self, sense: int) -> Sequence[int]:
+        return self._linked(sense, _DERIVED)
+
+    def _listed(self, lemma: str, pos: str) -> dict[int, float]:
+        with damage_reported(self._database.folder):
+            entries = self._database._entries(f"index.{_PARTS[pos]}", f"{_key(lemma)} ")
+            senses = [self._number(pos, int(offset)) for entry in entries for offset in entry[-int(entry[2]) :]]
+        counts = self._database.tagged_counts(lemma, pos) if len(senses) > 1 else [0] * len(senses)
+        # Most senses were never tagged, and then only their order tells them apart.
+        weights = [count + 1 / rank for rank, count in enumerate(counts, 1)]
+        most = max(weights, default=1)
+        return {sense: weight / most for sense, weight in zip(senses, weights, strict=True)}
+
+    def _pos(self, sense: int) -> str:
+        return next(pos for pos, (_, end) in self._spans.items() if sense < end)
+
+    def _number(self, pos: str, offset: int) -> int:
+        sense = bisect.bisect_left(self._offsets, offset, *self._spans[pos])
+        if self._offsets[sense : sense + 1] != [offset]:
+            raise FormatError(f"{self._database.folder} is damaged: no synset starts at byte {offset}. Reinstall it.")
+        return sense
+
+    def _line(self, sense: int) -> bytes:
+        data, start = self._database._bytes(f"data.{_PARTS[self._pos(sense)]}"), self._offsets[sense]
+        return data[start : data.find(b"|", start)]
+
+    def _linked(self, sense: int, symbols: re.Pattern[bytes]) -> Sequence[int]:
+        targets = symbols.findall(self._line(sense))
+        return [self._number(pos.decode().replace("s", "a"), int(offset)) for offset, pos in targets]
+
+
+def _pointers(*symbols: str) -> re.Pattern[bytes]:
+    return re.compile(rf" (?:{'|'.join(map(re.escape, symbols))}) (\d{{8}}) ([nvasr]) ".encode())
+
+
+_ABOVE = _pointers(*_POINTERS["hypernyms"], *_POINTERS["instance_hypernyms"])
+_BELOW = _pointers(*_POINTERS["hyponyms"], *_POINTERS["instance_hyponyms"])
+_OPPOSITE, _ENTAILED, _DERIVED = (_pointers(*_POINTERS[name]) for name in ("antonyms", "entailments", "derivations"))
+_SIMILAR, _PART_OF = _pointers("&"), _pointers("#p")
+_PLACES = b"%02d" % _LEXICOGRAPHER_FILES.index("noun.location")
+_SENSE_NAME = re.compile(r"(?P<lemma>.+)\.(?P<pos>[nvasr])\.(?P<rank>\d{1,3})")
+
+
+@functools.cache
+def _senses_of(database: WordNet) -> _Senses:
+    return _Senses(database)
+
+
+def wordnet(path: PathLike | None = None) -> Taxonomy:
+    """Return WordNet as a taxonomy, with its antonyms and multiword entries. It is read on demand.
+
+    Parameters
+    ----------
+    path : path, optional
+        The folder that holds `data.noun`, or NLTK's `wordnet.zip`. By default it is $WNSEARCHDIR, or else Debian's
+        copy (`apt-get install wordnet-base`), or else NLTK's (`python -m nltk.downloader wordnet`).
+
+    Returns
+    -------
+    Taxonomy
+        A word stands for its most common sense. `senses(word)` names the others, like "dog.n.03".
+    """
+    return wrap_taxonomy(_senses_of(open_wordnet(path)))
+
+
 def _key(word: str) -> str:
     return word.lower().replace(" ", "_")
 
@@ -174,8 +311,14 @@ _shared = functools.cache(WordNet)
 def find_wordnet(folder: PathLike | None = None) -> WordNet | None:
     """Return the WordNet in `folder`, or else in $WNSEARCHDIR, or else where it is usually installed; or None."""
     named = folder or os.environ.get("WNSEARCHDIR")
-    places = (Path(place).expanduser() for place in ([named] if named else _FOLDERS))
-    return next((_shared(place.resolve()) for place in places if (place / "data.noun").is_file()), None)
+    nltk_folders = (*filter(None, os.environ.get("NLTK_DATA", "").split(os.pathsep)), *_NLTK_FOLDERS)
+    roots = [named] if named else [*_FOLDERS, *nltk_folders]
+    places = (Path(root).expanduser() / within for root in roots for within in _WITHIN)
+    return next((_shared(place.resolve()) for place in places if _holds_wordnet(place)), None)
+
+
+def _holds_wordnet(place: Path) -> bool:
+    return os.path.isfile(place / "data.noun") or (place.suffix == ".zip" and os.path.isfile(place))
 
 
 def open_wordnet(folder: PathLike | None = None) -> WordNet:
@@ -184,6 +327,7 @@ def open_wordnet(folder: PathLike | None = None) -> WordNet:
     if wordnet is None:
         raise MissingDependencyError(
             f"this needs WordNet, which is not in {folder or os.environ.get('WNSEARCHDIR') or _FOLDERS[0]}. "
-            "Run `apt-get install wordnet-base`, or set WNSEARCHDIR to the folder that holds data.noun."
+            "Run `apt-get install wordnet-base` or `python -m nltk.downloader wordnet`, or set WNSEARCHDIR to the "
+            "folder that holds data.noun."
         )
     return wordnet

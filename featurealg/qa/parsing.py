@@ -1,6 +1,5 @@
 """Raw text to parsed sentences, by spaCy."""
 
-import functools
 import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
@@ -9,34 +8,14 @@ from featurealg.formats.files import PathLike, open_text
 from featurealg.qa.focus import plain_question
 from featurealg.qa.questions import Entity, Parse, Parsed, Question, check_questions, with_parse
 from featurealg.runtime.blocks import Progress
-from featurealg.runtime.errors import FormatError, MissingDependencyError
+from featurealg.runtime.errors import FormatError
 from featurealg.runtime.limits import MAX_DOCUMENT_CHARACTERS, check_limit
+from featurealg.sentences.spacy_model import documents
 
-MODEL = "en_core_web_sm"
-_BATCH = 64
 # A blank line, a Markdown heading, a table row or a list item ends a paragraph. Other line ends may be mere wrapping.
 _PARAGRAPH = re.compile(r"^[ \t]*#.*|\S.*(?:\n(?![ \t]*(?:$|[#|]|[-*•] |\d{1,2}[.)] )).*)*", re.MULTILINE)
 # The parser's memory grows with the text, so a long paragraph is cut, at a sentence end if it has one.
 _PASSAGE = re.compile(r".{1,5000}\Z|.{1,5000}[.!?]\s|.{1,5000}\s|.{1,5000}", re.DOTALL)
-
-
-@functools.cache
-def pipeline() -> Any:
-    """Return spaCy's English model, or say how to install it."""
-    download = f"python -m spacy download {MODEL}"
-    try:
-        import spacy
-    except ImportError as error:
-        raise MissingDependencyError(
-            "raw text is parsed by spaCy, which is not installed. "
-            f'In the featurealg checkout, run: pip install ".[spacy]" && {download}'
-        ) from error
-    try:
-        return spacy.load(MODEL, exclude=["lemmatizer"])
-    except OSError as error:
-        raise MissingDependencyError(
-            f"raw text is parsed by spaCy's English model, which is not installed. Run: {download}"
-        ) from error
 
 
 def parse(questions: Iterable[Question], *, progress: Progress | None = None) -> list[Question]:
@@ -85,9 +64,7 @@ def read_sentences(
 
 
 def _docs(texts: list[str], progress: Progress | None) -> Iterator[Any]:
-    # spaCy makes tokens of extra spaces, and cannot store a lone surrogate.
-    tidied = (" ".join(text.encode(errors="replace").decode().split()) for text in texts)
-    for done, doc in enumerate(pipeline().pipe(tidied, batch_size=_BATCH), 1):
+    for done, doc in enumerate(documents(texts, without=["lemmatizer"]), 1):
         if progress:
             progress(done, len(texts))
         yield doc

@@ -1,0 +1,279 @@
+"""A parse to a tree, in which the many ways to say one thing have one form."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from featurealg.sentences import english
+from featurealg.sentences.phrasing import Word, phrased
+from featurealg.sentences.tree import (
+    ADJECTIVE,
+    ADVERB,
+    CLAUSE,
+    COMPLEMENT,
+    GAP,
+    JOIN,
+    MODIFIER,
+    NEGATION,
+    NOUN,
+    OBJECT,
+    OBLIQUE,
+    OPERATOR,
+    PARTICLE,
+    RELATIVE,
+    ROOT,
+    SUBJECT,
+    VERB,
+    Kind,
+    Role,
+    Token,
+    Tree,
+)
+
+_KINDS: dict[str, Kind] = defaultdict(
+    lambda: NOUN,
+    {
+        **dict.fromkeys(("VB", "VBD", "VBG", "VBN", "VBP", "VBZ", "MD"), VERB),
+        **dict.fromkeys(("JJ", "JJR", "JJS", "AFX"), ADJECTIVE),
+        **dict.fromkeys(("RB", "RBR", "RBS", "RP", "IN", "TO", "UH", "WRB"), ADVERB),
+    },
+)
+_ROLES = {
+    **dict.fromkeys(("nsubj", "csubj"), SUBJECT),
+    **dict.fromkeys(("dobj", "attr", "nsubjpass", "csubjpass", "pobj"), OBJECT),
+    **dict.fromkeys(("ccomp", "xcomp", "pcomp"), COMPLEMENT),
+    **dict.fromkeys(("relcl", "acl"), RELATIVE),
+    **dict.fromkeys(("advcl", "parataxis"), CLAUSE),
+    "prt": PARTICLE,
+}
+_SUBJECTS = frozenset(("nsubj", "csubj", "nsubjpass", "csubjpass", "expl"))
+_SILENT = frozenset(("punct", "cc", "preconj", "expl", "case", "auxpass", "mark", "aux"))
+_PREPOSITIONAL = frozenset(("prep", "agent", "dative"))
+_ARGUMENTS = (SUBJECT, OBJECT, OBLIQUE)
+_AUXILIARIES = ("be", "do", "have", "get", "to")
+
+
+def build(tokens: Sequence[Token]) -> Tree | None:
+    """Return the tree of a parse, or None if it has no words. Several sentences are joined by "and"."""
+    roots = [tree for root in phrased(tokens) for tree in _statements(root)]
+    return Tree("and", JOIN, parts=tuple(roots)) if len(roots) > 1 else next(iter(roots), None)
+
+
+def _statements(root: Word) -> list[Tree]:
+    if not any(map(str.isalnum, root.text)):
+        return [tree for below in root.below for tree in _statements(below)]
+    tree = _phrase(root, ROOT)
+    # A caption, such as "a man riding a horse", says that there is one.
+    is_caption = tree.kind is NOUN and any(child.role is RELATIVE for child in tree.children)
+    return [_existence(tree, (), ROOT, "", -1) if is_caption else tree]
+
+
+def _phrase(word: Word, role: Role, marker: str = "", passive: bool = False) -> Tree:
+    """Return the tree of a word with all that hangs on it, conjuncts included."""
+    conjuncts = [below for below in word.below if below.relation == "conj"] if word.below else ()
+    tree = _single(word, role, marker, passive)
+    if not conjuncts:
+        return tree
+    if tree.kind is VERB:
+        return _joined_clauses(word, tree, conjuncts)
+    connective = _connective(word)
+    others = [_phrase(conjunct, role, marker) for conjunct in conjuncts]
+    bare = not any(conjunct.quantifier for conjunct in conjuncts) and all(o.quantifier == "some" for o in others)
+    if word.quantifier and bare and connective == "or":  # "No dog or cat" has one determiner, over a union.
+        parts = tuple(part._replace(quantifier="", number=0) for part in (tree, *others))
+        return Tree("or", JOIN, role, (), tree.quantifier, tree.number, marker, parts)
+    if word.quantifier and bare and not tree.number:
+        others = [other._replace(quantifier=tree.quantifier) for other in others]
+    return Tree(connective, JOIN, role, marker=marker, parts=(tree, *others))
+
+
+def _connective(word: Word) -> str:
+    for below in word.below:
+        if below.relation == "cc":
+            return "or" if below.text in ("or", "nor") else "and"
+    return next((_connective(below) for below in word.below if below.relation == "conj"), "and")
+
+
+def _joined_clauses(word: Word, first: Tree, conjuncts: Iterable[Word]) -> Tree:
+    """A conjunct shares the subject if it has none, and the auxiliaries and "not" too if it has none of those."""
+    role, marker, connective = first.role, first.marker, _connective(word)
+    for conjunct in conjuncts:
+        relations = {below.relation for below in conjunct.below}
+        bare = not relations & {"aux", "auxpass", "neg"} and conjunct.tag[:2] == "VB"
+        passive = "auxpass" in relations or (bare and conjunct.tag == "VBN" and _is_passive(word))
+        shared: list[Tree] = []
+        if relations & _SUBJECTS:
+            second = _phrase(conjunct, RELATIVE if role is RELATIVE else ROOT)
+        else:
+            second = _phrase(conjunct, ROOT, passive=passive)
+            for child in first.children:
+                leads = child.position < word.position and (child.kind is GAP or child.role in (SUBJECT, OBJECT))
+                if leads or (child.role is OPERATOR and bare and child.position < word.position):
+                    shared.append(child)
+            if passive != _is_passive(word) and second.kind is VERB:
+                own = [c._replace(role=OBJECT if passive else SUBJECT) for c in shared if c.role is not OPERATOR]
+                second, shared = second._replace(children=(*own, *second.children)), []
+        rest = tuple(child for child in first.children if not any(child is other for other in shared))
+        parts = (first._replace(children=rest, role=ROOT, marker=""), second._replace(role=ROOT))
+        first = Tree(connective, JOIN, role, tuple(shared), marker=marker, parts=parts)
+    return first
+
+
+def _is_passive(word: Word) -> bool:
+    relations = [below.relation for below in word.below]
+    if "auxpass" in relations or "nsubjpass" in relations:
+        return True
+    return word.tag == "VBN" and word.relation == "acl" and "aux" not in relations
+
+
+def _single(word: Word, role: Role, marker: str, passive: bool) -> Tree:
+    """Return the tree of a word without its conjuncts."""
+    kind, lemma = _KINDS[word.tag], word.lemma
+    if word.is_gap:
+        return Tree("", GAP, role, marker=marker, position=word.position)
+    if word.quantifier or (role in _ARGUMENTS and (kind is not VERB or not word.below) and word.relation != "pcomp"):
+        kind = NOUN
+    quantifier = word.quantifier
+    if kind is NOUN and not quantifier and (role is not MODIFIER or word.relation in ("npadvmod", "appos")):
+        quantifier = "the" if word.tag in ("NNP", "PRP", "PRP$", "DT") else "some"
+    if not word.below:
+        gap = (_gap(word),) if role is RELATIVE and kind is VERB else ()
+        return Tree(lemma, kind, role, gap, quantifier, word.number, marker, (), word.position)
+
+    children: list[Tree] = []
+    existential = False
+    for below in word.below:
+        relation = below.relation
+        if relation == "conj":
+            continue
+        if relation == "expl":
+            existential = True
+        elif relation == "mark" or below.text == "to" == below.tag.lower() and relation == "aux":
+            marker = below.lemma if marker in ("", "that") else marker
+        elif below.tag == "WRB" and role is CLAUSE and not marker:
+            marker = below.lemma
+            continue
+        elif relation == "poss" and not word.quantifier:
+            quantifier = "the"
+        children += _dependents(below, word, kind, passive)
+    if kind is not VERB:
+        return Tree(lemma, kind, role, _flattened(children), quantifier, word.number, marker, (), word.position)
+    if role is RELATIVE and marker == "that" and not any(c.role is OBJECT for c in children):
+        marker = ""
+    if role is RELATIVE and not marker and not _has_gap(word):
+        children.insert(0, _gap(word))
+    children = _in_scope_order(children, word.position)
+    if existential and (thing := next((c for c in children if c.role in (OBJECT, SUBJECT)), None)):
+        return _existence(thing, [child for child in children if child is not thing], role, marker, word.position)
+    return Tree(lemma, VERB, role, tuple(children), "", 0, marker, (), word.position)
+
+
+def _has_gap(word: Word) -> bool:
+    return any(below.is_gap or (below.relation != "relcl" and _has_gap(below)) for below in word.below)
+
+
+def _gap(verb: Word) -> Tree:
+    """Return the unspoken argument of a clause such as "running", "seen by all" or "the cat chased"."""
+    relations = {below.relation for below in verb.below}
+    if relations & _SUBJECTS:
+        return Tree("", GAP, OBLIQUE if "dobj" in relations else OBJECT)
+    return Tree("", GAP, OBJECT if _is_passive(verb) or "agent" in relations else SUBJECT)
+
+
+def _dependents(word: Word, head: Word, head_kind: Kind, passive: bool) -> list[Tree]:
+    """Return what a word adds to its head's children: usually one tree, and none for a function word."""
+    relation, lemma = word.relation, word.lemma
+    if word.text in english.NEGATIONS and relation != "intj":
+        negation = Tree(english.NEGATIONS[word.text], NEGATION, OPERATOR, position=word.position)
+        return [negation, *_passed_up(word, head, head_kind)]
+    if relation == "aux" and lemma in english.MODALS:
+        return [Tree(lemma, ADVERB, OPERATOR, position=word.position)]
+    if relation == "preconj" and lemma == "neither":
+        return []
+    is_silent = relation in _SILENT and (relation not in ("aux", "auxpass") or lemma in _AUXILIARIES or "'" in lemma)
+    if is_silent or (lemma in english.EXPLETIVES and relation in ("advmod", "intj")) or not word.is_spoken:
+        return _passed_up(word, head, head_kind) if word.below else []
+    if relation in _PREPOSITIONAL or (word.tag == "IN" and any(below.relation == "pobj" for below in word.below)):
+        return _prepositional(word, head, head_kind, passive)
+    if relation == "poss":
+        return [_phrase(word, OBLIQUE, "of")]
+    if lemma in english.HEDGES and head_kind is VERB:
+        return [_phrase(word, OPERATOR)]
+    role = _ROLES.get(relation, MODIFIER)
+    if role is SUBJECT and head.tag == "VBN" and any(below.relation == "agent" for below in head.below):
+        role = OBJECT
+    return [_phrase(word, role)]
+
+
+def _passed_up(word: Word, head: Word, head_kind: Kind) -> list[Tree]:
+    return [tree for below in word.below for tree in _dependents(below, head, head_kind, False)]
+
+
+def _prepositional(word: Word, head: Word, head_kind: Kind, passive: bool) -> list[Tree]:
+    if word.tag not in ("IN", "TO", "RP", "RB", "VBG", "VBN", "JJ"):  # The "Mary" of "gave Mary a book".
+        return [_phrase(word, OBLIQUE, "to")]
+    marker = english.PREPOSITIONS.get(word.text, word.text)
+    is_agent = word.text == "by" and (word.relation == "agent" or passive or _is_passive(head))
+    trees: list[Tree] = []
+    alternatives: list[Tree] = []
+    governs = False
+    for below in word.below:
+        if below.relation == "conj":
+            alternatives += _prepositional(below, head, head_kind, passive)
+        elif below.relation not in ("pobj", "pcomp") or below.tag == "IN":
+            trees += _dependents(below, head, head_kind, passive)
+        elif below.relation == "pcomp" and _KINDS[below.tag] is VERB:
+            trees.append(_phrase(below, CLAUSE, marker))
+            governs = True
+        else:
+            tree = _phrase(below, SUBJECT) if is_agent else _phrase(below, OBLIQUE, marker)
+            if tree.quantifier == "no" and marker in ("with", "for"):  # "With no hat" leaves its verb asserted.
+                tree = tree._replace(quantifier="some", marker="without")
+            trees.append(tree)
+            governs = True
+    if not governs:
+        trees.append(Tree(word.text, ADVERB, PARTICLE, position=word.position))
+    if alternatives and _connective(word) == "or":
+        return [Tree("or", JOIN, OBLIQUE, parts=(*trees, *alternatives))]
+    return trees + alternatives
+
+
+def _flattened(children: list[Tree]) -> tuple[Tree, ...]:
+    """Return a noun's dependents with "that is brown" as "brown", and "brown and white" as two."""
+    flat: list[Tree] = []
+    for child in children:
+        if child.role is RELATIVE and child.word == "be" and len(child.children) > 1:
+            gap, *said = child.children
+            if gap.kind is GAP and all(c.role in (MODIFIER, OBLIQUE) and c.quantifier != "no" for c in said):
+                flat += _flattened(said)
+                continue
+        if child.role is MODIFIER and child.kind is JOIN and child.word == "and":
+            flat += _flattened(list(child.parts))
+        else:
+            flat.append(child)
+    return tuple(flat)
+
+
+def _in_scope_order(children: list[Tree], verb: int) -> list[Tree]:
+    """Scope follows the order of the words, but a condition comes first, and a fronted phrase after the subject."""
+    if len(children) < 2:
+        return children
+    conditions = [child for child in children if child.role is CLAUSE and child.marker in english.CONDITIONS]
+    fronted = [child for child in children if child.role is OBLIQUE and 0 <= child.position < verb]
+    if not conditions and not fronted:
+        return children
+    return [*conditions, *(child for child in children if child not in conditions + fronted), *fronted]
+
+
+def _existence(thing: Tree, rest: Sequence[Tree], role: Role, marker: str, position: int) -> Tree:
+    """Return "there is no dog barking" as "no dog barks"."""
+    before = [child for child in rest if child.role is OPERATOR or child.marker in english.CONDITIONS]
+    after = [child for child in rest if child not in before]
+    said = next((child for child in reversed(thing.children) if child.role is RELATIVE and not child.marker), None)
+    gap = next((child for child in said.children if child.kind is GAP), None) if said else None
+    if said and gap and gap.role is not OBLIQUE:
+        subject = thing._replace(role=gap.role, children=tuple(c for c in thing.children if c is not said))
+        children = (*before, subject, *(child for child in said.children if child is not gap), *after)
+        return said._replace(role=role, marker=marker, children=children)
+    places = [child for child in thing.children if child.role is OBLIQUE and child.marker != "of"][-1:]
+    subject = thing._replace(role=SUBJECT, children=tuple(c for c in thing.children if c not in places))
+    return Tree("be", VERB, role, (*before, subject, *places, *after), marker=marker, position=position)

@@ -1,0 +1,214 @@
+"""What the reasoner knows of English, as tables. The code that walks a tree names no word that is not logic's own."""
+
+from typing import NamedTuple
+
+from featurealg.sentences.tree import DOWN, FLAT, UP, Polarity
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(word.replace("_", " ") for word in text.split())
+
+
+def _each(groups: dict[str, str]) -> dict[str, str]:
+    """Return the key of its group for each word. "_" stands for a space."""
+    return {word: key for key, words in groups.items() for word in _words(words)}
+
+
+class Quantifier(NamedTuple):
+    """How a determiner bears on its noun and on the rest of its clause."""
+
+    noun: Polarity
+    clause: Polarity
+    #: The quantifiers that follow from it by logic.
+    implies: frozenset[str] = frozenset()
+    #: Those that follow too if there are such things, and they are the ones in view.
+    suggests: frozenset[str] = frozenset()
+    #: It is "not" and this quantifier, with `shift` added to its number.
+    denies: str = ""
+    shift: int = 0
+    #: It is "not", this quantifier, and "not" again.
+    dual: str = ""
+
+
+QUANTIFIERS = {
+    "some": Quantifier(UP, UP, suggests=_words("the several")),
+    "the": Quantifier(UP, UP, _words("some"), _words("several")),
+    "several": Quantifier(UP, UP, _words("some"), _words("the many")),
+    "many": Quantifier(UP, UP, _words("some several"), _words("the")),
+    "count": Quantifier(UP, UP, _words("some at_least"), _words("the several")),
+    "at least": Quantifier(UP, UP, _words("some"), _words("the several count")),
+    "every": Quantifier(DOWN, UP, suggests=_words("some the several many most almost_every"), dual="some"),
+    "almost every": Quantifier(FLAT, UP, _words("some most"), _words("several many")),
+    "most": Quantifier(FLAT, UP, _words("some"), _words("several many")),
+    "both": Quantifier(FLAT, UP, _words("some the"), _words("every count")),
+    "no": Quantifier(DOWN, DOWN, _words("few"), denies="some"),
+    "few": Quantifier(DOWN, DOWN, denies="many"),
+    "at most": Quantifier(DOWN, DOWN, denies="at least", shift=1),
+    "neither": Quantifier(FLAT, DOWN, suggests=_words("no")),
+    "exactly": Quantifier(FLAT, FLAT, _words("some at_least at_most count")),
+    "about": Quantifier(FLAT, FLAT, _words("some")),
+    "only": Quantifier(UP, DOWN, suggests=_words("some the")),
+}
+#: How each is spelled. "#" is a number, and "of" or "of the" may follow.
+DETERMINERS = _each(
+    {
+        "some": "a an some another any either a_little a_bit_of a_single at_least_a at_least_some one",
+        "the": "the this that these those",
+        "several": "several a_few at_least_a_few various a_couple a_couple_of a_number_of multiple",
+        "many": "many much a_lot_of lots_of plenty_of numerous a_great_deal_of",
+        "count": "# the_# these_# those_#",
+        "at least": "at_least_# no_less_than_# no_fewer_than_# not_less_than_# #_or_more more_than_# over_#",
+        "every": "every each all all_the all_# every_single each_and_every each_one_of every_one_of",
+        "almost every": "almost_every almost_all nearly_every nearly_all",
+        "most": "most at_least_half more_than_half the_majority_of a_majority_of",
+        "both": "both both_the",
+        "no": "no none_of not_a_single not_one zero",
+        "few": "few very_few almost_no hardly_any very_little",
+        "at most": "at_most_# no_more_than_# not_more_than_# up_to_# #_or_fewer fewer_than_# less_than_#",
+        "neither": "neither",
+        "exactly": "exactly_# only_# just_# precisely_#",
+        "about": "about_# around_# roughly_# approximately_# nearly_# almost_# half half_the",
+        "only": "only only_the",
+    }
+)
+#: What a spelling adds to its number: "more than 3" is "at least 4".
+SHIFTS = {"more than #": 1, "over #": 1, "fewer than #": -1, "less than #": -1}
+#: Spellings that are determiners only where the parser hangs their first word on the noun or its number.
+DOUBTFUL = _words("that this these those either neither both all each only much most about around over up just half one")
+NUMBERS = {
+    **{word: at for at, word in enumerate("one two three four five six seven eight nine ten eleven twelve".split(), 1)},
+    **{word: at for at, word in enumerate("thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split(), 13)},
+    **{word: 10 * at for at, word in enumerate("twenty thirty forty fifty sixty seventy eighty ninety".split(), 2)},
+}
+MULTIPLES = {"dozen": 12, "hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9}
+
+#: The nouns that lie above all of their sort, and the pronouns that are a quantifier and one of them.
+PERSON, THING = "person", "thing"
+PRONOUNS = {
+    **{
+        opening + ending: (quantifier, noun)
+        for opening, quantifier in {"some": "some", "any": "some", "every": "every", "no": "no"}.items()
+        for ending, noun in {"one": PERSON, "body": PERSON, "thing": THING}.items()
+    },
+    "none": ("no", THING),
+}
+#: As the subject of a plain statement these mean "every".
+FREE_CHOICE = _words("any anyone anybody anything")
+PERSONAL = _each(
+    {
+        "i": "i me my",
+        "you": "you your",
+        "he": "he him his",
+        "she": "she her",
+        "it": "it its",
+        "we": "we us our",
+        "they": "they them their",
+    }
+)
+PEOPLE = _words("i you he she we")
+RELATIVE_PRONOUNS = _words("who whom which that whose")
+#: Lemmas that a tagger does not give.
+LEMMAS = _each({"not": "n't n’t nt", "will": "wo 'll ’ll", "can": "ca", "would": "'d ’d", "person": "people persons"})
+
+NEGATIONS = _each({"not": "not n't n’t nt no", "never": "never nowhere", "rarely": "rarely seldom hardly scarcely barely"})
+WEAKER_NEGATIONS = {"never": _words("not rarely")}
+#: What they qualify need not be so. Other auxiliaries only carry tense, which is ignored.
+MODALS = _words("can could may might must should would ought will shall")
+HEDGES = _words(
+    "allegedly supposedly reportedly purportedly apparently seemingly probably possibly maybe perhaps presumably "
+    "hopefully likely almost nearly falsely wrongly mistakenly formerly potentially conceivably arguably ostensibly"
+)
+#: Words that add nothing to what must be true.
+EXPLETIVES = _words("please ever even also too really actually indeed certainly definitely either yet just currently")
+#: Adjectives that are no intersection: a fake gun is not a gun, and an alleged thief need not be a thief.
+PRIVATIVES = _words(
+    "fake false counterfeit former alleged supposed so-called purported putative would-be imaginary fictional "
+    "fictitious pretend phony bogus mock toy ex future potential possible suspected artificial imitation forged "
+    "virtual prospective aspiring mythical apparent presumed self-proclaimed pseudo faux sham accused wannabe "
+    "probable nonexistent imagined reputed rumored simulated replica onetime erstwhile"
+)
+#: Adjectives that pick by rank, so that nothing about their noun can change. Superlatives do so too.
+RANKING = _words("first second third last only")
+
+#: Verbs and adjectives that reverse their complement, and those of them that reverse an object too.
+REVERSE_OBJECT = _words("lack avoid prevent forbid prohibit ban refuse deny doubt")
+REVERSE_COMPLEMENT = REVERSE_OBJECT | _words(
+    "fail decline neglect forget refrain dispute impossible unable unlikely unwilling false untrue doubtful"
+)
+#: With "to", they say that their complement does not happen.
+FAILURES = _words("fail refuse decline neglect forget unable")
+#: Their complement is true, even when they are negated. With "to" it is not.
+FACTIVES = _words(
+    "know realize realise regret remember forget notice discover learn recognize reveal aware glad sorry happy sad "
+    "surprised understand find"
+)
+#: Their complement is true when they are.
+IMPLICATIVES = _words(
+    "manage begin start continue keep finish happen dare succeed force make cause help let see watch hear prove show "
+    "confirm true go come sit stand lie be get have enjoy spend walk run stop_to"
+)
+#: Subject and object may change places.
+SYMMETRIC = _words("marry meet resemble equal date be")
+
+#: How a preposition or conjunction bears on what it introduces. The rest are upward.
+MARKERS = {
+    "without": DOWN,
+    "if": DOWN,
+    "whenever": DOWN,
+    "unless": UP,
+    "instead of": DOWN,
+    "except": FLAT,
+    "whether": FLAT,
+}
+#: The clause that they hang on is not asserted.
+CONDITIONS = _words("if unless whenever whether provided providing assuming supposing in_case")
+#: The clause that they introduce is asserted.
+ASSERTING = _words("because since after before although though while whereas as when where so once by that until") | {""}
+#: Spellings of several words, and synonyms, under one preposition.
+PREPOSITIONS = _each(
+    {
+        "near": "near next_to close_to beside alongside",
+        "in front of": "in_front_of",
+        "on": "on_top_of upon atop",
+        "in": "inside inside_of within in_the_middle_of",
+        "outside": "outside_of",
+        "out of": "out_of",
+        "off": "off_of",
+        "under": "beneath underneath below",
+        "toward": "towards",
+        "from": "away_from",
+        "among": "amongst amid",
+        "instead of": "instead_of rather_than",
+        "except": "except_for apart_from",
+        "because of": "because_of due_to",
+    }
+)
+#: Prepositions and particles that exclude one another.
+OPPOSITE_MARKERS = frozenset(
+    frozenset(pair.replace("_", " ").split("/"))
+    for pair in (
+        "in/outside in/out in/out_of into/out_of on/off onto/off up/down over/under above/under on/under with/without "
+        "behind/in_front_of before/after to/from toward/from into/from for/against indoors/outdoors inside/outside"
+    ).split()
+)
+#: Prepositions that say no more than "at" or "along" a place, and often stand for one another.
+PLACES = _words("in on at into onto through across along over around near by down up to toward of among")
+#: "a group of dogs" is some dogs, and "a piece of bread" is some bread.
+COLLECTIVES = _words("group bunch herd flock pack pair crowd team piece slice bit kind sort type set")
+#: Verbs that a preposition can say: a man in a hat wears it.
+SAID_BY_MARKER = {
+    "wear": _words("in with"),
+    "dress": _words("in"),
+    "have": _words("with of"),
+    "hold": _words("with"),
+    "carry": _words("with"),
+    "use": _words("with"),
+    "ride": _words("on"),
+}
+#: Words that shape a sentence, so that changing one is more than a change of vocabulary.
+GRAMMAR = frozenset(
+    word
+    for table in (DETERMINERS, PRONOUNS, NEGATIONS, MODALS, MARKERS, ASSERTING, PREPOSITIONS, PLACES, REVERSE_COMPLEMENT)
+    for phrase in table
+    for word in phrase.split()
+).union(*OPPOSITE_MARKERS, _words("and or nor but is are was were be been being")) - _words("a an")

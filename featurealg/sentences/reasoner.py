@@ -1,0 +1,127 @@
+"""Entailment and contradiction between two sentences."""
+
+import itertools
+from collections.abc import Iterable, Iterator, Sized
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from featurealg.algebra.space import Space, check_space
+from featurealg.algebra.taxonomy import Taxonomy
+from featurealg.formats.spaces import starter
+from featurealg.runtime.blocks import Array, Progress
+from featurealg.runtime.errors import InputError
+from featurealg.sentences.judging import CONTRADICTION, ENTAILMENT, NEUTRAL, Finding, by_logic, with_slack
+from featurealg.sentences.lexicon import Lexicon
+from featurealg.sentences.polarity import marked
+from featurealg.sentences.reading import Reading, read_all
+from featurealg.sentences.steps import Step
+
+LABELS = (ENTAILMENT, CONTRADICTION, NEUTRAL)
+# Pairs that are parsed together. A sentence that recurs among them is parsed once.
+_BATCH = 2048
+
+
+class Judgment(NamedTuple):
+    """What a reasoner makes of a pair.
+
+    Attributes
+    ----------
+    label : str
+        "entailment", "contradiction" or "neutral".
+    score : float
+        How nearly the hypothesis follows, from 0 to 1. It is at least 0.5 just for "entailment". It is no probability.
+    steps : tuple of str
+        What differs between the sentences, and why that is or is not allowed.
+    premise, hypothesis : str
+        The sentences with each word's polarity: ↑ upward, ↓ downward or = flat.
+    """
+
+    label: str
+    score: float
+    steps: tuple[str, ...]
+    premise: str
+    hypothesis: str
+
+
+class Reasoner:
+    """Judges whether one English sentence entails or contradicts another, by the roles and polarities of their words.
+
+    A sentence is text, which spaCy parses; or one sentence of CoNLL-U, with the labels of Universal Dependencies or of
+    spaCy; or a spaCy Doc.
+
+    Parameters
+    ----------
+    space : Space, optional
+        Says which word is included in which, where the taxonomy lacks one of the two. With neither a space nor a
+        taxonomy, it is the starter.
+    taxonomy : Taxonomy, optional
+        Such as `fa.wordnet()`.
+    strict : bool
+        Answer only what follows by logic. By default, small departures are allowed, since parsers err, and both
+        sentences are taken to describe one scene.
+    """
+
+    def __init__(self, space: Space | None = None, *, taxonomy: Taxonomy | None = None, strict: bool = False) -> None:
+        if isinstance(space, Taxonomy):
+            raise InputError("the first argument is a space. Write Reasoner(taxonomy=...).")
+        if space is None and taxonomy is None:
+            space = starter()
+        self._lexicon = Lexicon(space if space is None else check_space(space), taxonomy)
+        self.strict = bool(strict)
+
+    @property
+    def space(self) -> Space | None:
+        return self._lexicon.space
+
+    @property
+    def taxonomy(self) -> Taxonomy | None:
+        return self._lexicon.taxonomy
+
+    def judge(self, premise: Any, hypothesis: Any) -> Judgment:
+        """Return the judgment of a pair. It is "neutral", with the reason as its step, if a side cannot be read."""
+        return next(self.judge_all([(premise, hypothesis)]))
+
+    def judge_all(self, pairs: Iterable[tuple[Any, Any]], *, progress: Progress | None = None) -> Iterator[Judgment]:
+        """Yield the judgment of each (premise, hypothesis). Pairs are read in batches, so a stream may be endless."""
+        for readings, finding in self._findings(pairs, progress):
+            sides = ("" if side.fault else marked(side.tokens, side.marking.terms) for side in readings)
+            yield Judgment(finding.label, finding.score, tuple(map(str, finding.steps)), *sides)
+
+    def predict(self, pairs: Iterable[tuple[Any, Any]], *, progress: Progress | None = None) -> Array:
+        """Return the label of each pair."""
+        return np.array([finding.label for _, finding in self._findings(pairs, progress)], dtype=str)
+
+    def decision_function(self, pairs: Iterable[tuple[Any, Any]], *, progress: Progress | None = None) -> Array:
+        """Return the score of each pair."""
+        return np.array([finding.score for _, finding in self._findings(pairs, progress)], dtype=float)
+
+    def _findings(self, pairs: Any, progress: Progress | None) -> Iterator[tuple[list[Reading], Finding]]:
+        if isinstance(pairs, str) or not isinstance(pairs, Iterable):
+            raise InputError(f"pairs must be a list of (premise, hypothesis); got {pairs!r:.80}.")
+        total = len(pairs) if isinstance(pairs, Sized) else 0
+        rows, done = iter(pairs.itertuples(index=False) if hasattr(pairs, "itertuples") else pairs), 0
+        while batch := list(itertools.islice(rows, _BATCH)):
+            readings = read_all([side for pair in batch for side in _sides(pair)])
+            for at in range(0, len(readings), 2):
+                yield readings[at : at + 2], self._find(*readings[at : at + 2])
+            done += len(batch)
+            if progress:
+                progress(done, total)
+
+    def _find(self, premise: Reading, hypothesis: Reading) -> Finding:
+        for name, side in (("premise", premise), ("hypothesis", hypothesis)):
+            if side.fault:
+                return Finding(NEUTRAL, 0.0, [Step(f"the {name} cannot be read: {side.fault}")])
+        return (by_logic if self.strict else with_slack)(premise, hypothesis, self._lexicon)
+
+    def __repr__(self) -> str:
+        return f"Reasoner({self.space!r}, taxonomy={self.taxonomy!r}, strict={self.strict})"
+
+
+def _sides(pair: Any) -> list[Any]:
+    sides = list(pair) if isinstance(pair, Iterable) and not isinstance(pair, str | set | dict) else []
+    if len(sides) != 2:
+        raise InputError(f"each pair must be (premise, hypothesis); got {pair!r:.80}. For one pair, use judge.")
+    # A table's empty cell is an empty sentence, which should not stop a batch.
+    return ["" if side is None or (isinstance(side, float) and side != side) else side for side in sides]
