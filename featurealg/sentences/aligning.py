@@ -39,7 +39,9 @@ _MOST_REPLACED = 3
 class Alignment:
     """How a premise's terms pair with a hypothesis's, and the steps between them."""
 
-    def __init__(self, premise: Sequence[Term], hypothesis: Sequence[Term], lexicon: Lexicon, edit: bool = False) -> None:
+    def __init__(
+        self, premise: Sequence[Term], hypothesis: Sequence[Term], lexicon: Lexicon, edit: bool = False
+    ) -> None:
         self._premise, self._hypothesis, self._lexicon = premise, hypothesis, lexicon
         #: Each term's partner on the other side.
         self._partner: dict[Term, Term] = {}
@@ -173,7 +175,9 @@ class Alignment:
         polarity = term.polarity if holds or term.parent is None else term.site
         if term.kind is NEGATION:
             return 0.0, polarity  # It shows in the polarities of the words in its scope.
-        if term.choice and any(other in partner or other in self._holding for other in term.choice if other is not term):
+        if term.choice and any(
+            other in partner or other in self._holding for other in term.choice if other is not term
+        ):
             polarity = -term.polarity
         elif is_guard(tree) and (term.parent in partner or term.parent in self._holding):
             return FAULT, polarity
@@ -203,7 +207,9 @@ class Alignment:
     def _is_local(self) -> bool:
         """Return whether only whole phrases came or went, and none that bears on the rest."""
         unpaired = [term for term in (*self._premise, *self._hypothesis) if term not in self._partner]
-        return not any(term in self._holding or (term.kind is NEGATION and term.parent in self._partner) for term in unpaired)
+        return not any(
+            term in self._holding or (term.kind is NEGATION and term.parent in self._partner) for term in unpaired
+        )
 
     def _check_pairs(self, is_local: bool) -> None:
         for first, second in self._pairs:
@@ -217,17 +223,31 @@ class Alignment:
                 self.steps.append(Step(f'"{first.word}" changes its polarity', FAULT))
                 return
             for narrow, broad in _orders(first, second):
-                if narrow.choice and not broad.choice and any(self._partner.get(t, broad) is not broad for t in narrow.choice):
+                if (
+                    narrow.choice
+                    and not broad.choice
+                    and any(self._partner.get(t, broad) is not broad for t in narrow.choice)
+                ):
                     self.steps.append(Step(f'"{narrow.word}" is only one of the alternatives', FAULT))
-                if broad.asserted and not narrow.asserted and broad.kind is VERB and broad is second and not narrow.choice:
+                if (
+                    broad.asserted
+                    and not narrow.asserted
+                    and broad.kind is VERB
+                    and broad is second
+                    and not narrow.choice
+                ):
                     self.steps.append(Step(f'"{narrow.word}" is not asserted', FAULT))
                 for link in broad.below:
-                    if (dependent := self._partner.get(link.dependent)) is not None and link.dependent not in self._covered:
+                    if (
+                        dependent := self._partner.get(link.dependent)
+                    ) is not None and link.dependent not in self._covered:
                         doubt = link_doubt(link, narrow, dependent)
                         if doubt is None:
                             self.clashes.append((narrow, broad))
                         elif doubt:
-                            self.steps.append(Step(f'"{dependent.word}" has another role toward "{narrow.word}"', doubt))
+                            self.steps.append(
+                                Step(f'"{dependent.word}" has another role toward "{narrow.word}"', doubt)
+                            )
 
 
 _CLAUSES = (COMPLEMENT, CLAUSE, RELATIVE)
@@ -286,7 +306,9 @@ def _likeness(first: Term, second: Term) -> float:
 def _entry_part(term: Term) -> Term | None:
     for link in term.below:
         part = link.dependent
-        if link.role is PARTICLE or (link.role is MODIFIER and part.position == term.position - 1 and term.kind is NOUN):
+        if link.role is PARTICLE or (
+            link.role is MODIFIER and part.position == term.position - 1 and term.kind is NOUN
+        ):
             return part
     return None
 

@@ -74,7 +74,9 @@ DETERMINERS = _each(
 #: What a spelling adds to its number: "more than 3" is "at least 4".
 SHIFTS = {"more than #": 1, "over #": 1, "fewer than #": -1, "less than #": -1}
 #: Spellings that are determiners only where the parser hangs their first word on the noun or its number.
-DOUBTFUL = _words("that this these those either neither both all each only much most about around over up just half one")
+DOUBTFUL = _words(
+    "that this these those either neither both all each only much most about around over up just half one"
+)
 NUMBERS = {
     **{word: at for at, word in enumerate("one two three four five six seven eight nine ten eleven twelve".split(), 1)},
     **{word: at for at, word in enumerate("thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split(), 13)},
@@ -110,7 +112,9 @@ RELATIVE_PRONOUNS = _words("who whom which that whose")
 #: Lemmas that a tagger does not give.
 LEMMAS = _each({"not": "n't n’t nt", "will": "wo 'll ’ll", "can": "ca", "would": "'d ’d", "person": "people persons"})
 
-NEGATIONS = _each({"not": "not n't n’t nt no", "never": "never nowhere", "rarely": "rarely seldom hardly scarcely barely"})
+NEGATIONS = _each(
+    {"not": "not n't n’t nt no", "never": "never nowhere", "rarely": "rarely seldom hardly scarcely barely"}
+)
 WEAKER_NEGATIONS = {"never": _words("not rarely")}
 #: What they qualify need not be so. Other auxiliaries only carry tense, which is ignored.
 MODALS = _words("can could may might must should would ought will shall")
@@ -163,7 +167,9 @@ MARKERS = {
 #: The clause that they hang on is not asserted.
 CONDITIONS = _words("if unless whenever whether provided providing assuming supposing in_case")
 #: The clause that they introduce is asserted.
-ASSERTING = _words("because since after before although though while whereas as when where so once by that until") | {""}
+ASSERTING = _words("because since after before although though while whereas as when where so once by that until") | {
+    ""
+}
 #: Spellings of several words, and synonyms, under one preposition.
 PREPOSITIONS = _each(
     {
@@ -208,7 +214,17 @@ SAID_BY_MARKER = {
 #: Words that shape a sentence, so that changing one is more than a change of vocabulary.
 GRAMMAR = frozenset(
     word
-    for table in (DETERMINERS, PRONOUNS, NEGATIONS, MODALS, MARKERS, ASSERTING, PREPOSITIONS, PLACES, REVERSE_COMPLEMENT)
+    for table in (
+        DETERMINERS,
+        PRONOUNS,
+        NEGATIONS,
+        MODALS,
+        MARKERS,
+        ASSERTING,
+        PREPOSITIONS,
+        PLACES,
+        REVERSE_COMPLEMENT,
+    )
     for phrase in table
     for word in phrase.split()
 ).union(*OPPOSITE_MARKERS, _words("and or nor but is are was were be been being")) - _words("a an")

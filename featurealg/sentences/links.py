@@ -82,7 +82,9 @@ def _is_near(first: Term, second: Term) -> bool:
     if first.kind is NOUN is second.kind and (_is_subject(first) != _is_subject(second)):
         subject, other = (first, second) if _is_subject(first) else (second, first)
         return _lies_under(other, subject)
-    return not _verbs_of(first).isdisjoint(_verbs_of(second)) or _lies_under(first, second) or _lies_under(second, first)
+    return (
+        not _verbs_of(first).isdisjoint(_verbs_of(second)) or _lies_under(first, second) or _lies_under(second, first)
+    )
 
 
 def _is_subject(term: Term) -> bool:

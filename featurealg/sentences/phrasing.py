@@ -8,7 +8,9 @@ from featurealg.sentences import english
 from featurealg.sentences.tree import Token
 
 _NUMERAL = re.compile(r"\d{1,3}(,\d{3}){1,5}|\d{1,15}(\.\d{1,15})?")
-_WITHIN_NOUN_PHRASE = frozenset(("det", "amod", "compound", "nummod", "nmod", "advmod", "quantmod", "npadvmod", "punct"))
+_WITHIN_NOUN_PHRASE = frozenset(
+    ("det", "amod", "compound", "nummod", "nmod", "advmod", "quantmod", "npadvmod", "punct")
+)
 _DETERMINING = frozenset(("det", "predet", "amod", "nummod", "quantmod", "advmod", "nmod", "compound"))
 _NOMINAL_TAGS = ("NN", "JJ", "VBG", "VBN", "PRP", "CD", "RB", "DT", "``", "FW")
 _END = ""

@@ -214,7 +214,9 @@ class _Prover:
         if not (first or second or narrow or broad):
             yield self._described(verb, other, way)
 
-    def _matched(self, scope: Tree, first: Scopes, verb: Tree, like: Tree, second: Scopes, other: Tree, way: int) -> Proof:
+    def _matched(
+        self, scope: Tree, first: Scopes, verb: Tree, like: Tree, second: Scopes, other: Tree, way: int
+    ) -> Proof:
         """Prove it by pairing two scopes, and then what they take scope over."""
         if (scope.role, scope.marker) != (like.role, like.marker) or _joins_arguments(scope):
             return None
@@ -243,7 +245,11 @@ class _Prover:
             return None
         if effect == FLAT and scope.quantifier != like.quantifier:
             return None
-        changed = () if (scope.quantifier, scope.number) == (like.quantifier, like.number) else (_requantified(scope, like, way),)
+        changed = (
+            ()
+            if (scope.quantifier, scope.number) == (like.quantifier, like.number)
+            else (_requantified(scope, like, way),)
+        )
         for name in dict.fromkeys((like.quantifier, scope.quantifier)):
             quantifier = english.QUANTIFIERS[name]
             # "The" names one thing in both sentences, so the hypothesis can only say less of it.
@@ -325,7 +331,10 @@ def _joins_arguments(scope: Tree) -> bool:
 
 def _can_go(scope: Tree, rest: Scopes, verb: Tree) -> bool:
     """Return whether a clause stays true without an argument: what was done with a knife was done."""
-    if scope.quantifier not in ("some", "the") and "some" not in english.QUANTIFIERS.get(scope.quantifier, _NONE).implies:
+    if (
+        scope.quantifier not in ("some", "the")
+        and "some" not in english.QUANTIFIERS.get(scope.quantifier, _NONE).implies
+    ):
         return False
     if scope_effect(scope) != UP or is_guard(scope) or head_effect(verb, scope) != UP:
         return False

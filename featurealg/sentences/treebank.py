@@ -66,7 +66,9 @@ def read_conllu(text: str) -> list[Token]:
 def _check_tree(words: list[Any]) -> None:
     for number, word in enumerate(words, 1):
         if word["id"] != number or word.get("head") not in range(len(words) + 1) or not word.get("deprel"):
-            raise FormatError(f"word {number} of its CoNLL-U needs that ID, a head within the sentence, and a relation.")
+            raise FormatError(
+                f"word {number} of its CoNLL-U needs that ID, a head within the sentence, and a relation."
+            )
     for word in words:
         head = word["head"]
         for _ in words:

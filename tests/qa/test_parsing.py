@@ -5,6 +5,7 @@ import pytest
 from featurealg import qa
 from featurealg.qa import parsing
 from featurealg.qa.questions import Entity
+from featurealg.sentences import spacy_model
 
 
 def test_the_real_model_gives_tags_a_tree_and_entities(spacy_model):
@@ -20,7 +21,7 @@ def test_the_real_model_gives_tags_a_tree_and_entities(spacy_model):
 
 @pytest.fixture
 def unloaded(monkeypatch):
-    monkeypatch.setattr(parsing, "pipeline", parsing.pipeline.__wrapped__)
+    monkeypatch.setattr(spacy_model, "pipeline", spacy_model.pipeline.__wrapped__)
 
 
 def test_without_spacy_the_message_has_the_install_command(unloaded, monkeypatch):
