@@ -15,11 +15,12 @@ def convert(
     source: Annotated[Path, typer.Argument(metavar="IN")],
     output: Annotated[Path, typer.Argument(metavar="OUT")],
     negative: Annotated[str, typer.Option(help="For signed weights: raise, clip or split.")] = "raise",
+    repeats: Annotated[str, typer.Option(help="For a word on several lines: raise, or keep the first.")] = "raise",
     as_json: JsonOption = False,
 ) -> None:
-    """Convert a space between formats: .npz, .sm, .vec, .mtx and .jsonl. The suffixes pick them."""
+    """Convert a space between formats: .npz, .sm, .vec or GloVe's .txt, .mtx or .mm, and .jsonl."""
     check_destination(output)
-    write_space(fa.load(source, negative=negative), output, as_json)  # type: ignore[arg-type]
+    write_space(fa.load(source, negative=negative, repeats=repeats), output, as_json)  # type: ignore[arg-type]
 
 
 def write_space(space: "fa.Space", path: Path, as_json: bool) -> None:

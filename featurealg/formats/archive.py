@@ -1,21 +1,25 @@
 """A versioned `.npz` of arrays and a JSON header, without pickle. Spaces and models are stored in it."""
 
 import json
+import math
+import os
 import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 
 from featurealg.formats.files import PathLike, existing, split_suffix, write_bytes
 from featurealg.runtime.blocks import Array, map_blocks
 from featurealg.runtime.errors import FeatureAlgError, FormatError, InputError, LimitError
-from featurealg.runtime.limits import MAX_ARCHIVE_BYTES, check_limit
+from featurealg.runtime.limits import MAX_ARCHIVE_BYTES, MAX_NONZEROS, check_limit
 
 #: The newest format version of each kind. Every older one must still open.
 VERSIONS = {"space": 1, "entailer": 1, "answer ranker": 1, "index": 1, "hypernym ranker": 1, "relation model": 1}
 HEADER = "featurealg"
+_MOST_END_BYTES = 22 + 2**16  # The end record and its comment.
+_MOST_EXPANSION = {zipfile.ZIP_STORED: 1, zipfile.ZIP_DEFLATED: 1032}
 
 
 def save_archive(
@@ -39,6 +43,7 @@ def load_archive(path: PathLike, kind: str) -> tuple[dict[str, Any], dict[str, A
         size = sum(member.file_size for member in archive.infolist())
         check_limit(f"{path}: its unpacked bytes", size, MAX_ARCHIVE_BYTES, "Split it by rows.")
         members = {member.filename.removesuffix(".npy"): member for member in archive.infolist()}
+        _check_directory(file, list(members.values()))
         header = json.loads(_read(archive, members.pop(HEADER)).tobytes()) if HEADER in members else {}
         found = header.get("kind", "space")
         if found != kind:
@@ -50,6 +55,19 @@ def load_archive(path: PathLike, kind: str) -> tuple[dict[str, Any], dict[str, A
             )
         arrays = map_blocks(lambda member: _read(archive, member), list(members.values()), None if size > 2**26 else 1)
         return header, dict(zip(members, arrays, strict=True))
+
+
+def _check_directory(file: IO[bytes], members: list[zipfile.ZipInfo]) -> None:
+    """No checksum covers a zip's directory, and zipfile does not notice if one entry swallows the next."""
+    length = file.seek(0, os.SEEK_END)
+    file.seek(max(0, length - _MOST_END_BYTES))
+    end_record = file.read().rpartition(b"PK\x05\x06")[2]
+    if int.from_bytes(end_record[6:8], "little") not in (len(members), 0xFFFF):
+        raise ValueError("some of its arrays are missing from its directory")
+    for member in members:
+        most = _MOST_EXPANSION.get(member.compress_type, MAX_ARCHIVE_BYTES) * min(member.compress_size, length)
+        if member.file_size > most:
+            raise ValueError(f"{member.filename} is not the size that it claims")
 
 
 def _a(kind: str) -> str:
@@ -65,8 +83,9 @@ def _read(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Array:
         if dtype.hasobject:
             raise ValueError(f"{member.filename} is pickled, and unpickling could run code")
         # numpy would allocate whatever the header claims.
-        if np.prod(shape, dtype=object) * dtype.itemsize != member.file_size - stream.tell():
+        if math.prod(shape) * dtype.itemsize != member.file_size - stream.tell():
             raise ValueError(f"{member.filename} is not the size that it claims")
+        check_limit(f"the values in {member.filename}", math.prod(shape), MAX_NONZEROS, "Split it by rows.")
         stream.seek(0)
         return np.lib.format.read_array(stream, allow_pickle=False)
 

@@ -9,7 +9,7 @@ import itertools
 import re
 import warnings
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -18,13 +18,13 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from featurealg.algebra.canonical import Negative, check_shape
+from featurealg.algebra.canonical import check_shape
 from featurealg.algebra.labels import Labels
 from featurealg.algebra.space import Space, owning_space
 from featurealg.formats.files import PathLike, bad_line, filled_lines, line_blocks, write_texts
 from featurealg.formats.guard import guarding
 from featurealg.formats.label_files import LABEL_SUFFIXES, beside, find_beside, label_lines
-from featurealg.formats.spelling import NUMBER, NUMBER_REMEDY, number_texts, rows_of, spelled
+from featurealg.formats.spelling import NUMBER, NUMBER_REMEDY, Reading, number_texts, rows_of, spelled
 from featurealg.runtime.blocks import Array, map_blocks, slices, thread_count
 from featurealg.runtime.errors import FeatureAlgWarning, FormatError
 
@@ -32,13 +32,15 @@ _BLOCK_BYTES = 2**20  # Small enough to be checked within the cache.
 _BLOCKS_PER_TABLE = 96  # Many, as pandas sorts each table's labels anew.
 _MOST_THREADS = 4  # Each holds a table's text, and several times its size while parsing.
 # It shows pandas that there are three columns, and that labels such as 007 are not numbers.
-_FIRST_LINE = b"word feature 0\n"
+_FIRST_LINE = b"word\tfeature\t0\n"
 # Before 3.1, pandas misreads the last digits of a float unless it is asked not to.
 _EXACT = {"float_precision": "round_trip"} if np.lib.NumpyVersion(pd.__version__) < "3.1.0" else {}
 
 
-def _listed(file: Path) -> list[str]:
-    return list(dict.fromkeys(line.split()[0].decode() for line in label_lines(file)))
+def _listed(file: Path, spaced: bool = False) -> list[str]:
+    """Return the labels of a file. A count may follow each: after a tab, or after a space if labels have none."""
+    end = re.compile(r"(?a) *\t" if spaced else r"(?a)\s")
+    return list(dict.fromkeys(end.split(line, maxsplit=1)[0] for line in label_lines(file)))
 
 
 class _Axis:
@@ -46,21 +48,29 @@ class _Axis:
 
     def __init__(self, path: PathLike, suffix: str) -> None:
         self.file = find_beside(path, suffix)
-        listed = _listed(self.file) if self.file else []
-        self.positions: dict[str, int] = defaultdict(
-            itertools.count(len(listed)).__next__, zip(listed, itertools.count())
-        )
-        self.listed = len(listed) if self.file else None
+        self.positions: dict[str, int] = defaultdict(itertools.count().__next__)
+        self.unlisted: list[str] = []
 
     def number(self, column: Any) -> Array:
-        """Return the positions of a categorical column's labels. Those that the file lacks come after the rest."""
+        """Return the positions of a categorical column's labels."""
         codes, positions = column.codes, np.empty(len(column.categories), np.int32)
         appearing = pd.unique(codes)
-        positions[appearing] = list(map(self.positions.__getitem__, column.categories[appearing].tolist()))
+        # Files that were joined have a byte-order mark at each seam.
+        labels = [label.strip(" ").removeprefix("\ufeff") for label in column.categories[appearing].tolist()]
+        positions[appearing] = list(map(self.positions.__getitem__, labels))
         return np.asarray(positions[codes])
 
+    def arranged(self, numbers: Array) -> tuple[list[str], Array]:
+        """Return the labels, and the entries' positions among them: -1 for a label that the file lacks."""
+        if self.file is None:
+            return list(self.positions), numbers
+        listed = _listed(self.file, any(" " in label for label in self.positions))
+        places = dict(zip(listed, itertools.count()))
+        self.unlisted = [label for label in self.positions if label not in places]
+        return listed, np.array([places.get(label, -1) for label in self.positions], np.int32)[numbers]
 
-def read(path: PathLike, negative: Negative) -> Space:
+
+def read(path: PathLike, reading: Reading) -> Space:
     axes = [_Axis(path, suffix) for suffix in LABEL_SUFFIXES]
     parts, entries = [(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0))], 0
     for table in _tables(path):
@@ -68,10 +78,10 @@ def read(path: PathLike, negative: Negative) -> Space:
         check_shape(len(axes[0].positions), entries := entries + len(table[2]))
     rows, columns, weights = map(np.concatenate, zip(*parts, strict=True))
     del parts
-    words, features = (list(axis.positions)[: axis.listed] for axis in axes)
+    (words, rows), (features, columns) = axes[0].arranged(rows), axes[1].arranged(columns)
     for axis in axes:
-        if unlisted := axis.listed is not None and list(axis.positions)[axis.listed :]:
-            kept, cause = (rows < len(words)) & (columns < len(features)), f"{axis.file} does not list {unlisted[0]!r}"
+        if axis.unlisted:
+            kept, cause = (rows >= 0) & (columns >= 0), f"{axis.file} does not list {axis.unlisted[0]!r}"
             if not kept.any():
                 raise FormatError(f"{path}: no entry is left, as {cause}, among others. Correct or remove that file.")
             message = f"{path}: {entries - kept.sum():,} of {entries:,} entries were left out; {cause}."
@@ -84,7 +94,7 @@ def read(path: PathLike, negative: Negative) -> Space:
         message = f"{path} is empty, so every weight is 0. If it is cut off, copy it again."
         warnings.warn(message, FeatureAlgWarning, stacklevel=3)
     matrix = sparse.csr_array((weights, (rows, columns)), shape=(len(words), len(features)))
-    return owning_space(matrix, words, features, negative)
+    return owning_space(matrix, words, features, reading.negative)
 
 
 def _tables(path: PathLike) -> Iterator[tuple[Any, Any, Array]]:
@@ -95,31 +105,42 @@ def _tables(path: PathLike) -> Iterator[tuple[Any, Any, Array]]:
 
 
 def _table(path: PathLike, blocks: list[tuple[int, bytes]]) -> tuple[Any, Any, Array]:
-    try:
-        table = pd.read_csv(
-            io.BytesIO(b"".join([_FIRST_LINE, *(block for _, block in blocks)])),
-            sep=r"\s+",
-            header=None,
-            dtype={0: "category", 1: "category", 2: np.float64},
-            quoting=csv.QUOTE_NONE,
-            na_filter=False,
-            low_memory=False,
-            **_EXACT,
-        )
-        return table[0].array[1:], table[1].array[1:], table[2].to_numpy()[1:]
-    except ValueError:
-        pass
+    with suppress(ValueError):
+        return _parsed((block for _, block in blocks), r"\s+")
+
+    def lines() -> Iterator[tuple[int, bytes]]:
+        return itertools.chain.from_iterable(itertools.starmap(filled_lines, blocks))
+
+    if tabbed := all(b"\t" in line for _, line in lines()):  # Then labels may hold spaces.
+        with suppress(ValueError):
+            table = _parsed((b"\n".join(map(bytes.strip, block.split(b"\n"))) for _, block in blocks), "\t")
+            if all(map(str.strip, table[1].categories.tolist())):
+                return table
     # pandas does not say which line it could not read.
-    for number, line in itertools.chain.from_iterable(itertools.starmap(filled_lines, blocks)):
-        fields = re.split(rb"[ \t]+", line)
+    for number, line in lines():
+        fields = re.split(rb"[ \t]*\t[ \t]*" if tabbed else rb"[ \t]+", line)
         if len(fields) != 3:
-            remedy = "Give a word, a feature and a weight, separated by spaces or tabs. Labels cannot hold spaces."
+            remedy = "Give a word, a feature and a weight. Labels cannot hold spaces, unless tabs separate all fields."
             raise bad_line(path, number, line, f"expected 3 fields, got {len(fields)}. {remedy}")
         if not re.fullmatch(NUMBER, fields[2]) or not np.isfinite(float(fields[2])):
             raise bad_line(
                 path, number, line, f"the weight is not a finite number. {NUMBER_REMEDY} The format has no header."
             )
     raise ValueError("its lines are not a word, a feature and a weight")
+
+
+def _parsed(texts: Iterable[bytes], separator: str) -> tuple[Any, Any, Array]:
+    table = pd.read_csv(
+        io.BytesIO(b"".join([_FIRST_LINE, *texts])),
+        sep=separator,
+        header=None,
+        dtype={0: "category", 1: "category", 2: np.float64},
+        quoting=csv.QUOTE_NONE,
+        na_filter=False,
+        low_memory=False,
+        **_EXACT,
+    )
+    return table[0].array[1:], table[1].array[1:], table[2].to_numpy()[1:]
 
 
 def write(space: Space, path: PathLike) -> None:
@@ -141,7 +162,7 @@ def changed_label_files(space: Space, path: PathLike) -> dict[Path, Labels]:
     """Return the label files that a save must write. One that is right already stays, with any counts in it."""
 
     def is_right(file: Path, labels: Labels) -> bool:
-        with suppress(FormatError), guarding(False):
+        with suppress(FormatError), guarding(False), warnings.catch_warnings(action="ignore"):
             return file.is_file() and labels == _listed(file)
         return False
 

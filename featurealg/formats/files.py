@@ -5,6 +5,7 @@ import importlib
 import io
 import os
 import sys
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
@@ -16,7 +17,7 @@ from featurealg.formats.guard import PathLike as PathLike
 from featurealg.formats.guard import existing as existing
 from featurealg.formats.guard import staged
 from featurealg.formats.guard import writable as writable
-from featurealg.runtime.errors import FormatError
+from featurealg.runtime.errors import FeatureAlgWarning, FormatError
 from featurealg.runtime.limits import MAX_LINE_BYTES, check_limit
 
 COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
@@ -88,15 +89,19 @@ def text_blocks(stream: IO[bytes], path: PathLike, size: int) -> Iterator[bytes]
         yield block
 
 
-def line_blocks(path: PathLike, size: int = 2**22) -> Iterator[tuple[int, bytes]]:
+def line_blocks(path: PathLike, size: int = 2**22, *, warn_if_cut: bool = True) -> Iterator[tuple[int, bytes]]:
     """Yield a text file in blocks of whole lines that end in LF, each with the number of its first line."""
     number = 1
     with open_bytes(path) as (stream, _):
         for block in text_blocks(stream, path, size):
             if b"\r" in block:
                 block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-            yield number, block.removeprefix(codecs.BOM_UTF8) + b"\n" * (not block.endswith(b"\n"))
+            unended = not block[-1:].isspace()
+            yield number, block.removeprefix(codecs.BOM_UTF8 * (number == 1)) + b"\n" * (not block.endswith(b"\n"))
             number += int(np.count_nonzero(np.frombuffer(block, np.uint8) == 10))  # Seven times as fast as bytes.count.
+            if unended and warn_if_cut:  # What is left of a number or a label is another one.
+                message = f"{path}, line {number}: it has no line end, so the file may be cut off. If not, add one."
+                warnings.warn(message, FeatureAlgWarning, stacklevel=2)
 
 
 def filled_lines(first: int, block: bytes) -> list[tuple[int, bytes]]:

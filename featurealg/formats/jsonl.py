@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from featurealg.algebra.canonical import Negative, check_shape
+from featurealg.algebra.canonical import check_shape
 from featurealg.algebra.space import Space, owning_space
 from featurealg.formats.files import PathLike, bad_line, filled_lines, line_blocks, write_texts
-from featurealg.formats.spelling import rows_of, spelled
+from featurealg.formats.spelling import Reading, first_rows, rows_of, spelled
 from featurealg.runtime.errors import FormatError
 
 _LABEL_KEYS = ("word", "id", "_id", "qid", "label")
@@ -21,12 +21,13 @@ _VECTOR_KEYS = ("vector", "features", "weights")
 _EXAMPLE = 'Write each row on one line, as in {"id": "dog", "vector": {"bark": 2}}.'
 
 
-def read(path: PathLike, negative: Negative) -> Space:
+def read(path: PathLike, reading: Reading) -> Space:
     features: dict[str, int] = defaultdict(itertools.count().__next__)
     words: list[Any] = []
     columns, weights, indptr = array.array("q"), array.array("d"), [0]
+    numbers = array.array("q")
     decode = json.JSONDecoder(object_pairs_hook=_without_repeats).decode
-    for block in line_blocks(path):
+    for block in line_blocks(path, warn_if_cut=False):
         for number, line in filled_lines(*block):
             try:
                 word, vector, declared = _row(decode(line.decode()))
@@ -42,12 +43,15 @@ def read(path: PathLike, negative: Negative) -> Space:
                 raise bad_line(path, number, line, f"{fault}. {_EXAMPLE}") from None
             columns.extend(map(features.__getitem__, vector))
             words.append(word)
+            numbers.append(number)
             indptr.append(len(weights))
         check_shape(len(words), len(weights))
     if not words:
         raise FormatError(f"{path} is empty. {_EXAMPLE}")
     matrix = sparse.csr_array((np.asarray(weights), np.asarray(columns), indptr), shape=(len(words), len(features)))
-    return owning_space(matrix, None if words[0] is None else words, features, negative)
+    if words[0] is not None and (kept := first_rows(path, words, numbers, reading.repeats)):
+        matrix, words = matrix[kept], [words[row] for row in kept]
+    return owning_space(matrix, None if words[0] is None else words, features, reading.negative)
 
 
 def _without_repeats(items: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -26,9 +26,15 @@ def find_beside(path: PathLike, suffix: str) -> Path | None:
     return next(filter(Path.is_file, _names(path, suffix)), None)
 
 
-def label_lines(file: Path) -> list[bytes]:
+def label_lines(file: Path) -> list[str]:
     """Return the lines of a file of labels that are not blank."""
-    return [line for block in line_blocks(file) for _, line in filled_lines(*block)]
+    return [line.decode() for block in line_blocks(file) for _, line in filled_lines(*block)]
+
+
+def labels_beside(path: PathLike, suffix: str) -> list[str] | None:
+    """Return the lines of a matrix's file of labels, if it has one."""
+    file = find_beside(path, suffix)
+    return label_lines(file) if file else None
 
 
 def label_readers(file: Path) -> Iterator[Path]:

@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from featurealg.algebra.canonical import Matrix, Negative, as_numeric, check_shape, owned_csr
+from featurealg.algebra.canonical import Matrix, as_numeric, check_shape, frozen, owned_csr
 from featurealg.algebra.labels import Labels, ProductLabels, make_labels
 from featurealg.algebra.provenance import CorpusStatistics, read_recipe, recipe_header
-from featurealg.algebra.space import Space, owning_space, wrap_space
+from featurealg.algebra.space import Space, entropy_of, owning_space, wrap_space
 from featurealg.formats.archive import load_archive, save_archive
 from featurealg.formats.files import PathLike
+from featurealg.formats.label_files import labels_beside
+from featurealg.formats.spelling import Reading
 from featurealg.runtime.blocks import Array
 
 _STATISTICS = [field.name for field in dataclasses.fields(CorpusStatistics)]
@@ -29,25 +31,40 @@ def write(space: Space, path: PathLike, compress: bool = False) -> None:
     arrays |= {name: getattr(matrix, name) for name in ("data", "indices", "indptr")}
     if space.statistics:
         arrays |= {name: getattr(space.statistics, name) for name in _STATISTICS}
+    elif (entropy := entropy_of(space)) is not None:
+        arrays["context_entropy"] = entropy
     save_archive(path, "space", header, arrays, compress=compress)
 
 
-def read(path: PathLike, negative: Negative) -> Space:
+def read(path: PathLike, reading: Reading) -> Space:
     header, arrays = load_archive(path, "space")
+    if "format" not in arrays and "indptr" in arrays and not header:
+        return _read_hyperwords(path, arrays, reading)
     words = _labels(header.get("words"))
     features = words if header.get("features") == header.get("words") else _labels(header.get("features"))
-    space = owning_space(_matrix(arrays), words, features, negative)
+    space = owning_space(_matrix(arrays), words, features, reading.negative)
     if not header:
         return space
     recipe = read_recipe(header)
-    statistics = None
-    if _STATISTICS[0] in arrays and negative != "split":
-        for name in _STATISTICS:
-            length = space.shape[1] if name.startswith("context") else len(space)
-            if arrays[name].shape != (length,) or not np.all((arrays[name] >= 0) & (arrays[name] < np.inf)):
-                raise ValueError(f"its {name} does not fit its matrix")
-        statistics = CorpusStatistics(*(arrays[name] for name in _STATISTICS))
-    return wrap_space(space.matrix, space.words, space.features, recipe, statistics)
+    # Without statistics, a space of composed phrases still knows the entropies of its columns.
+    names = _STATISTICS if _STATISTICS[0] in arrays else arrays.keys() & {"context_entropy"}
+    known = {} if reading.negative == "split" else {name: _statistic(space, name, arrays[name]) for name in names}
+    statistics = CorpusStatistics(**known) if _STATISTICS[0] in known else None
+    return wrap_space(space.matrix, space.words, space.features, recipe, statistics, known.get("context_entropy"))
+
+
+def _statistic(space: Space, name: str, values: Array) -> Array:
+    length = space.shape[1] if name.startswith("context") else len(space)
+    if values.shape != (length,) or not np.all((values >= 0) & (values < np.inf)):
+        raise ValueError(f"its {name} does not fit its matrix")
+    return frozen(np.asarray(values, np.float64))
+
+
+def _read_hyperwords(path: PathLike, arrays: dict[str, Array], reading: Reading) -> Space:
+    """Read the bare arrays of a matrix, which is compressed by rows unless its shape rules that out."""
+    layout = "csr" if len(arrays["indptr"]) == arrays["shape"][0] + 1 else "csc"
+    labels = (labels_beside(path, suffix) for suffix in (".words.vocab", ".contexts.vocab"))
+    return owning_space(_matrix(arrays | {"format": np.array(layout)}), next(labels), next(labels), reading.negative)
 
 
 def _described(labels: Labels) -> Any:

@@ -39,9 +39,8 @@ _SPARE_ROLES: dict[str, str] = _inverted(
 )
 _LABELS: dict[str, int] = _inverted(
     {
-        1: "true t yes y 1 +1 1.0 1,0 1.00 1,00 entails entailment positive wahr vrai verdadero",
-        0: "false f no n 0 0.0 0,0 0.00 0,00 not_entailment non-entailment negative falsch faux falso",
-        -1: "-1 −1 -1.0 -1,0 -1.00 -1,00",
+        1: "true t yes y entails entailment positive wahr vrai verdadero",
+        0: "false f no n not_entailment non-entailment negative falsch faux falso",
     }
 )
 _DOUBTFUL_HEADERS = ("source target", "left right", "child parent", "x y", "a b", "first second", "from to")
@@ -49,7 +48,8 @@ _DOUBTFUL_HEADERS = ("source target", "left right", "child parent", "x y", "a b"
 
 def read_label(text: str) -> int | None:
     """Return 1 for entailment, 0 for none, -1 for the converse, or None if the text is no such label."""
-    return _LABELS.get(text.strip().lower())
+    number = read_number(text)  # A spreadsheet may write 1 as 1.00 or 1E+00.
+    return int(number) if number is not None and number in (1, 0, -1) else _LABELS.get(text.strip().lower())
 
 
 def _is_label(text: str) -> bool:

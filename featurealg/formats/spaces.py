@@ -13,14 +13,16 @@ from featurealg.formats.archive import damage_reported
 from featurealg.formats.files import PathLike, existing, split_suffix, writable
 from featurealg.formats.guard import guarding
 from featurealg.formats.label_files import LABEL_SUFFIXES, label_readers
+from featurealg.formats.spelling import Reading, Repeats
 from featurealg.runtime.checks import check_choice
 from featurealg.runtime.errors import FormatError, InputError
 
-#: The module of each suffix. It has `read(path, negative)` and `write(space, path)`.
+#: The module of each suffix. It has `read(path, reading)` and `write(space, path)`.
 _FORMATS = {
     ".npz": "npz",
     ".sm": "dissect",
     ".vec": "word2vec",
+    ".txt": "word2vec",
     ".mtx": "matrix_market",
     ".mm": "matrix_market",
     ".jsonl": "jsonl",
@@ -41,24 +43,29 @@ def check_destination(path: PathLike) -> None:
     """Raise now if a space could not be saved at `path` after long work."""
     _format_of(path)
     writable(path)
+    if split_suffix(path)[1] == ".txt":  # More likely a slip that would replace some text.
+        raise FormatError(f"{path}: a space is read from .txt, but saved in that format as .vec.")
 
 
-def load(path: PathLike, *, negative: Negative = "raise") -> Space:
+def load(path: PathLike, *, negative: Negative = "raise", repeats: Repeats = "raise") -> Space:
     """Read a space.
 
     Parameters
     ----------
     path : str or path
-        Ends in `.npz`, `.sm`, `.vec`, `.mtx` or `.jsonl`; all but the first may add `.gz`, `.bz2`, `.xz`
-        or `.zst`.
+        Ends in `.npz`, `.sm`, `.vec` or `.txt`, `.mtx` or `.mm`, or `.jsonl`; all but the first may add `.gz`,
+        `.bz2`, `.xz` or `.zst`.
     negative : {"raise", "clip", "split"}
         What to do with signed weights, as in `Space`.
+    repeats : {"raise", "first"}
+        What to do if a word has several lines in a `.vec`, `.txt` or `.jsonl`.
     """
+    check_choice("value of repeats", repeats, ("raise", "first"))
     check_choice("value of negative", negative, ("raise", "clip", "split"))
     existing(path)
     reader = _format_of(path)
     with damage_reported(path):
-        space: Space = reader.read(path, negative)
+        space: Space = reader.read(path, Reading(negative, repeats))
     return space
 
 

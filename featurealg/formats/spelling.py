@@ -1,8 +1,10 @@
 """Labels and rows as text: what the text formats share."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple, TypeAlias
 
+from featurealg.algebra.canonical import Negative
 from featurealg.algebra.labels import Labels
 from featurealg.algebra.space import Space
 from featurealg.formats.files import PathLike
@@ -13,6 +15,28 @@ from featurealg.runtime.limits import MAX_ROWS, check_limit
 NUMBER = rb"[-+]?+(?:(?:\d++\.?+\d*+|\.\d++)(?:[eE][-+]?+\d++)?+|(?i:inf(?:inity)?+|nan))"
 NUMBER_REMEDY = "Numbers have a decimal point, and no commas."
 _SURROGATE = "[\ud800-\udfff]"
+Repeats: TypeAlias = Literal["raise", "first"]
+
+
+class Reading(NamedTuple):
+    """The options of `load`."""
+
+    negative: Negative
+    repeats: Repeats
+
+
+def first_rows(path: PathLike, words: list[str], lines: Sequence[int], repeats: Repeats) -> list[int] | None:
+    """Return the row in which each word first stands, or None if no word is repeated."""
+    if len(set(words)) == len(words):
+        return None
+    first: dict[str, int] = {}
+    for row, word in enumerate(words):
+        if first.setdefault(word, row) != row and repeats == "raise":
+            raise FormatError(
+                f"{path}, line {lines[row]}: {word!r} is repeated from line {lines[first[word]]}. Remove one, or keep "
+                'the first of each with load(..., repeats="first") or `featurealg convert --repeats first`.'
+            )
+    return list(first.values())
 
 
 def spelled(path: PathLike, labels: Labels, unfit: str = _SURROGATE, rule: str = "") -> list[str]:

@@ -9,12 +9,11 @@ from typing import Any, NamedTuple, TypeAlias
 
 from featurealg.formats.delimited import Table, filled, first_line, lines_of, open_blocks, plain_name
 from featurealg.formats.files import PathLike
-from featurealg.formats.pair_columns import warn_of_unused
+from featurealg.formats.pair_columns import read_label, warn_of_unused
 from featurealg.qa.questions import Entity, Parse, Parsed, Question, check_text, with_parse
 from featurealg.runtime.errors import FeatureAlgWarning, FormatError, InputError, LimitError
 
 _Lines: TypeAlias = list[tuple[int, str]]
-_LABELS = {"1": True, "1.0": True, "true": True, "yes": True, "0": False, "0.0": False, "false": False, "no": False}
 #: Each field's names, best first: beside a sentence, an answer is the span that makes it right.
 _FIELDS = {
     "id": ("questionid", "qid", "id"),
@@ -75,10 +74,10 @@ def _at(path: PathLike, line: int) -> Iterator[None]:
 
 
 def _label(value: object) -> bool | None:
-    text = "" if value is None else str(value).strip().lower()
-    if text and text not in _LABELS:
+    text = "" if value is None else str(value).strip()
+    if text and read_label(text) not in (0, 1):
         raise InputError(f"the label is {value!r}. Write 1 for an answer, 0 for none, or nothing if it is not known.")
-    return _LABELS.get(text)
+    return read_label(text) == 1 if text else None
 
 
 def _columns(names: Iterable[str]) -> dict[str, int]:

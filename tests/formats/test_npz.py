@@ -1,3 +1,4 @@
+import contextlib
 import io
 import json
 import zipfile
@@ -40,6 +41,33 @@ def test_everything_is_kept_and_scipy_opens_it(tmp_path, compress):
     assert (again.recipe, again.words, again.features) == (space.recipe, space.words, space.features)
     np.testing.assert_equal(vars(again.statistics), vars(space.statistics))
     assert np.array_equal(sparse.load_npz(tmp_path / "space.npz").toarray(), space.matrix.toarray())
+
+
+def test_composed_phrases_keep_the_entropies_of_their_columns(tmp_path):
+    phrases = fa.compose_phrases(fa.load(STORED), ["dog bark", "cat chase"], "add")
+    fa.save(phrases, tmp_path / "phrases.npz")
+    again = fa.load(tmp_path / "phrases.npz")
+    assert again.statistics is None
+    assert fa.score(again[0], again[1], "slqs") == fa.score(phrases[0], phrases[1], "slqs")
+
+
+@pytest.mark.parametrize("kind", [sparse.csr_array, sparse.csc_array])
+def test_the_bare_arrays_that_hyperwords_writes(tmp_path, kind):
+    m = kind(np.array(DENSE, np.float32))
+    np.savez_compressed(tmp_path / "pmi.npz", data=m.data, indices=m.indices, indptr=m.indptr, shape=m.shape)
+    (tmp_path / "pmi.words.vocab").write_text("cat\ndog\n")
+    space = fa.load(tmp_path / "pmi.npz")
+    assert (space.matrix.toarray().tolist(), space.words, space.features.named) == (DENSE, ["cat", "dog"], False)
+
+
+def test_no_flipped_bit_in_the_directory_gives_other_data(tmp_path):
+    fa.save(fa.Space(DENSE, ["a", "b"]), tmp_path / "space.npz")
+    whole = (tmp_path / "space.npz").read_bytes()
+    for at in range(whole.index(b"PK\x01\x02"), len(whole)):
+        (tmp_path / "space.npz").write_bytes(whole[:at] + bytes([whole[at] ^ 64]) + whole[at + 1 :])
+        with contextlib.suppress(fa.InputError):
+            space = fa.load(tmp_path / "space.npz")
+            assert (space.matrix.toarray().tolist(), space.words) == (DENSE, ["a", "b"])
 
 
 def test_the_labels_of_a_tensor_product_are_not_spelled_out(tmp_path, pets):

@@ -45,6 +45,7 @@ def saved(tmp_path):
         re.sub(r"(?m)^(?=.)", "\ufeffpremise,hypothesis,label\n", CLEAN),
         "narrow,broad,label\n" + CLEAN,
         "word1,word2,labels\n" + CLEAN,
+        CLEAN.replace("T", "1E+00").replace("F", "0.00E+00"),
         "premise|hypothesis|label\n" + CLEAN.replace(",", "|"),
         "# made, by, hand\n" * 30 + "# premise,hypothesis,label\npremise,hypothesis,label\n" + CLEAN,
         "1\tdog\tanimal\n0\tnull\tnan\n1\tred car\tcafé\n",

@@ -65,8 +65,59 @@ def test_vec_labels_may_hold_spaces_or_be_numbers(load, header, gap):
     assert load("vec", text) == (words, ["0", "1"], [[at, 0.5] for at in range(5)])
 
 
-def test_a_vec_header_settles_labels_that_end_in_a_number(load):
-    assert load("vec", "1 2\nroute 66 1 2\n") == (["route 66"], ["0", "1"], [[1, 2]])
+@pytest.mark.parametrize(
+    ("suffix", "text", "message", "words"),
+    [
+        ("vec", "2 2\ndog 1 2 3\ncat 4 5 6\n", "line 2: the header says 2 numbers", ["dog 1", "cat 4"]),
+        ("vec", "1 2\ndog\t1\t2\t3\n", "line 2: the header says 2 numbers", ["dog\t1"]),
+        ("txt", "dog bark 1\ncat purr 2\n", r"name the file \.sm", ["dog bark", "cat purr"]),
+        ("txt", "0.5 1.0\n0.25 2.0\n", "have no labels", ["0.5", "0.25"]),
+        ("vec", "dog 1 12", "line 1: it has no line end", ["dog"]),
+        ("sm", "dog bark 1\ndog fur 12", "line 2: it has no line end", ["dog"]),
+        ("mtx", REAL + "1 1 1\n1 1 1.2345678", "line 3: it has no line end", ["0"]),
+    ],
+)
+def test_what_may_have_been_misread_is_named(load, suffix, text, message, words):
+    with pytest.warns(fa.FeatureAlgWarning, match=message):
+        assert load(suffix, text)[0] == words
+
+
+@pytest.mark.filterwarnings("error")
+def test_our_vec_shows_where_a_label_ends(tmp_path):
+    fa.save(fa.Space([[1, 2]], ["route 66"]), tmp_path / "space.vec")
+    assert fa.load(tmp_path / "space.vec").words == ["route 66"]
+
+
+@pytest.mark.filterwarnings("error")
+def test_glove_and_gensim_under_their_own_suffixes(load, tmp_path):
+    assert load("txt", "the 0.5 1\n, 2 0\n") == (["the", ","], ["0", "1"], [[0.5, 1], [2, 0]])
+    assert load("mm", REAL + "1 2 1".ljust(50) + "\n1 2 3.0\n")[2] == [[0, 3]]
+    with pytest.raises(fa.FormatError, match=r"saved in that format as \.vec"):
+        fa.save(fa.Space([[1]]), tmp_path / "space.txt")
+
+
+def test_labels_between_tabs_may_hold_spaces(load):
+    text = "b1\twhole milk\t1\t\n\n1E+00 \tyogurt\t2\n"
+    assert load("sm", text) == (["b1", "1E+00"], ["whole milk", "yogurt"], [[1, 0], [0, 2]])
+    loaded = load("sm", text, rows="1E+00 7\nb1 3\n", cols="yogurt\t2\nwhole milk\t1\nsour cream\n")
+    assert loaded == (["1E+00", "b1"], ["yogurt", "whole milk", "sour cream"], [[2, 0, 0], [0, 1, 0]])
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("a.vec", "3 1\na 1\nb 2\na 3\n"), ("a.jsonl", '\n{"a":{"x":1}}\n{"b":{"x":2}}\n{"a":{"x":3}}')]
+)
+def test_a_repeated_word_is_named_by_line_and_the_first_can_be_kept(run, tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    assert "line 4: 'a' is repeated from line 2" in run("convert", tmp_path / name, tmp_path / "b.npz").err
+    run("convert", tmp_path / name, tmp_path / "b.npz", "--repeats", "first")
+    assert fa.load(tmp_path / "b.npz").matrix.toarray().tolist() == [[1], [2]]
+
+
+def test_an_empty_sm_beside_its_labels_is_not_taken_for_zeros_in_silence(load, tmp_path):
+    with pytest.warns(fa.FeatureAlgWarning, match="is empty"):
+        assert load("sm", "", rows="a\n", cols="x\n")[2] == [[0]]
+    with pytest.raises(fa.FormatError, match="cut off"):
+        load("sm.gz", "")
 
 
 def test_a_vec_of_many_blocks(load, monkeypatch):
