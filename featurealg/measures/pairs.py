@@ -117,6 +117,7 @@ def _score_in_order(
     scores: Array,
 ) -> None:
     ranked = plan.ranked or plan.first == f.APINC or plan.second == f.APINC
+    weighed = plan.first != f.APINC and plan.first != f.COUNTS
     for at in range(len(order)):
         # Rows lie at random in memory, so each step toward the next ones is asked for ahead of its use.
         if at + 8 < len(order):
@@ -125,21 +126,24 @@ def _score_in_order(
             prefetch(u.indptr, left[order[at + 4]])
             prefetch(v.indptr, right[order[at + 4]])
             i, j = left[order[at + 1]], right[order[at + 1]]
-            _fetch_row(u, i, ranked)
-            _fetch_row(v, j, ranked)
+            if _held_row(u.indptr, i, v.indptr, j, same)[0]:
+                _fetch_row(v, j, weighed, ranked)
+            else:
+                _fetch_row(u, i, weighed, ranked)
         i, j = left[order[at]], right[order[at]]
         hold_u, key = _held_row(u.indptr, i, v.indptr, j, same)
         scores[order[at]] = score_pair(u, i, v, j, hold_u, key, plan, matcher, work)
 
 
 @device
-def _fetch_row(rows: Rows, row: int, ranked: bool) -> None:
+def _fetch_row(rows: Rows, row: int, weighed: bool, ranked: bool) -> None:
     start = np.int64(rows.indptr[row])
     prefetch(rows.summary, row * rows.summary.shape[1])
-    for cell in range(start, min(start + 96, rows.indptr[row + 1]), 16):
+    for cell in range(start, min(start + 192, rows.indptr[row + 1]), 16):
         prefetch(rows.indices, cell)
-        prefetch(rows.weights, cell)
-        prefetch(rows.weights, cell + 8)
+        if weighed:
+            prefetch(rows.weights, cell)
+            prefetch(rows.weights, cell + 8)
         if ranked:
             prefetch(rows.ranks, 2 * cell)
 
