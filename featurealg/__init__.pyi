@@ -22,6 +22,8 @@ from .algebra.weighting import prune as prune
 from .algebra.weighting import top_contexts as top_contexts
 from .corpus.counting import count as count
 from .corpus.holistic import count_phrases as count_phrases
+from .corpus.templates import PATTERNS as PATTERNS
+from .corpus.templates import Pattern as Pattern
 from .entailer.entailer import Entailer as Entailer
 from .entailer.entailer import Evidence as Evidence
 from .entailer.hypernyms import HypernymRanker as HypernymRanker

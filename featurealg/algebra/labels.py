@@ -89,6 +89,25 @@ class Names(Labels):
         return iter(self._names)
 
 
+class ExtendedNames(Names):
+    """Some labels followed by a few more. The first, which may be many, are not copied until all are needed."""
+
+    def __init__(self, first: Labels, more: Iterable[str]) -> None:
+        # Flat, so that a long run of unions does not nest.
+        self._first, self._more = Names(first) if isinstance(first, ExtendedNames) else first, Names(more)
+        self._length = len(first) + len(self._more)
+
+    @cached_property
+    def _names(self) -> tuple[str, ...]:  # type: ignore[override]
+        return (*self._first, *self._more)
+
+    def _at(self, position: int) -> str:
+        return self._first._at(position) if position < len(self._first) else self._more._at(position - len(self._first))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Names, (self._names,)
+
+
 class ProductLabels(Labels):
     """The columns of a tensor product: the pair (i, j) is column i * len(second) + j, named "i⊗j"."""
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from featurealg.algebra.canonical import Matrix, assemble, is_wide, keep_cells
-from featurealg.algebra.labels import Labels, Names
+from featurealg.algebra.canonical import Matrix, assemble, keep_cells
+from featurealg.algebra.labels import ExtendedNames, Labels, Names
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.errors import InputError
 from featurealg.runtime.limits import MAX_MATCHED_LABELS, check_limit
@@ -29,9 +29,15 @@ def union(axes: Sequence[Labels], what: str) -> Matched:
     if _by_position(axes):
         return Matched(max(axes, key=len), [None] * len(axes))
     _check_named(axes, what)
-    positions: dict[str, int] = {}
-    places = [np.array([positions.setdefault(label, len(positions)) for label in axis], np.int64) for axis in axes]
-    return Matched(axes[0] if len(positions) == len(axes[0]) else Names(positions), [None, *places[1:]])
+    first = axes[0]
+    new: dict[str, int] = {}
+    places: list[Array | None] = [None]
+    for axis in axes[1:]:
+        found = _places(axis, first)
+        unseen = np.flatnonzero(found < 0)
+        found[unseen] = [new.setdefault(label, len(first) + len(new)) for label in axis.take(unseen.tolist())]
+        places.append(found)
+    return Matched(ExtendedNames(first, new) if new else first, places)
 
 
 def intersection(first: Labels, second: Labels, what: str) -> Matched:
@@ -94,7 +100,7 @@ def moved(matrix: Matrix, rows: Array | None, columns: Array | None, shape: tupl
 def _sorted(matrix: Matrix) -> Matrix:
     unsorted = sparse.csr_array((matrix.data, matrix.indices, matrix.indptr), shape=matrix.shape)
     # Transposing twice sorts in linear time, but takes an array as long as the matrix is wide.
-    done = unsorted.sorted_indices() if is_wide(matrix) else unsorted.tocsc().tocsr()
+    done = unsorted.sorted_indices() if matrix.nnz < matrix.shape[1] else unsorted.tocsc().tocsr()
     return assemble(done.data, done.indices, done.indptr, matrix.shape[1])
 
 

@@ -139,7 +139,7 @@ def _score_in_order(
 def _fetch_row(rows: Rows, row: int, weighed: bool, ranked: bool) -> None:
     start = np.int64(rows.indptr[row])
     prefetch(rows.summary, row * rows.summary.shape[1])
-    for cell in range(start, min(start + 192, rows.indptr[row + 1]), 16):
+    for cell in range(start, min(start + 384, rows.indptr[row + 1]), 16):
         prefetch(rows.indices, cell)
         if weighed:
             prefetch(rows.weights, cell)
@@ -172,6 +172,16 @@ def score_pair(
         n = _match_by_merge(held, streamed, in_held, in_streamed)
     premise = f.Side(u.weights[u_cells], u.ranks[u_cells], u.summary[i], u.optional[i], matcher.in_u[:n])
     hypothesis = f.Side(v.weights[v_cells], v.ranks[v_cells], v.summary[j], v.optional[j], matcher.in_v[:n])
+    if plan.second == f.APINC:  # Or the second factor would wait for memory after the first has.
+        for at in range(n):
+            prefetch(premise.ranks, 2 * np.int64(matcher.in_u[at]))
+            prefetch(hypothesis.ranks, 2 * np.int64(matcher.in_v[at]))
+    return score_sides(premise, hypothesis, plan, work)
+
+
+@device
+def score_sides(premise: f.Side, hypothesis: f.Side, plan: f.Plan, work: f.Workspace) -> float:
+    """Score two rows whose shared features have been found."""
     score = 1.0
     for position in range(1 if plan.second == f.NONE else 2):
         value = f.factor(plan.second if position else plan.first, premise, hypothesis, plan, work)
