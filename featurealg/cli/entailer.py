@@ -12,7 +12,7 @@ import featurealg as fa
 from featurealg.cli.options import JsonOption, SpaceOption, ThreadsOption, open_space
 from featurealg.cli.output import note, print_json, print_rows
 from featurealg.formats.files import split_suffix
-from featurealg.formats.pairs import PairTable, iter_pairs, read_pairs
+from featurealg.formats.pairs import PairTable, iter_pairs, pair_batches, read_pairs
 from featurealg.runtime.checks import check_choice
 from featurealg.runtime.display import to_json
 
@@ -110,9 +110,8 @@ def predict(
     if model is None:
         raise fa.InputError(f"{space} has no entailer of its own. Make one with `entailer fit`, and give --entailer.")
     model.threads, rows, n_unknown, n_unseen = threads, iter_pairs(path), 0, 0
-    while block := list(itertools.islice(rows, _PAIRS_PER_BLOCK)):
+    for block, read in pair_batches(rows, _PAIRS_PER_BLOCK, opened):
         pairs = [(row.premise, row.hypothesis) for row in block]
-        read = PairTable(pairs).untagged(opened).pairs
         if unknown == "raise":
             _check_known(opened, path, read, (row.line for row in block))
         log_odds, reasons = judge_pairs(model, read, "nan")

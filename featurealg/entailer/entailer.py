@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from featurealg.algebra.space import Space, check_space, fingerprint
+from featurealg.entailer.added import Added, as_texts, check_added, match_added
 from featurealg.entailer.blind_spots import ADVICE
 from featurealg.entailer.calibration import (
     cross_fit_network,
@@ -29,7 +30,7 @@ from featurealg.runtime.checks import check_integer
 from featurealg.runtime.errors import FeatureAlgWarning, InputError
 
 _PROFILE, _NETWORK = "profile: learned", "kinds of word: learned"
-_PAIRS_PER_BLOCK = 2**15
+_PAIRS_PER_BLOCK, _PROBES = 2**15, 32
 #: The one score that is shown for each kind.
 _SHOWN = (
     *(f"{measure}: forward word by word" for measure in ("weeds_prec", "clarke_de", "neg_skew", "apinc")),
@@ -64,19 +65,20 @@ class Evidence(NamedTuple):
 
 
 class Learned(NamedTuple):
-    """The scores that are themselves fitted."""
+    """The scores that follow the match scores: those that are themselves fitted, and those that a user added."""
 
     profile: Model
     network: WordNetwork | None
+    added: Added = Added()
 
     @property
     def names(self) -> list[str]:
-        return [_PROFILE, _NETWORK] if self.network else [_PROFILE]
+        return [_PROFILE, *([_NETWORK] if self.network else []), *self.added.names]
 
     def all_scores(self, space: Space, sides: Sides, threads: int | None) -> Array:
         """Return the match scores, and then these."""
         matches = match_scores(space, sides, threads)
-        last = [self.network.score(sides)] if self.network else []
+        last = [*([self.network.score(sides)] if self.network else []), self.added.scores(space, sides, threads)]
         return np.column_stack([matches.scores, self.profile.decision_function(matches.profiles), *last])
 
 
@@ -87,6 +89,8 @@ class Fitted(NamedTuple):
     spread: Array
     learner: Model
     log_odds: Model
+    #: A few training pairs, by which `load` checks that added functions still give the same scores.
+    probes: tuple[tuple[str, str], ...] = ()
 
     def decide(self, scores: Array) -> Array:
         X = (scores - self.mean) / self.spread
@@ -108,6 +112,10 @@ class Entailer:
     dimensions : int, optional
         Add a score from a small network that reads the words' own vectors, reduced to this many dimensions, such as
         128. It learns which kinds of word entail which, and needs thousands of labeled pairs of single words.
+    measures : list of str, Measure or function, optional
+        More measures to learn from. Each is taken in both directions, word by word and under each of `operators`.
+    operators : list of str, Operator or function, optional
+        More ways to compose, as in `compose=`. Each must be able to compose every side that the entailer is given.
     threads : int, optional
         For the match scores. By default, every core.
 
@@ -122,14 +130,23 @@ class Entailer:
 
     #: What the last `fit` was given. It is not saved.
     training_pairs: PairTable | None = None
+    _added = Added()
 
     def __init__(
-        self, space: Space, learner: Any = "logistic", *, dimensions: int | None = None, threads: int | None = None
+        self,
+        space: Space,
+        learner: Any = "logistic",
+        *,
+        dimensions: int | None = None,
+        measures: Any = None,
+        operators: Any = None,
+        threads: int | None = None,
     ) -> None:
         check_learner(learner)
         thread_count(threads)
         self.space, self.learner, self.threads = check_space(space), learner, threads
         self.dimensions = None if dimensions is None else check_integer("dimensions", dimensions)
+        self._added = check_added(measures, operators)
         self._fitted: Fitted | None = None
 
     def fit(self, pairs: Any, y: Any, unlabeled: Any = None, *, unknown: Unknown = "raise") -> Self:
@@ -173,7 +190,8 @@ class Entailer:
         if self.dimensions is not None:
             network, network_scores = cross_fit_network(self._coordinates(self.dimensions), sides, positive, folds)
             columns.append(network_scores)
-        learned, X = Learned(profile, network), np.column_stack(columns)
+        learned = Learned(profile, network, self._added)
+        X = np.column_stack([*columns, self._added.scores(self.space, sides, self.threads)])
         mean, spread = X.mean(axis=0), np.where(X.std(axis=0) > 1e-9, X.std(axis=0), 1)
         X, rest = (X - mean) / spread, None
         if len(extra.left) and takes_unlabeled(self.learner):
@@ -185,7 +203,9 @@ class Entailer:
 
         learner, scores = fit_learner(self.learner, X, positive, rest), held_out_scores(score_fold, positive, folds)
         log_odds = fit_log_odds(learner.decision_function(X) if scores is None else scores, positive)
-        return Fitted([*matches.names, *learned.names], learned, mean, spread, learner, log_odds)
+        texts, left, right = as_texts(self.space, sides.take(slice(None, None, len(positive) // _PROBES + 1)))
+        probes = tuple((str(texts[u]), str(texts[v])) for u, v in zip(left, right, strict=True)) if texts else ()
+        return Fitted([*matches.names, *learned.names], learned, mean, spread, learner, log_odds, probes)
 
     def _coordinates(self, dimensions: int) -> Array:
         return reduce_words(self.space, dimensions)
@@ -235,24 +255,29 @@ class Entailer:
     def _weigh(self, premise: Text, hypothesis: Text) -> list[tuple[float, list[Evidence]]]:
         """Return the log-odds and the evidence of a pair, and of its reverse."""
         fitted, sides = self._state(), look_up(self.space, [(premise, hypothesis), (hypothesis, premise)]).sides
-        values, shown = (
-            fitted.learned.all_scores(self.space, sides, 1),
-            [name for name in _SHOWN if name in fitted.names],
-        )
+        values, added = fitted.learned.all_scores(self.space, sides, 1), fitted.learned.added.shown
+        shown = [name for name in (*_SHOWN, *added) if name in fitted.names]
+
+        def read(name: str, score: float) -> float:
+            return float(np.sinh(score)) if name in added else readable(name, score)
+
         kinds = np.array([name.partition(":")[0] for name in fitted.names])
         kept = np.array([kinds != "", *(kinds != name.partition(":")[0] for name in shown)])
         weighed = []
         for own, other in zip(values, values[::-1], strict=True):
             whole, *without = fitted.decide(np.where(kept, own, fitted.mean)).tolist()
             evidence = [
-                Evidence(str(kinds[at]), readable(name, own[at]), readable(name, other[at]), whole - rest)
+                Evidence(str(kinds[at]), read(name, own[at]), read(name, other[at]), whole - rest)
                 for name, at, rest in zip(shown, map(fitted.names.index, shown), without, strict=True)
             ]
             weighed.append((whole, sorted(evidence, key=lambda item: -abs(item.effect))))
         return weighed
 
     def save(self, path: PathLike) -> None:
-        """Write the fitted entailer as an `.npz`, without pickle. The space is not in it, only its fingerprint."""
+        """Write the fitted entailer as an `.npz`, without pickle.
+
+        The space is not in it, only its fingerprint. Nor are your own measures and operators: give them to `load`.
+        """
         fitted = self._state()
         learner = self.learner if isinstance(self.learner, str) else None
         header: dict[str, Any] = {"space": fingerprint(self.space), "shape": self.space.shape}
@@ -262,36 +287,53 @@ class Entailer:
         for part, model in models.items():
             header[part], packed = pack_model(model, part)
             arrays |= packed
+        if self._added.names:
+            header |= {"added": self._added.header(), "probes": fitted.probes}
+            arrays["probes"] = self._probe(fitted.probes)
         if network := fitted.learned.network:
             arrays |= {f"network.{name}": array for name, array in vars(network).items()}
         save_archive(path, "entailer", header, arrays, compress=True)
 
     @classmethod
-    def load(cls, path: PathLike, space: Space) -> Self:
-        """Read a saved entailer. `space` must have the words and weights of the one that it was fitted on."""
-        return cls(space)._restore(path, *load_archive(path, "entailer"))
+    def load(cls, path: PathLike, space: Space, *, measures: Any = None, operators: Any = None) -> Self:
+        """Read a saved entailer. `space` must have the words and weights of the one that it was fitted on.
+
+        `measures` and `operators` are your own that it was fitted with. They must give the scores that they gave then.
+        """
+        return cls(space, measures=measures, operators=operators)._restore(path, *load_archive(path, "entailer"))
+
+    def _probe(self, pairs: Any) -> Array:
+        return self._added.scores(self.space, look_up(self.space, pairs).sides, 1)
 
     def _restore(self, path: PathLike, header: dict[str, Any], arrays: dict[str, Array]) -> Self:
         with damage_reported(path):
             same, names = header["space"] == fingerprint(self.space), list(header["scores"])
+            matched = names[: names.index(_PROFILE)]
         layout = score_layout(self.space) if same else None
-        if layout is None or layout.names != [name for name in names if name not in (_PROFILE, _NETWORK)]:
+        if layout is None or layout.names != matched:
             cause = "words, features or weights" if layout is None else "corpus statistics, which only .npz keeps,"
             raise InputError(
                 f"{path} was fitted on another space: the {cause} differ. Give that space, or fit again on this one."
             )
+        with damage_reported(path):
+            self._added = match_added(path, header.get("added", {}), self._added)
+            probes = tuple((u, v) for u, v in header.get("probes", ()))
+            expected = arrays["probes"] if probes else None
+        if expected is not None and not np.allclose(self._probe(probes), expected, rtol=1e-6, atol=1e-9):
+            raise InputError(f"{path} was fitted with other functions of these names. Give those, or fit again.")
         with damage_reported(path):
             mean, spread, network = arrays["mean"], arrays["spread"], None
             if _NETWORK in names:
                 network = WordNetwork(*(arrays[f"network.{part.name}"] for part in dataclasses.fields(WordNetwork)))
                 self.dimensions = network.coordinates.shape[1]
                 check_shapes((network.coordinates, (len(self.space), self.dimensions)))
-            learned = Learned(unpack_model(header["profile"], arrays, layout.profiles.shape[1]), network)
+            learned = Learned(unpack_model(header["profile"], arrays, layout.profiles.shape[1]), network, self._added)
             check_shapes((mean, (len(names),)), (spread, (len(names),)))
             if names != [*layout.names, *learned.names] or not spread.all():
                 raise ValueError("its scores are out of order, or have no spread")
             learner = unpack_model(header["learner"], arrays, len(names))
-            self._fitted = Fitted(names, learned, mean, spread, learner, unpack_model(header["log_odds"], arrays, 1))
+            log_odds = unpack_model(header["log_odds"], arrays, 1)
+            self._fitted = Fitted(names, learned, mean, spread, learner, log_odds, probes)
             self.learner = header["learner_name"] or self.learner
         return self
 

@@ -10,11 +10,17 @@ from scipy import sparse
 
 from featurealg.algebra.canonical import Matrix
 from featurealg.algebra.labels import Labels
+from featurealg.algebra.operators import OPERATORS
 from featurealg.algebra.space import Space, per_space, wrap_space
 from featurealg.phrases.lookup import Phrases
 from featurealg.phrases.scoring import Scoring, score_and_size
 from featurealg.runtime.blocks import Array, map_blocks, slices, slices_by_cost
 
+#: The kinds of score that an entailer has of itself.
+KINDS = (
+    *("weeds_prec", "clarke_de", "neg_skew", "apinc", "cosine"),
+    *("co-occurrence", "generality", "frequency", "size", "wording", "profile", "kinds of word"),
+)
 _DIRECTED = ("weeds_prec", "clarke_de", "neg_skew")
 #: Measures from 0 to 1 are taken as log(score + _FLOOR), so that a linear learner can form their ratios.
 _FLOOR = 1e-3
@@ -63,7 +69,7 @@ def score_layout(space: Space) -> Matches:
 
 
 def _match_block(space: Space, sides: Sides, threads: int | None) -> Matches:
-    u, v, counts = _aligned_words(space, sides, threads)
+    u, v, counts = aligned_words(space, sides, threads)
     # Sums each pair's aligned words in their own order, unlike a dense product.
     total = sparse.csr_array((np.ones(len(u)), np.arange(len(u)), np.concatenate([[0], np.cumsum(counts)])))
     rows, places = np.unique(np.concatenate([u, v]), return_inverse=True)
@@ -123,7 +129,7 @@ def _composed_measures(space: Space, sides: Sides, how: str, threads: int | None
     def score_block(block: slice) -> dict[str, Array]:
         used, places = np.unique(np.concatenate([sides.left[block], sides.right[block]]), return_inverse=True)
         u, v = np.split(places, 2)
-        return _measures(_unlabeled(sides.phrases.take(used).composed(space, how)), u, v, _DIRECTED, 1)
+        return _measures(_unlabeled(sides.phrases.take(used).composed(space, OPERATORS[how])), u, v, _DIRECTED, 1)
 
     sizes = sides.phrases.sizes(space)
     blocks = slices_by_cost(sizes[sides.left] + sizes[sides.right] + 1, _CELLS_PER_BLOCK)
@@ -131,7 +137,7 @@ def _composed_measures(space: Space, sides: Sides, how: str, threads: int | None
     return {name: np.concatenate([part[name] for part in parts]) for name in (parts[0] if parts else ())}
 
 
-def _aligned_words(space: Space, sides: Sides, threads: int | None) -> tuple[Array, Array, Array]:
+def aligned_words(space: Space, sides: Sides, threads: int | None) -> tuple[Array, Array, Array]:
     """Return the rows of aligned words, and how many each pair has.
 
     Phrases of one length align by position. Otherwise each word of the shorter takes its likest in the longer.

@@ -16,7 +16,7 @@ from featurealg.runtime.errors import FeatureAlgError, FormatError, InputError, 
 from featurealg.runtime.limits import MAX_ARCHIVE_BYTES, MAX_NONZEROS, check_limit
 
 #: The newest format version of each kind. Every older one must still open.
-VERSIONS = {"space": 1, "entailer": 1, "answer ranker": 1, "index": 1, "hypernym ranker": 1, "relation model": 1}
+VERSIONS = {"space": 1, "entailer": 2, "answer ranker": 1, "index": 1, "hypernym ranker": 1, "relation model": 1}
 HEADER = "featurealg"
 _MOST_END_BYTES = 22 + 2**16  # The end record and its comment.
 _MOST_EXPANSION = {zipfile.ZIP_STORED: 1, zipfile.ZIP_DEFLATED: 1032}
