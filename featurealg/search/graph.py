@@ -1,6 +1,6 @@
 """Entailment graphs: an edge runs from a word to each word that it entails."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,16 +9,20 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from featurealg.algebra.canonical import Matrix
+from featurealg.algebra.labels import Names
 from featurealg.algebra.space import Space, check_space
-from featurealg.measures.scoring import pairwise
-from featurealg.measures.table import MEASURES, check_options
-from featurealg.runtime.blocks import Array, slices
-from featurealg.runtime.checks import check_integer, check_number, import_extra
+from featurealg.formats.files import PathLike, write_texts
+from featurealg.formats.graphs import dot_lines, graphml_lines
+from featurealg.formats.triples import Triples, triples_frame
+from featurealg.measures.scoring import request_for
+from featurealg.measures.table import MeasureLike, as_measure, check_options
+from featurealg.runtime.blocks import Array, Progress, slices
+from featurealg.runtime.checks import check_integer, check_number
 from featurealg.runtime.errors import InputError
-from featurealg.runtime.limits import MAX_DENSE_CELLS, check_limit
 from featurealg.search.index import Index
-
-_SCORES_PER_BLOCK = 2**23
+from featurealg.search.joiner import Joiner, crew_for
+from featurealg.search.joining import COLUMNS, collect, least_score
+from featurealg.search.reduction import implied_edges
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,12 +49,36 @@ class EntailmentGraph:
     @property
     def edges(self) -> list[tuple[str, str, float]]:
         """Each edge as (narrower, broader, score)."""
-        words, cells = self.words, self.matrix.tocoo()
-        return [(words[i], words[j], score) for i, j, score in zip(*cells.coords, cells.data.tolist(), strict=True)]
+        words = self.words
+        return [(words[i], words[j], score) for i, j, score in self._numbered_edges()]
+
+    def _triples(self) -> Triples:
+        cells = self.matrix.tocoo()
+        return Triples(cells.row, cells.col, cells.data)
+
+    def _numbered_edges(self) -> Iterator[tuple[int, int, float]]:
+        triples = self._triples()
+        for some in slices(len(triples.values), 2**16):
+            yield from zip(*(column[some].tolist() for column in triples), strict=True)
+
+    def to_frame(self) -> Any:
+        """Return the edges as a pandas DataFrame with the columns premise, hypothesis and score."""
+        words = Names(self.words)
+        return triples_frame(COLUMNS, words, words, self._triples())
+
+    def to_graphml(self, path: PathLike | None = None) -> str | None:
+        """Write GraphML to `path`, or return it. Nodes have `members`, as a JSON list, and edges a `weight`."""
+        return _export(graphml_lines(self.members, self._numbered_edges()), path)
+
+    def to_dot(self, path: PathLike | None = None) -> str | None:
+        """Write Graphviz's DOT to `path`, or return it. Nodes show their members, and edges have a `score`."""
+        return _export(dot_lines(self.members, self._numbered_edges()), path)
 
     def to_networkx(self) -> Any:
         """Return a `networkx.DiGraph` whose nodes have `members` and edges a `weight`. It needs the graph extra."""
-        graph = import_extra("networkx", "graph").DiGraph()
+        from featurealg.search.networks import DiGraph
+
+        graph = DiGraph()
         graph.add_nodes_from((group[0], {"members": group}) for group in self.members)
         graph.add_weighted_edges_from(self.edges)
         return graph
@@ -61,21 +89,19 @@ class EntailmentGraph:
         groups: dict[int, list[str]] = {}
         for number, members in zip(component, self.members, strict=True):
             groups.setdefault(number, []).extend(members)
-        node = np.argsort(list(groups))[component]
-        cells = self.matrix.tocoo()
-        best_first = np.argsort(-cells.data, kind="stable")
-        ends = node[np.stack(cells.coords)[:, best_first]]
-        ends, first = np.unique(ends, axis=1, return_index=True)
-        between, scores = ends[0] != ends[1], cells.data[best_first[first]]
-        return _graph(ends[0, between], ends[1, between], scores[between], list(map(tuple, groups.values())))
+        node, (sources, targets, scores) = np.argsort(list(groups))[component], self._triples()
+        between = node[sources] != node[targets]
+        keys, scores = (node[sources] * len(groups) + node[targets])[between], scores[between]
+        order = np.argsort(keys, kind="stable")
+        firsts = np.flatnonzero(np.diff(keys[order], prepend=-1))
+        sources, targets = np.divmod(keys[order[firsts]], max(1, len(groups)))
+        return _graph(sources, targets, np.maximum.reduceat(scores[order], firsts), list(map(tuple, groups.values())))
 
     def transitive_reduction(self) -> "EntailmentGraph":
-        """Merge cycles, then drop each edge that a longer path implies. It needs the graph extra."""
+        """Merge cycles, then drop each edge that a longer path implies."""
         merged = self.merge_cycles()
-        kept = import_extra("networkx", "graph").transitive_reduction(merged.to_networkx())
-        keep = np.array([kept.has_edge(narrower, broader) for narrower, broader, _ in merged.edges], bool)
-        cells = merged.matrix.tocoo()
-        return _graph(cells.row[keep], cells.col[keep], cells.data[keep], merged.members)
+        keep, (sources, targets, scores) = ~implied_edges(merged.matrix), merged._triples()
+        return _graph(sources[keep], targets[keep], scores[keep], merged.members)
 
     def __repr__(self) -> str:
         return f"<EntailmentGraph of {len(self.members):,} nodes and {self.matrix.nnz:,} edges>"
@@ -84,12 +110,14 @@ class EntailmentGraph:
 def entailment_graph(
     space: Space,
     words: Iterable[str | int] | None = None,
-    measure: str = "bal_apinc",
+    measure: MeasureLike = "bal_apinc",
     *,
     k: int | None = None,
     threshold: float | None = None,
     normalize: str | None = None,
     threads: int | None = None,
+    client: Any = None,
+    progress: Progress | None = None,
     **options: Any,
 ) -> EntailmentGraph:
     """Link each word to those that it entails.
@@ -104,7 +132,10 @@ def entailment_graph(
     k : int, optional
         Keep each word's k best edges, but none that has the measure's least score.
     threshold : float, optional
-        Keep edges that score at least this. Give `k`, `threshold` or both.
+        Keep edges that score at least this, as in `join`, which finds them and limits their number.
+        Give `k`, `threshold` or both.
+    client, progress
+        As in `join`.
 
     Examples
     --------
@@ -116,30 +147,27 @@ def entailment_graph(
     check_options(measure, normalize, options)
     if k is None and threshold is None:
         raise InputError("say which edges to keep: k= for each word's best, threshold= for a least score, or both.")
-    least = -np.inf if threshold is None else check_number("threshold", threshold, -np.inf)
-    how = {"measure": measure, "normalize": normalize, "threads": threads, **options}
+    least = -np.inf if threshold is None else least_score(check_number("threshold", threshold, -np.inf))
     filled = np.flatnonzero(chosen.support_sizes)
     if k is None:
-        sources, targets, scores = _all_edges(chosen.select(filled), least, how)
-        sources, targets = filled[sources], filled[targets]
+        nodes = chosen if len(filled) == len(chosen) else chosen.select(filled)
+        joiner = Joiner(nodes, nodes, request_for(nodes, nodes, measure, normalize, options), least, skip_own=True)
+        remedy = "Raise the threshold, choose fewer words, or give k= to keep each word's best edges."
+        links = collect(joiner, crew_for(joiner, threads, client), progress, remedy)
+        sources, targets, scores = filled[links.premises], filled[links.hypotheses], links.scores
     else:
-        hits = Index(chosen).broader(filled, k=min(check_integer("k", k), max(1, len(chosen))), **how)
-        keep = (hits.scores >= least) & (hits.scores > MEASURES[measure].range[0])
+        how = {"normalize": normalize, "threads": threads, "client": client, "progress": progress, **options}
+        hits = Index(chosen).broader(filled, measure, k=min(check_integer("k", k), max(1, len(chosen))), **how)
+        keep = (hits.scores >= least) & (hits.scores > as_measure(measure).range[0])
         sources, targets, scores = filled[keep.nonzero()[0]], hits.rows[keep], hits.scores[keep]
     return _graph(sources, targets, scores, [(word,) for word in chosen.words])
 
 
-def _all_edges(space: Space, least: float, how: Mapping[str, Any]) -> tuple[Array, ...]:
-    remedy = "Choose fewer words, or give k= too, so that search finds the edges."
-    check_limit("pairs to score against a threshold", len(space) ** 2, MAX_DENSE_CELLS, remedy)
-    found = [(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))]
-    for block in slices(len(space), _SCORES_PER_BLOCK // max(1, len(space))):
-        rows = np.arange(block.start, block.stop)
-        scores = pairwise(space.select(rows), space, **how)
-        scores[rows - block.start, rows] = np.nan
-        sources, targets = np.nonzero(scores >= least)
-        found.append((rows[sources], targets, scores[sources, targets]))
-    return tuple(map(np.concatenate, zip(*found, strict=True)))
+def _export(lines: Iterable[str], path: PathLike | None) -> str | None:
+    if path is None:
+        return "".join(lines)
+    write_texts({path: lines})
+    return None
 
 
 def _graph(sources: Array, targets: Array, scores: Array, members: list[tuple[str, ...]]) -> EntailmentGraph:

@@ -1,0 +1,135 @@
+"""Running a join in parts of bounded size, on threads or on a cluster."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from featurealg.algebra.canonical import Matrix, assemble, is_wide
+from featurealg.algebra.space import Space, worker_copies
+from featurealg.algebra.support import distinct
+from featurealg.measures.pairs import score_rows
+from featurealg.measures.rows import row_cache
+from featurealg.measures.table import Request
+from featurealg.runtime import cluster
+from featurealg.runtime.blocks import Array, ForkSafeLock, Progress, map_blocks, thread_count
+from featurealg.search import sifting
+from featurealg.search.demands import demand, hypotheses_probe
+from featurealg.search.sieve import Sets, Sieve, build_sieve
+
+_BLOCKS_PER_WORKER = 8
+#: Below this many non-zeros or pairs to a block, starting it costs more than sharing the work gains.
+_SMALLEST_BLOCK = 30_000
+
+
+class Part(NamedTuple):
+    """The pairs of a run of probes, and how much of a full load that run was."""
+
+    probes: slice
+    load: float
+    premises: Array
+    hypotheses: Array
+    scores: Array
+
+
+class Joiner:
+    """One join: each row of one side probes an index of the other, which is built on first use."""
+
+    def __init__(self, premises: Space, hypotheses: Space, request: Request, least: float, skip_own: bool) -> None:
+        self.premises, self.hypotheses, self.request = premises, hypotheses, request
+        self._least, self._skip_own = least, skip_own
+        self.swapped = hypotheses_probe(request.plan)
+        self.probing, self.indexed = (hypotheses, premises) if self.swapped else (premises, hypotheses)
+        self._built: tuple[sifting.Probes, Sieve] | None = None
+        self._idle: deque[sifting.Scratch] = deque()
+        self._lock = ForkSafeLock()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.premises, self.hypotheses, self.request, self._least, self._skip_own)
+
+    def build(self, threads: int) -> tuple[sifting.Probes, Sieve]:
+        """Return the two sides as the kernel takes them."""
+        with self._lock:
+            if self._built is None:
+                probing, indexed = _narrowed(self.probing.matrix, self.indexed.matrix)
+                gains, shares = demand(probing, indexed, self.request.plan, self._least)
+                probes = sifting.Probes(_sets(probing), gains, np.asarray(shares), self._skip_own)
+                self._built = probes, build_sieve(_sets(indexed), indexed.shape[1], threads)
+            return self._built
+
+    def part(self, block: slice) -> Part:
+        """Join the first probes of a block: all of them, or as many as make a full load."""
+        probes, sieve = self.build(1)
+        try:
+            own = self._idle.pop()
+        except IndexError:
+            own = sifting.scratch(row_cache(self.probing).longest, len(self.indexed))
+        stop, n, load = sifting.sift(probes, block.start, block.stop, sieve, own)
+        left, right = (own.rows[:n], own.probes[:n]) if self.swapped else (own.probes[:n], own.rows[:n])
+        scores = score_rows(row_cache(self.premises), left, row_cache(self.hypotheses), right, self.request, 1)
+        kept = scores >= self._least
+        pairs = left.astype(np.int32)[kept], right.astype(np.int32)[kept], scores[kept]
+        self._idle.append(own)
+        return Part(slice(block.start, stop), load, *pairs)
+
+
+class Crew(NamedTuple):
+    """What runs blocks of a join, and how many at once."""
+
+    run: Callable[[Sequence[slice]], list[Part]]
+    size: int
+
+
+def crew_for(joiner: Joiner, threads: int | None, client: Any) -> Crew:
+    """Return threads that work on `joiner`, or a Dask cluster that has a copy of it."""
+    # A plain function holds the GIL, and need not be safe on threads.
+    workers = min(thread_count(threads), np.inf if joiner.request.in_kernel else 1)
+    if client is None:
+        joiner.build(int(workers))
+        return Crew(lambda blocks: map_blocks(joiner.part, blocks, int(workers)), int(workers))
+    sent = cluster.share(client, joiner.indexed, sent=worker_copies(joiner.indexed))
+    shared = cluster.share(client, joiner, base=sent)
+    return Crew(lambda blocks: cluster.map_on_cluster(client, Joiner.part, shared, blocks), len(shared.slots))
+
+
+def parts_in_order(joiner: Joiner, crew: Crew, progress: Progress | None) -> Iterator[Part]:
+    """Yield the whole join, a wave of blocks at a time.
+
+    What a probe costs shows only when it runs. So a block may stop early and leave its rest to the next wave, and
+    each wave sizes its blocks by the loads of the last.
+    """
+    n, done = len(joiner.probing), 0
+    n_blocks = 1 if crew.size == 1 else crew.size * _BLOCKS_PER_WORKER
+    small = _SMALLEST_BLOCK * n // max(1, joiner.probing.matrix.nnz, n * len(joiner.indexed) // 1000)
+    size, waiting, finished = max(small, n // n_blocks) + 1, deque([slice(0, n)] * (n > 0)), dict[int, Part]()
+    while waiting:
+        blocks: list[slice] = []
+        while waiting and len(blocks) < n_blocks:
+            rest = waiting.popleft()
+            blocks.append(slice(rest.start, min(rest.stop, rest.start + size)))
+            waiting.extendleft([slice(blocks[-1].stop, rest.stop)] * (blocks[-1].stop < rest.stop))
+        parts = crew.run(blocks)
+        for block, part in zip(reversed(blocks), reversed(parts), strict=True):
+            finished[block.start] = part
+            waiting.extendleft([slice(part.probes.stop, block.stop)] * (part.probes.stop < block.stop))
+        while done in finished:
+            yield (part := finished.pop(done))
+            done = part.probes.stop
+        if progress:
+            progress(done, n)
+        if crew.size > 1:
+            per_load = sum(part.probes.stop - part.probes.start for part in parts) / sum(part.load for part in parts)
+            size = int(min(0.7 * per_load, sum(rest.stop - rest.start for rest in waiting) / n_blocks)) + 1
+
+
+def _sets(matrix: Matrix) -> Sets:
+    return Sets(matrix.indptr, matrix.indices.view(np.uint32))
+
+
+def _narrowed(*matrices: Matrix) -> list[Matrix]:
+    """Return the matrices without the columns that none uses, if those are far too many for arrays by feature."""
+    if not all(map(is_wide, matrices)):
+        return list(matrices)
+    used = distinct([matrix.indices for matrix in matrices])
+    return [assemble(m.data, np.searchsorted(used, m.indices), m.indptr, len(used)) for m in matrices]
