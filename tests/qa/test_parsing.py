@@ -31,7 +31,7 @@ def test_without_spacy_the_message_has_the_install_command(unloaded, monkeypatch
 
 
 def test_without_the_model_the_message_has_the_download_command(spacy_model, unloaded, monkeypatch):
-    monkeypatch.setattr(parsing, "MODEL", "absent_model")
+    monkeypatch.setattr(spacy_model, "MODEL", "absent_model")
     with pytest.raises(ImportError, match="python -m spacy download absent_model"):
         qa.parse([qa.Question("Why?", ["Because."])])
 
