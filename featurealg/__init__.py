@@ -8,7 +8,10 @@ True
 
 import lazy_loader
 
+from featurealg.runtime.forking import importer as _importer
+
 __version__ = "1.0.0"
 
 # The public names are listed in __init__.pyi, and each is imported on first use.
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+_load, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__getattr__ = _importer(_load, globals())

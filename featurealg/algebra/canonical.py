@@ -10,7 +10,7 @@ from featurealg.algebra.labels import Labels
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.checks import check_choice
 from featurealg.runtime.errors import InputError, NegativeWeightError, NumericalError
-from featurealg.runtime.limits import MAX_NONZEROS, MAX_ROWS, check_limit
+from featurealg.runtime.limits import MAX_NONZEROS, MAX_ROWS, MAX_WIDTH, check_limit
 
 Matrix: TypeAlias = Any  # A scipy.sparse.csr_array; scipy ships no types.
 Negative: TypeAlias = Literal["raise", "clip", "split"]
@@ -113,6 +113,7 @@ def tidy(matrix: Matrix, words: Labels | None = None, negative: Negative = "rais
         matrix.eliminate_zeros()
     if negative != "split":
         return assemble(matrix.data, matrix.indices, matrix.indptr, matrix.shape[1])
+    check_limit("the width, once each sign has its own feature", 2 * matrix.shape[1], MAX_WIDTH, "Use negative='clip'.")
     columns = 2 * matrix.indices.astype(np.int64) + (matrix.data < 0)
     return assemble(np.abs(matrix.data), columns, matrix.indptr, 2 * matrix.shape[1])
 

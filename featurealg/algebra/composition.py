@@ -10,8 +10,9 @@ from scipy import sparse
 from featurealg.algebra import weighting
 from featurealg.algebra.canonical import as_numeric, look_up, owned_csr, tidy
 from featurealg.algebra.elementwise import check_range
-from featurealg.algebra.labels import Labels, Names, shared_features
+from featurealg.algebra.labels import Labels, Names, make_labels, shared_features
 from featurealg.algebra.operators import OPERATORS, on_vectors
+from featurealg.algebra.sources import named_columns
 from featurealg.algebra.space import Space
 from featurealg.algebra.vector import Vector, as_vector
 from featurealg.runtime.blocks import Array
@@ -83,8 +84,8 @@ def contract(tensor: Any, *vectors: Any) -> Vector:
                 f"unequal widths: axis {axis} of the tensor of shape {shape} meets a vector of width {vector.width}. "
                 "The axes are (output, input) or (subject, output, object)."
             )
-    if isinstance(tensor, Space):
-        shared_features(tensor.features, arguments[0]._features)
+    if inputs_named := tensor.features if isinstance(tensor, Space) else named_columns(tensor):
+        shared_features(make_labels(inputs_named, shape[-1], "features"), arguments[0]._features)
     coordinates, terms = _entries(array)
     live = np.ones(len(terms), bool)
     with np.errstate(all="ignore"):

@@ -4,13 +4,14 @@ import copy
 import functools
 import hashlib
 import json
+import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Self, TypeVar, cast
 
 import numpy as np
 from scipy import sparse
 
-from featurealg.algebra import parts
+from featurealg.algebra import parts, sources
 from featurealg.algebra.canonical import Matrix, Negative, as_numeric, assemble, frozen, is_wide, owned_csr, tidy
 from featurealg.algebra.elementwise import in_rounds
 from featurealg.algebra.labels import Labels, Names, make_labels
@@ -41,7 +42,7 @@ class Space:
     matrix : scipy sparse or dense array of shape (words, features)
         It is copied and never changed. Duplicate entries are summed and stored zeros dropped.
     words, features : sequence of str, optional
-        Unique labels. Without them, position 7 is called "7".
+        Unique labels. Without them, position 7 is called "7"; but a DataFrame names its own features.
     negative : {"raise", "clip", "split"}
         "clip" drops negative weights. "split" turns each feature f into f+ and f-.
 
@@ -62,7 +63,7 @@ class Space:
         *,
         negative: Negative = "raise",
     ) -> None:
-        self._adopt(owned_csr(matrix), words, features, negative)
+        self._adopt(owned_csr(matrix), words, sources.named_columns(matrix) if features is None else features, negative)
 
     def _adopt(
         self, matrix: Matrix, words: Iterable[str] | None, features: Iterable[str] | None, negative: Negative
@@ -131,51 +132,64 @@ class Space:
         >>> Space.from_dict({"dog": {"bark": 2, "fur": 1}, "cat": ["fur", "purr"]}).features
         ['bark', 'fur', 'purr']
         """
-        features: dict[str, int] = {}
-        columns: list[int] = []
-        weights: list[Any] = []
-        indptr = [0]
-        for word, row in rows.items():
-            if isinstance(row, str) or not isinstance(row, Iterable):
-                raise InputError(f"the row of {word!r} is {row!r}. Give a dict of weights or a list of tags.")
-            if not hasattr(row, "items"):
-                row = dict.fromkeys(sorted(row, key=str) if isinstance(row, set | frozenset) else row, 1)
-            for feature, weight in row.items():
-                if not isinstance(weight, int | float | np.integer | np.floating | np.bool_):
-                    raise InputError(f"row {word!r}, feature {feature!r} is {weight!r}. Weights must be numbers.")
-                columns.append(features.setdefault(feature, len(features)))
-                weights.append(weight)
-            indptr.append(len(columns))
-        arrays = (as_numeric(weights).astype(np.float64), np.array(columns, np.int64), indptr)
-        return cls._owning(sparse.csr_array(arrays, shape=(len(rows), len(features))), rows, features, negative)
+        return cls._owning(*sources.read_dict(rows), negative)
 
     @classmethod
     def from_frame(cls, frame: Any, *, negative: Negative = "raise") -> Self:
         """Make a space from a dense or sparse pandas frame. Its index and columns, as text, are the labels."""
-        for name, dtype in frame.dtypes.items():
-            if dtype.kind not in "biuf":
-                raise InputError(f"column {name!r} holds {dtype}, not numbers. If it names the rows, use set_index.")
-        # A sparse column's gaps are zeros if it is filled with 0, or with pandas' own default of NaN.
-        fills = [getattr(dtype, "fill_value", 1) for dtype in frame.dtypes]
-        is_sparse = fills and all(fill == 0 or fill != fill for fill in fills)
-        matrix = _sparse_columns(frame) if is_sparse else frame.to_numpy(np.float64, na_value=np.nan)
-        return cls(matrix, map(str, frame.index), map(str, frame.columns), negative=negative)
+        return cls(*sources.read_frame(frame), negative=negative)
+
+    @classmethod
+    def from_long(
+        cls,
+        table: Any,
+        row: str = "item",
+        feature: str = "tag",
+        weight: str | None = None,
+        *,
+        negative: Negative = "raise",
+    ) -> Self:
+        """Make a space from a table with a line for each row and feature. Repeated lines add up.
+
+        Parameters
+        ----------
+        table : DataFrame, or path of a CSV, TSV or Parquet file
+        row, feature : str
+            The columns that hold the labels. Those are read as text, so "007" and "NA" stay as they are, and keep
+            the order in which they first appear.
+        weight : str, optional
+            The column of weights. Without it each line weighs 1.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> Space.from_long(pd.DataFrame({"item": ["dog", "dog", "cat"], "tag": ["bark", "fur", "fur"]})).shape
+        (2, 2)
+        """
+        from featurealg.formats.long import read_long
+
+        return cls._owning(*read_long(table, row, feature, weight, negative=negative), negative)
+
+    def to_long(self, path: str | os.PathLike[str] | None = None) -> Any:
+        """Return a DataFrame with the columns row, feature and weight; or write those to a CSV, TSV or Parquet file.
+
+        There is a line for each non-zero, and so none for an empty row.
+        """
+        from featurealg.formats import long
+
+        if path is None:
+            return long.long_frame(self._matrix, self._words, self._features)
+        long.write_long(self._matrix, self._words, self._features, path)
+        return None
 
     @classmethod
     def from_vectorizer(cls, vectorizer: Any, documents: Iterable[Any], words: Iterable[str] | None = None) -> Self:
         """Make a space with a row for each document, from a scikit-learn vectorizer.
 
-        A fitted vectorizer is used as it is; an unfitted one is fitted on the documents.
+        A fitted vectorizer is used as it is; an unfitted one is fitted on the documents. The keys of a mapping
+        of documents name the rows.
         """
-        from sklearn.exceptions import NotFittedError
-
-        documents = list(documents)
-        try:
-            matrix = vectorizer.transform(documents)
-        except (NotFittedError, AttributeError):
-            matrix = vectorizer.fit_transform(documents)
-        named = hasattr(vectorizer, "get_feature_names_out")
-        return cls(matrix, words, vectorizer.get_feature_names_out() if named else None)
+        return cls(*sources.read_documents(vectorizer, documents, words))
 
     @classmethod
     def from_counts(
@@ -445,10 +459,3 @@ def _take_columns(matrix: Matrix, columns: Array) -> Matrix:
     taken = matrix[:, columns]
     taken.sort_indices()
     return taken
-
-
-def _sparse_columns(frame: Any) -> Matrix:
-    arrays = [column.array for _, column in frame.items()]
-    weights = np.concatenate([array.sp_values.astype(np.float64) for array in arrays])
-    rows = np.concatenate([array.sp_index.indices for array in arrays])
-    return sparse.csc_array((weights, rows, np.cumsum([0, *(array.npoints for array in arrays)])), shape=frame.shape)

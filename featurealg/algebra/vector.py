@@ -9,6 +9,7 @@ import numpy as np
 from featurealg.algebra.canonical import Matrix, as_numeric, assemble, frozen, index_type, look_up, owned_csr, tidy
 from featurealg.algebra.elementwise import check_range, compose_rows
 from featurealg.algebra.labels import Labels, make_labels, shared_features
+from featurealg.algebra.sources import named_columns
 from featurealg.algebra.support import Support
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.checks import check_integer, check_number
@@ -47,7 +48,9 @@ class Vector:
         matrix = tidy(owned_csr(array if array.ndim == 2 else array.reshape((1, array.shape[0]))))
         self._columns: Array = matrix.indices
         self._weights: Array = matrix.data
-        self._features = make_labels(features, matrix.shape[1], "features")
+        self._features = make_labels(
+            named_columns(values) if features is None else features, matrix.shape[1], "features"
+        )
         self._context_entropy: Array | None = None
 
     @classmethod

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from featurealg.algebra.canonical import look_up
+from featurealg.algebra.sources import by_name
 from featurealg.algebra.vector import Vector, as_vector, features_of
 from featurealg.measures import accounts
 from featurealg.measures.factors import TAIL
@@ -176,4 +177,5 @@ def explain(
     >>> why.parts, why.opposing
     ({'fur': 0.25}, [Feature(label='bark', premise=3.0, hypothesis=0.0, effect=-0.75)])
     """
-    return Explanation(as_vector(u), as_vector(v), as_measure(measure), normalize, options)
+    premise, hypothesis = map(as_vector, by_name(u, v))
+    return Explanation(premise, hypothesis, as_measure(measure), normalize, options)

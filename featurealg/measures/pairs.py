@@ -33,14 +33,20 @@ class Matcher(NamedTuple):
     in_v: Array
 
 
-def scratch(u_longest: int, v_longest: int, width: int, cells: float) -> tuple[Matcher, f.Workspace]:
-    """Return scratch for rows up to these lengths, on work that touches about `cells` non-zeros."""
+def scratch(
+    u_longest: int, v_longest: int, width: int, cells: float, request: Request | None = None
+) -> tuple[Matcher, f.Workspace]:
+    """Return scratch for rows up to these lengths, on work that touches about `cells` non-zeros.
+
+    It serves any measure or, to save memory on very long rows, just `request`.
+    """
     most_shared = min(u_longest, v_longest) + 1
     slots = np.zeros(width if width <= min(_WIDEST_SLOTS, 50 * cells) else 0, np.uint32)
     matcher = Matcher(slots, np.array([-1, 1, 1]), np.empty(most_shared, np.uint32), np.empty(most_shared, np.uint32))
-    tally, marks = np.zeros((u_longest, 3), np.int64), np.zeros(u_longest // 64 + 1, np.uint64)
-    shown = np.empty((2, 2 * most_shared + max(u_longest, v_longest)))
-    return matcher, f.Workspace(np.empty(most_shared), tally, marks, harmonic_numbers(u_longest), shown)
+    ranks = u_longest if request is None or request.ranked else 0
+    tally, marks = np.zeros((ranks, 3), np.int64), np.zeros(ranks // 64 + 1, np.uint64)
+    shown = 2 * most_shared + max(u_longest, v_longest) if request is None or request.uses(f.FUNCTION) else 0
+    return matcher, f.Workspace(np.empty(most_shared), tally, marks, harmonic_numbers(ranks), np.empty((2, shown)))
 
 
 def score_rows(
@@ -65,7 +71,7 @@ def score_rows(
 
     def score_block(block: slice) -> None:
         if not hasattr(own, "scratch"):
-            own.scratch = scratch(u_longest, v_longest, premises.matrix.shape[1], cells / workers)
+            own.scratch = scratch(u_longest, v_longest, premises.matrix.shape[1], cells / workers, request)
         matcher, work = own.scratch
         _score_in_order(u, left, v, right, same, order[block], request.plan, matcher, work, scores)
 

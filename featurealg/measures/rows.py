@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from featurealg.algebra.canonical import Matrix, frozen
+from featurealg.algebra.canonical import Matrix, assemble, frozen
 from featurealg.algebra.space import Space, per_space
 from featurealg.algebra.statistics import generality
 from featurealg.algebra.support import distinct
@@ -112,6 +112,20 @@ class RowCache:
 def row_cache(space: Space) -> RowCache:
     """Return the cache that lives as long as the space."""
     return RowCache(space.matrix)
+
+
+def cache_of_rows(space: Space, left: Array, right: Array) -> tuple[RowCache, Array, Array]:
+    """Return a cache that has these rows, and their numbers in it. Mostly that is the space's own."""
+    # That one takes memory for every row, which is out of proportion if there are very many and most are empty.
+    if len(space) <= max(2**20, space.matrix.nnz, len(left)):
+        return row_cache(space), left, right
+    used, rows = np.unique(np.concatenate([left, right]), return_inverse=True)
+    taken = space.matrix[used]
+    return (
+        RowCache(assemble(taken.data, taken.indices, taken.indptr, space.shape[1])),
+        rows[: len(left)],
+        rows[len(left) :],
+    )
 
 
 def harmonic_numbers(n: int) -> Array:

@@ -8,6 +8,7 @@ import numpy as np
 
 from featurealg.algebra.canonical import as_numeric
 from featurealg.algebra.labels import shared_features
+from featurealg.algebra.sources import by_name, named_columns
 from featurealg.algebra.space import Space, as_space, entropy_of
 from featurealg.algebra.vector import Vector
 from featurealg.measures.pairs import score_rows
@@ -54,7 +55,7 @@ def score(
     >>> score([3, 1, 0], [1, 0, 1], "weeds_prec")
     0.75
     """
-    (premises, one_u), (hypotheses, one_v) = as_rows(u), as_rows(v)
+    (premises, one_u), (hypotheses, one_v) = map(as_rows, by_name(u, v))
     request = request_for(premises, hypotheses, measure, normalize, options)
     if not (one_u or one_v) and len(premises) != len(hypotheses):
         raise InputError(
@@ -91,6 +92,7 @@ def pairwise(
     >>> pairwise([[1, 0], [1, 1]], [[1, 0], [1, 1]], "inclusion").tolist()
     [[1.0, 1.0], [0.0, 1.0]]
     """
+    U, V = by_name(U, V)
     premises = as_rows(U)[0]
     hypotheses = premises if V is U else as_rows(V)[0]
     request = request_for(premises, hypotheses, measure, normalize, options)
@@ -120,8 +122,8 @@ def as_rows(values: Any) -> tuple[Space, bool]:
     """Return vectors or a matrix as a Space, and whether it was one vector."""
     listed = isinstance(values, list | tuple) and values and isinstance(values[0], Vector)
     if not (isinstance(values, Space | Vector) or listed):
-        values = as_numeric(values)
-        values = Vector(values) if values.ndim == 1 else values
+        array, features = as_numeric(values), named_columns(values)
+        values = Vector(array, features) if array.ndim == 1 else Space(array, None, features)
     return as_space(values), isinstance(values, Vector)
 
 

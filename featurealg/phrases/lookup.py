@@ -106,10 +106,13 @@ class Phrases(NamedTuple):
         starts = np.concatenate([[0], np.cumsum(lengths)])
         return Phrases(self.rows[np.repeat(self.starts[chosen] - starts[:-1], lengths) + np.arange(starts[-1])], starts)
 
+    def word_sizes(self, space: Space) -> Array:
+        indptr = space.matrix.indptr
+        return np.asarray(indptr[self.rows + 1] - indptr[self.rows])
+
     def sizes(self, space: Space) -> Array:
         """Return the number of non-zeros that each phrase's words have between them."""
-        indptr = space.matrix.indptr
-        return np.diff(np.concatenate([[0], np.cumsum(indptr[self.rows + 1] - indptr[self.rows])])[self.starts])
+        return np.diff(np.concatenate([[0], np.cumsum(self.word_sizes(space))])[self.starts])
 
     def composed(self, space: Space, operator: Operator) -> Matrix:
         """Compose them all at once, by an operator that has a kernel for it."""
@@ -175,22 +178,33 @@ def compose_phrases(space: Space, phrases: Iterable[Text] | Any, compose: Compos
         raise InputError("an array of rows is composed by an operator on vectors, such as add. Otherwise give strings.")
     phrases = check_positions(phrases, len(space)) if by_rows else list(phrases)
     if operator and not on_rows(operator) and len(phrases):
+        if operator is OPERATORS["tensor"]:  # Its size is known beforehand.
+            found = _rows_of(space, phrases, operator, by_rows)
+            _check_composed(
+                int(min(2.0**63, np.multiply.reduceat(found.word_sizes(space), found.starts[:-1], dtype=float).sum()))
+            )
         if by_rows:
             return _held_together(operator(*map(space.__getitem__, rows)) for rows in phrases)
         return _held_together(phrase_vector(space, text, operator) for text in phrases)
-    if by_rows:
-        found = Phrases(phrases.ravel(), np.arange(len(phrases) + 1) * phrases.shape[1])
-    else:
-        found = find_phrases(space, phrases, compose)
+    found = _rows_of(space, phrases, operator, by_rows)
     matrix = found.composed(space, operator if operator and on_rows(operator) else OPERATORS["max"])
     return wrap_space(matrix, Labels(matrix.shape[0]), space.features, context_entropy=entropy_of(space))
+
+
+def _rows_of(space: Space, phrases: Any, operator: Operator | None, by_rows: bool) -> Phrases:
+    if by_rows:
+        return Phrases(phrases.ravel(), np.arange(len(phrases) + 1) * phrases.shape[1])
+    return find_phrases(space, phrases, operator)
 
 
 def _held_together(vectors: Iterable[Vector]) -> Space:
     held, cells = [], 0
     for vector in vectors:
         held.append(vector)
-        cells += len(vector.weights)
-        remedy = "Compose fewer at once, or prune the space. score_pairs holds only a few phrases at a time."
-        check_limit("non-zeros of the composed phrases", cells, MAX_COMPOSED_NONZEROS, remedy)
+        _check_composed(cells := cells + len(vector.weights))
     return as_space(held)
+
+
+def _check_composed(cells: int) -> None:
+    remedy = "Compose fewer at once, or prune the space. score_pairs holds only a few phrases at a time."
+    check_limit("non-zeros of the composed phrases", cells, MAX_COMPOSED_NONZEROS, remedy)

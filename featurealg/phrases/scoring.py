@@ -1,7 +1,6 @@
 """Scoring pairs of words or phrases."""
 
 import functools
-import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple
@@ -10,29 +9,22 @@ import numpy as np
 
 from featurealg.algebra.operators import OPERATORS, keeps_lone_words, on_rows
 from featurealg.algebra.space import Space, as_space, check_space, worker_copies
-from featurealg.algebra.support import check_positions
 from featurealg.algebra.vector import Vector, common_columns
 from featurealg.measures.pairs import score_rows
-from featurealg.measures.rows import RowCache, row_cache
+from featurealg.measures.rows import RowCache, cache_of_rows
 from featurealg.measures.scoring import request_for, warn_of_empty_premises
 from featurealg.measures.table import MeasureLike, check_options
-from featurealg.phrases.lookup import Compose, Text, check_compose, find_phrases, phrase_vector
+from featurealg.phrases.lookup import Compose, check_compose, find_phrases, phrase_vector
+from featurealg.phrases.numbering import Pairs as Pairs
+from featurealg.phrases.numbering import number_pairs as number_pairs
 from featurealg.runtime import cluster
 from featurealg.runtime.blocks import Array, Progress, map_blocks, slices, slices_by_cost, thread_count
 from featurealg.runtime.checks import check_choice
-from featurealg.runtime.errors import InputError, UnknownWordError
+from featurealg.runtime.errors import UnknownWordError
 
 #: Phrase vectors are made, scored and let go in blocks of about this many non-zeros.
 _CELLS_PER_BLOCK = 2**22
 _PAIRS_PER_TASK = 2**18
-
-
-class Pairs(NamedTuple):
-    """Pairs as positions in a list of distinct texts or, if that is None, as rows of the space."""
-
-    texts: list[Text] | None
-    left: Array
-    right: Array
 
 
 class Scoring(NamedTuple):
@@ -141,31 +133,6 @@ def score_and_size(
     return Scored(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def number_pairs(space: Space, pairs: Any) -> Pairs:
-    """Check a user's pairs, and number their distinct texts."""
-    if isinstance(pairs, Pairs):
-        return pairs
-    if hasattr(pairs, "__array__"):
-        pairs = np.asarray(pairs)
-        if pairs.size and pairs.shape[1:] != (2,):
-            raise InputError(f"an array of pairs has shape (n, 2); got {pairs.shape}.")
-        if pairs.dtype.kind not in "UOT":
-            rows = check_positions(pairs, len(space)).reshape(-1, 2)
-            return Pairs(None, rows[:, 0].copy(), rows[:, 1].copy())
-        pairs = pairs.tolist()
-    numbers: dict[Text, int] = defaultdict(itertools.count().__next__)
-    try:
-        pairs = list(pairs)
-        if not set(map(len, pairs)) <= {2} or any(issubclass(kind, str | set) for kind in set(map(type, pairs))):
-            raise TypeError(f"got {next(p for p in pairs if isinstance(p, str | set) or len(p) != 2)!r}")
-        sides = np.fromiter(map(numbers.__getitem__, itertools.chain.from_iterable(pairs)), np.int64)
-    except TypeError as error:
-        raise InputError(
-            f"pairs must be a list of (premise, hypothesis), as in [('dog', 'animal')]: {error}."
-        ) from None
-    return Pairs(list(numbers), sides[::2].copy(), sides[1::2].copy())
-
-
 def _part(pairs: Pairs, block: slice) -> Pairs:
     left, right = pairs.left[block], pairs.right[block]
     if pairs.texts is None:
@@ -191,14 +158,14 @@ def _score(space: Space, pairs: Pairs, how: Scoring, threads: int, progress: Pro
         return Scored(score_rows(cache, i, cache, j, request, threads), cache.lengths[i], cache.lengths[j])
 
     if texts is None:
-        return score_within(row_cache(space), left, right, threads)
+        return score_within(*cache_of_rows(space, left, right), threads)
     phrases = find_phrases(space, texts, how.compose, skip_unknown=how.unknown == "nan")
     lengths, result = phrases.lengths, _unknown(len(left))
     known = np.flatnonzero((lengths[left] > 0) & (lengths[right] > 0))
 
     def score_words(block: slice) -> None:
         i, j = (phrases.rows[phrases.starts[side[known[block]]]] for side in (left, right))
-        _fill(result, known[block], score_within(row_cache(space), i, j, threads))
+        _fill(result, known[block], score_within(*cache_of_rows(space, i, j), threads))
 
     def score_phrases(block: slice) -> None:
         at = known[block]

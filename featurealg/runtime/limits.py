@@ -8,7 +8,7 @@ MAX_NONZEROS = 2**31 - 1
 #: Non-zeros of one tensor product, at 16 bytes each.
 MAX_PRODUCT_NONZEROS = 100_000_000
 #: Non-zeros of phrases that are composed one by one and then joined, which holds each twice.
-MAX_COMPOSED_NONZEROS = 50_000_000
+MAX_COMPOSED_NONZEROS = 80_000_000
 #: Cells of one dense result, at 8 bytes each.
 MAX_DENSE_CELLS = 250_000_000
 #: Holistic phrases that one verb is fitted on by least squares, which keeps a square matrix of that side.
