@@ -1,13 +1,17 @@
 """What a space remembers of the corpus that it was counted from."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
 import numpy as np
 
 from featurealg.algebra.canonical import frozen
 from featurealg.runtime.blocks import Array
+
+
+#: The edition of the rules by which `count` turns words into labels.
+SPELLING = 2
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,8 @@ class Recipe:
         The templates of the patterns that were counted.
     spelling : int
         The edition of the rules that turn text into labels. A space is always read by the rules that counted it.
+    respelled : tuple of (str, str)
+        Labels that those rules got wrong, each with the label that now stands in its place.
     """
 
     tokenizer: str | None = None
@@ -40,11 +46,12 @@ class Recipe:
     steps: tuple[str, ...] = ()
     contexts: str = "window"
     patterns: tuple[str, ...] = ()
-    spelling: int = 2
+    spelling: int = SPELLING
+    respelled: tuple[tuple[str, str], ...] = field(default=(), repr=False)
 
 
 #: What a stored recipe means by leaving these out. They lie beside it in a header, where any release passes over them.
-_UNSTATED: dict[str, Any] = {"contexts": "window", "patterns": (), "spelling": 1}
+_UNSTATED: dict[str, Any] = {"contexts": "window", "patterns": (), "spelling": 1, "respelled": ()}
 
 
 def recipe_header(recipe: Recipe) -> dict[str, Any]:
@@ -58,7 +65,8 @@ def read_recipe(header: Mapping[str, Any]) -> Recipe:
     stated = {**_UNSTATED, **header["recipe"], **header.get("counting", {})}
     if stated["tokenizer"] is None and "counting" not in header:
         del stated["spelling"]  # No text was read.
-    return Recipe(**{**stated, "steps": tuple(stated["steps"]), "patterns": tuple(stated["patterns"])})
+    stated |= {name: tuple(stated[name]) for name in ("steps", "patterns")}
+    return Recipe(**stated | {"respelled": tuple((old, new) for old, new in stated["respelled"])})
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,8 +94,8 @@ class CorpusStatistics:
     context_total: Array
 
     def __post_init__(self) -> None:
-        for field in fields(self):
-            object.__setattr__(self, field.name, frozen(np.asarray(getattr(self, field.name), np.float64)))
+        for figure in fields(self):
+            object.__setattr__(self, figure.name, frozen(np.asarray(getattr(self, figure.name), np.float64)))
 
     def _take(self, rows: Array | slice, columns: Array | slice) -> "CorpusStatistics":
         per_word = (self.frequency[rows], self.entropy[rows], self.generality[rows])

@@ -393,7 +393,9 @@ def per_space(make: Callable[[Space], Kept]) -> Callable[[Space], Kept]:
 @per_space
 def fingerprint(space: Space) -> str:
     """Return a digest of the labels and weights, by which a fitted model knows its space."""
-    labels = [list(axis) if axis.named else len(axis) for axis in (space.words, space.features)]
+    counted = {new: old for old, new in space.recipe.respelled}  # A corrected label names the same row as before.
+    axes = (space.words, space.features)
+    labels = [[counted.get(name, name) for name in axis] if axis.named else len(axis) for axis in axes]
     digest, matrix = hashlib.sha256(json.dumps(labels).encode()), space.matrix
     for array in (matrix.indptr, matrix.indices, matrix.data):
         digest.update(array.astype(array.dtype.newbyteorder("<"), copy=False))

@@ -4,13 +4,13 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from featurealg.algebra.labels import Names
-from featurealg.algebra.provenance import Recipe
 from featurealg.corpus.accumulator import Tally
+from featurealg.corpus.lemmas import Spelling
 from featurealg.corpus.reading import running_text
-from featurealg.corpus.tokens import lemmatizer, split_lines
+from featurealg.corpus.splitting import split_lines
 from featurealg.corpus.transcript import Transcript
 from featurealg.formats.files import PathLike
 from featurealg.runtime.blocks import Progress
@@ -42,21 +42,21 @@ class Survey:
 
 @dataclass(frozen=True)
 class Contexts(ABC):
-    """A source of contexts. By default it reads the words of running text, as lemmas of `language` if there is one."""
+    """A source of contexts. By default it reads the words of running text."""
 
-    language: str | None
+    spelling: Spelling
     symmetric: ClassVar[bool] = False
 
     def transcript(self, files: Sequence[PathLike]) -> Transcript:
         return Transcript(files, running_text, split_lines)
 
     def survey(self, transcript: Transcript, threads: int, progress: Progress | None) -> Survey:
-        return Survey.of(transcript.record(threads, progress), lemmatizer(self.language))
+        return Survey.of(transcript.record(threads, progress), self.spelling.label)
 
     @abstractmethod
     def tally(self, survey: Survey, words: Names) -> Tally:
         """Return the way to count these words' contexts."""
 
     @abstractmethod
-    def recipe(self, min_count: int) -> Recipe:
-        """Return what the counts remember of this source."""
+    def remembered(self) -> dict[str, Any]:
+        """Return the entries of the recipe that are this source's own."""

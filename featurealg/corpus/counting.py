@@ -12,13 +12,14 @@ import numpy as np
 
 from featurealg.algebra.canonical import Matrix
 from featurealg.algebra.labels import Names
+from featurealg.algebra.provenance import Recipe
 from featurealg.algebra.space import Space, wrap_space
 from featurealg.algebra.statistics import count_statistics
 from featurealg.corpus.accumulator import Tally, accumulate, add_counts
 from featurealg.corpus.contexts import Contexts, Survey
+from featurealg.corpus.lemmas import Spelling
 from featurealg.corpus.patterns import PATTERNS, Pattern, Patterns, as_patterns
 from featurealg.corpus.reading import corpus_files, half_of
-from featurealg.corpus.tokens import lemmatizer
 from featurealg.corpus.transcript import Transcript
 from featurealg.corpus.windows import Windows
 from featurealg.formats.files import PathLike
@@ -28,10 +29,10 @@ from featurealg.runtime.checks import check_choice, check_integer
 from featurealg.runtime.errors import InputError
 
 WINDOW = 5
-#: Each source of contexts, made from a language, a window and a table of patterns.
-SOURCES: dict[str, Callable[[str | None, int | None, tuple[Pattern, ...]], Contexts]] = {
-    "window": lambda language, window, _: Windows(language, window),
-    "patterns": lambda language, _, patterns: Patterns(language, patterns),
+#: Each source of contexts, made from a spelling, a window and a table of patterns.
+SOURCES: dict[str, Callable[[Spelling, int | None, tuple[Pattern, ...]], Contexts]] = {
+    "window": lambda spelling, window, _: Windows(spelling, window),
+    "patterns": lambda spelling, _, patterns: Patterns(spelling, patterns),
 }
 _MOST_BYTES_PER_TASK = 2**28
 
@@ -80,7 +81,18 @@ def count(
     Space
         Counts, with the most frequent word first. For windows and patterns, the words are also the features.
     """
-    source = _source(contexts, window, patterns, lemmatize)
+    return count_source(_source(contexts, window, patterns, lemmatize), paths, min_count, threads, client, progress)
+
+
+def count_source(
+    source: Contexts,
+    paths: PathLike | Iterable[PathLike],
+    min_count: int,
+    threads: int | None = None,
+    client: Any = None,
+    progress: Progress | None = None,
+) -> Space:
+    """Do the work of `count` for any source of contexts."""
     min_count, workers = check_integer("min_count", min_count), thread_count(threads)
     files = corpus_files(paths)
     first_half, second_half = (half_of(progress, half) for half in (0, 1))
@@ -105,15 +117,17 @@ def count(
         counts = cluster.reduce_on_cluster(client, _count_shard, shared, shards, add_counts, second_half)
     counts, features = tally.finish(counts, words, min_count)
     statistics = count_statistics(counts, frequency, None, workers, symmetric=source.symmetric)
-    return wrap_space(counts, words, features, source.recipe(min_count), statistics)
+    language, edition = source.spelling.language, source.spelling.edition
+    recipe = Recipe("words", language, min_count=min_count, spelling=edition, **source.remembered())
+    return wrap_space(counts, words, features, recipe, statistics)
 
 
 def _source(name: str, window: int | None, patterns: Iterable[Pattern | str] | None, language: str | None) -> Contexts:
     check_choice("contexts", name, SOURCES)
     window = None if window is None else check_integer("window", window)
-    language = None if language is None else str(language)
-    lemmatizer(language)  # An unknown language is refused before any reading.
-    source = SOURCES[name](language, window, PATTERNS if patterns is None else as_patterns(patterns))
+    spelling = Spelling(None if language is None else str(language))
+    spelling.check()  # An unknown language is refused before any reading.
+    source = SOURCES[name](spelling, window, PATTERNS if patterns is None else as_patterns(patterns))
     if window not in (WINDOW, None) and not isinstance(source, Windows):
         raise InputError(f"{name} contexts have no window. Leave it out, or count window contexts.")
     if patterns is not None and not isinstance(source, Patterns):

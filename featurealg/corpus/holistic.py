@@ -11,9 +11,10 @@ from featurealg.algebra.labels import Names
 from featurealg.algebra.space import Space, check_space, wrap_space
 from featurealg.algebra.statistics import count_statistics
 from featurealg.corpus.accumulator import Tally, accumulate, add_counts
+from featurealg.corpus.lemmas import Spelling
 from featurealg.corpus.reading import corpus_files, half_of
 from featurealg.corpus.sequences import SequenceFinder
-from featurealg.corpus.tokens import lemmatizer, read_words
+from featurealg.corpus.tokens import read_words
 from featurealg.corpus.windows import WHOLE_SENTENCE, Windows, count_contexts
 from featurealg.formats.files import PathLike
 from featurealg.runtime.blocks import Array, Progress, thread_count
@@ -72,9 +73,11 @@ def count_phrases(
     width = space.shape[1]
     numbers = {feature: column for column, feature in enumerate(space.features)}
     encoded = [[numbers.setdefault(word, len(numbers)) for word in words] for words in wanted]
-    transcript, lemma_of = Windows(space.recipe.lemmatize, window).transcript(files), lemmatizer(space.recipe.lemmatize)
-    tokens = transcript.record(workers, half_of(progress, 0))
-    codes = {token: numbers[lemma] for token in tokens if (lemma := lemma_of(token)) in numbers}
+    spelling = Spelling(space.recipe.lemmatize, space.recipe.spelling)
+    transcript = Windows(spelling, window).transcript(files)
+    numbers_as_counted = numbers | {old: numbers[new] for old, new in space.recipe.respelled if new in numbers}
+    labels = {token: spelling.label(token) for token in transcript.record(workers, half_of(progress, 0))}
+    codes = {token: numbers_as_counted[label] for token, label in labels.items() if label in numbers_as_counted}
     finder, spans = SequenceFinder(encoded, len(numbers) + 1), np.array([len(words) for words in wanted])
     tally = _PhraseContexts(codes, len(numbers), (len(spans), width + 1), window, finder, spans)
     counts = accumulate(transcript, tally, workers, half_of(progress, 1))

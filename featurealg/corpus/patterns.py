@@ -5,26 +5,24 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from featurealg.algebra.canonical import Matrix, keep_cells, per_cell
 from featurealg.algebra.labels import Names
-from featurealg.algebra.provenance import Recipe
-from featurealg.corpus import noun_phrases
 from featurealg.corpus.accumulator import Tally, accumulate, add_counts
 from featurealg.corpus.contexts import Contexts, Survey
 from featurealg.corpus.english import FUNCTION_WORDS, Role, role_of
 from featurealg.corpus.noun_phrases import LONGEST_LIST, Slot, read_heads
 from featurealg.corpus.reading import running_text
 from featurealg.corpus.sequences import SequenceFinder
-from featurealg.corpus.tokens import fold_case, is_word, lemmatizer, split_lines_with_marks
+from featurealg.corpus.splitting import fold_case, is_word, split_lines_with_marks
 from featurealg.corpus.transcript import Transcript
 from featurealg.formats.files import PathLike
 from featurealg.runtime.blocks import Array, Progress
-from featurealg.runtime.errors import FeatureAlgWarning, InputError
+from featurealg.runtime.errors import FeatureAlgWarning
 
 Wordings = list[tuple[str, ...]]
 
@@ -87,16 +85,15 @@ class Patterns(Contexts):
 
     patterns: tuple[Pattern, ...]
 
-    def recipe(self, min_count: int) -> Recipe:
-        templates = tuple(pattern.template for pattern in self.patterns)
-        return Recipe("words", self.language, None, min_count, contexts="patterns", patterns=templates)
+    def remembered(self) -> dict[str, Any]:
+        return {"contexts": "patterns", "patterns": tuple(pattern.template for pattern in self.patterns)}
 
     def transcript(self, files: Sequence[PathLike]) -> Transcript:
         return Transcript(files, running_text, split_lines_with_marks)
 
     def survey(self, transcript: Transcript, threads: int, progress: Progress | None) -> Survey:
         tokens = transcript.record(threads, progress)
-        survey = Survey.of({token: n for token, n in tokens.items() if is_word(token)}, lemmatizer(self.language))
+        survey = Survey.of({token: n for token, n in tokens.items() if is_word(token)}, self.spelling.label)
         known = [FUNCTION_WORDS.get(t.lower(), Role.NOUN if t in survey.labels else Role.OTHER) for t in tokens]
         codes = dict(zip(tokens, itertools.count()))
         tally = _LoneWords(codes, -1, (1, len(tokens)), 2, np.array([*known, Role.END], np.int8))
@@ -190,5 +187,5 @@ class _Matches(Tally):
         counts.sum_duplicates()
         counts = keep_cells(counts, (counts.indices != per_cell(counts, np.arange(len(words)))) & (counts.data > 0))
         if not counts.nnz:
-            warnings.warn("no pattern was found in the text, so every row is empty.", FeatureAlgWarning, stacklevel=3)
+            warnings.warn("no pattern was found in the text, so every row is empty.", FeatureAlgWarning, stacklevel=4)
         return counts, words

@@ -1,79 +1,28 @@
-"""The one definition of a word and of a sentence, for corpora and for typed phrases."""
+"""Reading typed text as a space's corpus was read."""
 
-import functools
 import unicodedata
 from collections.abc import Callable
-from typing import Any
 
 from featurealg.algebra.space import Space
+from featurealg.corpus.lemmas import Spelling
+from featurealg.corpus.splitting import fold_case as fold_case
+from featurealg.corpus.splitting import split_lines, split_words
 from featurealg.runtime.errors import InputError
-
-_WORD = r"\w+(?:'\w+)*"
-_SENTENCE_END = r"""[.!?…]["')\]”»]*(?=\s)|[。！？।]"""
-
-
-@functools.cache
-def _pattern(source: str) -> Any:
-    import regex  # Unlike re's, its \w includes combining marks, without which Hindi or Thai words fall apart.
-
-    return regex.compile(source)
-
-
-def fold_case(text: str) -> str:
-    return unicodedata.normalize("NFC", text.lower().replace("’", "'"))
 
 
 def tokenize(text: str) -> list[str]:
-    """Return the lowercase words of a text: runs of letters, digits and underscores, with inner apostrophes."""
-    return list(_pattern(_WORD).findall(fold_case(text)))
+    """Return the lowercase words of a text."""
+    return split_words(fold_case(text))
 
 
 def tokenize_lines(text: str) -> list[str]:
-    """Return the words of a text, with "" for each sentence end and "\\n" for each line end."""
-    return list(_pattern(rf"({_WORD}|\n)|{_SENTENCE_END}").findall(fold_case(text)))
+    """Return the lowercase words of a text, with "" for each sentence end and "\\n" for each line end."""
+    return split_lines(fold_case(text))
 
 
-def split_lines(text: str) -> list[str]:
-    """Like `tokenize_lines`, but words keep their capitals."""
-    return list(_pattern(rf"({_WORD}|\n)|{_SENTENCE_END}").findall(_regular(text)))
-
-
-def split_lines_with_marks(text: str) -> list[str]:
-    """Like `split_lines`, with the punctuation inside sentences. "-" is a hyphen between words, and "–" any dash."""
-    text = _pattern(r"(?<!\w)-|-(?!\w)").sub("–", _regular(text))
-    return list(_pattern(rf"{_SENTENCE_END}|({_WORD}|\n|\S)").findall(text))
-
-
-def is_word(token: str) -> bool:
-    return token.isalnum() or bool(_pattern(_WORD).fullmatch(token))
-
-
-def _regular(text: str) -> str:
-    return unicodedata.normalize("NFC", text.replace("’", "'"))
-
-
-@functools.cache
 def lemmatizer(language: str | None) -> Callable[[str], str]:
-    """Return the function from a token to its lemma, or for None to itself."""
-    if language is None:
-        return fold_case
-    import simplemma
-
-    lemmatize = simplemma.Lemmatizer(cache_max_size=0).lemmatize
-
-    def lemma_of(token: str) -> str:
-        token = fold_case(token)
-        lemma = lemmatize(token, language)
-        # simplemma restores capitals, and spells some lemmas as several words.
-        return token if lemma == token or not is_word(lemma) else fold_case(lemma)
-
-    try:
-        lemma_of("a")
-    except (ValueError, TypeError) as error:
-        raise InputError(
-            f"no lemmas for the language {language!r}. Give a code that simplemma knows, such as 'en' or 'de'."
-        ) from error
-    return lemma_of
+    """Return simplemma's lemmas uncorrected, on which the features of stored answer rankers rest."""
+    return Spelling(language, 1).label
 
 
 def _as_labeled(space: Space, word: str) -> str:
@@ -90,7 +39,14 @@ def read_words(space: Space, text: str) -> list[str]:
         return [_as_labeled(space, part) for part in text.split()]
     words = []
     for part in text.split():
-        # A label is a lemma already, and lemmatizing it again could make another word of it.
-        for token in [part] if part in space else tokenize(part):
-            words.append(token if token in space else lemmatizer(space.recipe.lemmatize)(token))
+        words += [part] if part in space else [_label_in(space, word) for word in split_words(part)]
     return words
+
+
+def _label_in(space: Space, word: str) -> str:
+    recipe = space.recipe
+    for guess in Spelling(recipe.lemmatize, recipe.spelling).guesses(word):
+        for label in (guess, *(new for old, new in recipe.respelled if old == guess)):
+            if label in space:
+                return label
+    return Spelling(recipe.lemmatize).label(word)

@@ -1,5 +1,6 @@
 """A corpus as token numbers in a temporary file, so that its text is decompressed and split only once."""
 
+import contextlib
 import tempfile
 import threading
 import weakref
@@ -38,7 +39,7 @@ class Transcript:
     def record(self, threads: int = 1, progress: Progress | None = None) -> dict[str, int]:
         """Read the files, and return each distinct token's frequency."""
         spool = tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY)  # noqa: SIM115 (it outlives this call)
-        weakref.finalize(self, spool.close)
+        weakref.finalize(self, _discard, spool)
         lexicon, writing = Lexicon(self._tokenize), threading.Lock()
         extents: dict[_Place, tuple[int, int]] = {}
 
@@ -86,6 +87,11 @@ class Transcript:
             start, size = extents[place]
             spool.seek(start)
             yield codes[np.frombuffer(spool.read(size), np.int32)]
+
+
+def _discard(spool: IO[bytes]) -> None:
+    with contextlib.suppress(OSError):  # On a full disk, closing tries the failed write again.
+        spool.close()
 
 
 def _append(spool: IO[bytes], numbers: Array) -> int:

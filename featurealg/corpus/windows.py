@@ -1,13 +1,13 @@
 """Counting the contexts around occurrences, in a stream of row numbers with -1 at each sentence end."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from featurealg.algebra.canonical import Matrix, check_shape
 from featurealg.algebra.labels import Names
-from featurealg.algebra.provenance import Recipe
 from featurealg.corpus.accumulator import Tally
 from featurealg.corpus.contexts import Contexts, Survey
 from featurealg.runtime.blocks import Array
@@ -24,8 +24,8 @@ class Windows(Contexts):
     window: int | None
     symmetric = True
 
-    def recipe(self, min_count: int) -> Recipe:
-        return Recipe("words", self.language, self.window, min_count)
+    def remembered(self) -> dict[str, Any]:
+        return {"window": self.window}
 
     def tally(self, survey: Survey, words: Names) -> Tally:
         reach = min(self.window or WHOLE_SENTENCE, WHOLE_SENTENCE)

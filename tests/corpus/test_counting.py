@@ -16,7 +16,8 @@ from xopen import xopen
 
 import featurealg as fa
 from featurealg.corpus import accumulator, reading, transcript
-from featurealg.corpus.tokens import split_lines, tokenize
+from featurealg.corpus.splitting import split_lines
+from featurealg.corpus.tokens import tokenize
 from featurealg.formats import files
 
 

@@ -1,0 +1,48 @@
+"""The one definition of a word and of a sentence, for corpora and for typed phrases."""
+
+import functools
+import unicodedata
+from typing import Any
+
+_WORD = r"\w+(?:'\w+)*"
+_SENTENCE_END = r"""[.!?…]["')\]”»]*(?=\s)|[。！？।]"""
+#: Soft hyphens and marks of direction, which are no part of a word. Zero-width spaces and joiners have a meaning.
+_INVISIBLE = r"[^\P{Cf}\u200b-\u200d]"
+
+
+@functools.cache
+def _pattern(source: str) -> Any:
+    import regex  # Unlike re's, its \w includes combining marks, without which Hindi or Thai words fall apart.
+
+    return regex.compile(source)
+
+
+def _regular(text: str) -> str:
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", _pattern(_INVISIBLE).sub("", text).replace("’", "'"))
+
+
+def fold_case(text: str) -> str:
+    # Python would keep the dot of İ as a second one above the i.
+    return text.lower() if text.isascii() else unicodedata.normalize("NFC", _regular(text).replace("İ", "i").lower())
+
+
+def is_word(token: str) -> bool:
+    return token.isalpha() or bool(_pattern(_WORD).fullmatch(token))
+
+
+def split_words(text: str) -> list[str]:
+    """Return the words of a text: runs of letters, digits and underscores, with inner apostrophes."""
+    return list(_pattern(_WORD).findall(_regular(text)))
+
+
+def split_lines(text: str) -> list[str]:
+    """Return the words of a text, with "" for each sentence end and "\\n" for each line end."""
+    return list(_pattern(rf"({_WORD}|\n)|{_SENTENCE_END}").findall(_regular(text)))
+
+
+def split_lines_with_marks(text: str) -> list[str]:
+    """Like `split_lines`, with the punctuation inside sentences. "-" is a hyphen between words, and "–" any dash."""
+    text = _pattern(r"-(?<!\w-)|-(?!\w)").sub("–", _regular(text))
+    return list(_pattern(rf"{_SENTENCE_END}|({_WORD}|\n|\S)").findall(text))
