@@ -6,7 +6,7 @@ import featurealg as fa
 from bench.answers_data import trecqa
 from bench.common import best_seconds, corpus_space, parser, peak_gigabytes, report
 from featurealg import qa
-from featurealg.qa.parsing import pipeline
+from featurealg.sentences.spacy_model import documents
 
 CANDIDATES = 1000
 
@@ -28,7 +28,7 @@ def main(data: Path) -> None:
             for question in questions:
                 ranker.decision_function(question)
 
-        times = best_seconds({"rank": rank, "parse": lambda: list(pipeline().pipe(texts, batch_size=64))}, 3)
+        times = best_seconds({"rank": rank, "parse": lambda: list(documents(texts, without=["lemmatizer"]))}, 3)
         rows.append([name, times["rank"], times["parse"], times["rank"] / times["parse"], peak_gigabytes()])
     title = f"{len(texts):,} candidates of {len(questions)} questions (targets: a ratio of at most 1, under 2 GB)"
     report(title, ["space", "features and ranking, s", "spaCy, s", "ratio", "peak GB"], rows)

@@ -4,7 +4,6 @@ import itertools
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from types import MappingProxyType
 
 import numpy as np
 
@@ -12,20 +11,52 @@ from featurealg.qa.asking import Asked
 from featurealg.qa.inclusion import PhraseTable, WordVectors
 from featurealg.qa.matching import Match
 from featurealg.runtime.blocks import Array, slices
+from featurealg.runtime.functions import Table
 
-_GROUPS = {
-    "group": "copula",
-    "qtcf": "qtcf",
-    "qcomp": "subject head object modifier_1 modifier_2 modifier_3 placeholder",
-    "lexsem": "unigrams bigrams nouns verbs synonyms verb_links",
-    "inclusion": "subject_inclusion head_inclusion object_inclusion modifier_inclusion question_in_sentence "
-    "sentence_in_question words_in_sentence word_entailment focus_entailment",
-    "overlap": "rarity_overlap distinctive_overlap",
-    "context": "pronoun topic compactness definition full_stop number preposition answer_count answer_nearness "
-    "answer_attachment answer_agreement word_agreement",
+_FAMILIES = {
+    # The affirmed question's verb is a form of "be". It chooses the graph.
+    "group": ["copula"],
+    # 1, ½ or 0: the sentence has a phrase of the fine type, of the coarse type only, or neither, that the question
+    # does not name.
+    "qtcf": ["qtcf"],
+    # The best match of a part of the question: 1 if exact, 0.9 if contained, 0.75 for the same head word, up to 0.5
+    # for shared or related words. A match in another role counts 0.75 as much.
+    "qcomp": [
+        *("subject", "head", "object", "modifier_1", "modifier_2", "modifier_3"),
+        "placeholder",  # A phrase of the answer's type, in its role.
+    ],
+    "lexsem": [
+        *("unigrams", "bigrams", "nouns", "verbs"),  # The share of the question's that the sentence has.
+        "synonyms",  # The weight of missing words with a synonym, a derived word or the same first five letters there.
+        "verb_links",  # The share of the question's verbs that a verb of the sentence causes or entails in WordNet.
+    ],
+    "inclusion": [
+        # The best weeds_prec of a phrase of the sentence in that part of the question.
+        *("subject_inclusion", "head_inclusion", "object_inclusion", "modifier_inclusion"),
+        *("question_in_sentence", "sentence_in_question"),  # weeds_prec between the two, each way.
+        "words_in_sentence",  # weeds_prec of each question word in the sentence, weighted by rarity.
+        "word_entailment",  # For the missing question words, the best bal_apinc of a word of the sentence in each.
+        "focus_entailment",  # The same for the noun that is asked about, such as "sport".
+    ],
+    "overlap": [
+        "rarity_overlap",  # The weight of the question's words that the sentence has.
+        "distinctive_overlap",  # The same, less for words that many candidates have.
+    ],
+    "context": [
+        "pronoun",  # The weight of the question's names, if the sentence has a pronoun in their place.
+        "topic",  # The question's words come early.
+        "compactness",  # They are close together.
+        "definition",  # "is a" or the like follows them.
+        "full_stop",  # The sentence ends as one should.
+        "number",  # qtcf, if a number is asked for.
+        "preposition",  # qtcf after a fitting preposition, as in "in 1874".
+        "answer_count",  # The sum of the fits of phrases of the answer's type, as a share of three.
+        *("answer_nearness", "answer_attachment"),  # The question's words are near one: in the text, in the tree.
+        *("answer_agreement", "word_agreement"),  # Other relevant candidates have the same answer, or new words.
+    ],
 }
 #: The name of each column of `AnswerRanker.features`, in order, with its family. Stored rankers rely on the order.
-FEATURES: Mapping[str, str] = MappingProxyType({name: g for g, names in _GROUPS.items() for name in names.split()})
+FEATURES: Mapping[str, str] = Table((name, family) for family, names in _FAMILIES.items() for name in names)
 #: Candidates whose phrase vectors are held at once.
 _BLOCK = 256
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from featurealg.algebra.labels import Labels
+from featurealg.algebra.operators import OPERATORS
 from featurealg.algebra.space import Space, as_space, wrap_space
 from featurealg.algebra.vector import Vector
 from featurealg.algebra.weighting import prune
@@ -41,7 +42,7 @@ class PhraseTable:
         rows, positions = np.unique(np.fromiter(itertools.chain(*self._numbers), np.int64), return_inverse=True)
         if self._numbers:
             words = vectors.of(rows.tolist())
-            sums = Phrases(positions, np.cumsum([0, *map(len, self._numbers)])).composed(words, "add")
+            sums = Phrases(positions, np.cumsum([0, *map(len, self._numbers)])).composed(words, OPERATORS["add"])
             self._space = wrap_space(sums, Labels(len(self._numbers)), words.features)
 
     def numbers(self, phrases: Iterable[Iterable[Term]]) -> Array:
