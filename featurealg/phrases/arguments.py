@@ -1,10 +1,11 @@
 """Each verb's arguments as rows of a space, from a user's clauses."""
 
+import copy
 import itertools
 import numbers
 import os
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -65,6 +66,19 @@ class Arguments:
             raise self.pattern.no_arguments(verb, self.verbs, "clause")
         clauses = slice(*self._starts[self.verbs[verb] : self.verbs[verb] + 2])
         return [Slot(*np.unique(rows, return_inverse=True)) for rows in self.rows[:, clauses]], self.counts[clauses]
+
+    def by_verb(self) -> dict[str, Array]:
+        """Return each verb's part of `rows`."""
+        starts = self._starts.tolist()
+        return {verb: self.rows[:, starts[at] : starts[at + 1]] for verb, at in self.verbs.items()}
+
+    def keeping(self, masks: Mapping[str, Array]) -> "Arguments":
+        """Return the clauses that a mask for each part of `by_verb` keeps. A verb may be left with none."""
+        fewer, kept = copy.copy(self), np.concatenate([masks[verb] for verb in self.verbs])
+        sizes = {verb: size for verb in self.verbs if (size := np.count_nonzero(masks[verb]))}
+        fewer.verbs, fewer._starts = {verb: at for at, verb in enumerate(sizes)}, np.cumsum([0, *sizes.values()])
+        fewer.rows, fewer.counts = self.rows[:, kept], self.counts[kept]
+        return fewer
 
 
 def _spelling(space: Space, word: str) -> str:

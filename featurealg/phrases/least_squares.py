@@ -2,7 +2,7 @@
 
 import functools
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -110,6 +110,12 @@ class LeastSquaresModel(PatternModel):
         inputs, examples, ridge = RowSums(self._space), self._examples, self._ridge
         inverse_of = remembered(lambda verb: _ridge_inverse(inputs.matrix[examples[verb][0]], ridge), _CACHE_BYTES)
         return _Fitted(inputs, RowSums(self._holistic), inverse_of)
+
+    def _training_rows(self) -> Mapping[str, Array]:
+        return {verb: examples[:1] for verb, examples in self._examples.items()}
+
+    def _keep(self, kept: Mapping[str, Array]) -> None:
+        self._examples = {verb: self._examples[verb][:, mask] for verb, mask in kept.items() if mask.any()}
 
     def __repr__(self) -> str:
         heads = f"{len(self._examples):,} {self._pattern.roles[self._pattern.head]}s"

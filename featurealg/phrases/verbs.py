@@ -1,7 +1,7 @@
 """Verb models. A verb's tensor is never built: each phrase is a sum over the arguments that the verb was seen with."""
 
 import functools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -123,11 +123,17 @@ class VerbModel(PatternModel):
         space, matrix = self._space, self._space.matrix
         composers = [_Composer(space, self._arguments, self._kind, self._mix_verb, counted=True)]
         # The longest product has nine weights and two counts.
-        if min(matrix.data.min(initial=1), self._arguments.counts.min()) < 1e-27:
+        if min(matrix.data.min(initial=1), self._arguments.counts.min(initial=1)) < 1e-27:
             ones = assemble(np.ones(matrix.nnz), matrix.indices, matrix.indptr, matrix.shape[1])
             binary = wrap_space(ones, space.words, space.features)
             composers.append(_Composer(binary, self._arguments, self._kind, self._mix_verb, counted=False))
         return composers
+
+    def _training_rows(self) -> Mapping[str, Array]:
+        return self._arguments.by_verb() if self._arguments else {}
+
+    def _keep(self, kept: Mapping[str, Array]) -> None:
+        self._arguments = self._arguments and self._arguments.keeping(kept)
 
     def __repr__(self) -> str:
         verbs = (
