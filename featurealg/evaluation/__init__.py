@@ -4,13 +4,14 @@ from featurealg.evaluation.datasets import adjective_noun_pairs, wordnet_pairs
 from featurealg.evaluation.evaluating import evaluate
 from featurealg.evaluation.metrics import Estimate
 from featurealg.evaluation.plots import plot_distributions, plot_precision_recall, plot_roc, plot_support_sizes
-from featurealg.evaluation.report import Report, Result
+from featurealg.evaluation.report import Report, Reports, Result
 from featurealg.formats.pairs import PairTable, read_pairs, write_pairs
 
 __all__ = [
     "Estimate",
     "PairTable",
     "Report",
+    "Reports",
     "Result",
     "adjective_noun_pairs",
     "evaluate",

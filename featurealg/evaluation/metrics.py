@@ -16,23 +16,28 @@ from featurealg.runtime.blocks import Array, Progress, slices
 
 #: Resamples are drawn in blocks of about this many weights.
 _WEIGHTS_PER_BLOCK = 2**20
+#: Two figures that differ by less than this differ only by rounding.
+_ROUNDING = 1e-12
 
 
 @dataclass(frozen=True)
 class Estimate:
     """A figure, NaN if it is undefined, with its 95% percentile bootstrap interval.
 
-    Estimates from the same resamples subtract, which gives a paired interval for the difference.
+    Estimates from the same resamples subtract, which gives a paired interval and p-value for the difference.
 
     Attributes
     ----------
     value : float
     resamples : array
         The figure on each resample. It is empty without the bootstrap, and then `low` and `high` are NaN.
+    observations : int
+        How many independent observations the resamples rest on, in the smaller class if there are two.
     """
 
     value: float
     resamples: Array = field(default_factory=lambda: np.empty(0), repr=False, compare=False)
+    observations: int = field(default=0, repr=False, compare=False)
 
     @property
     def low(self) -> float:
@@ -42,12 +47,31 @@ class Estimate:
     def high(self) -> float:
         return self._percentile(97.5)
 
+    @property
+    def p_value(self) -> float:
+        """The two-sided p-value of a t-test, with the bootstrap's standard error, that a difference is 0.
+
+        Counting resamples instead could not go below one in their number, which a correction would then multiply.
+        """
+        from scipy.special import stdtr
+
+        defined, n = self.resamples[~np.isnan(self.resamples)], self.observations
+        if len(defined) < 2 or not n or np.isnan(self.value):
+            return np.nan
+        if n == 1 or abs(self.value) < _ROUNDING:
+            return 1.0
+        error = max(defined.std(ddof=1) * np.sqrt(n / (n - 1)), _ROUNDING)
+        freedom = 1 / (1 / (n - 1) + 1 / (len(defined) - 1))
+        # Even if every observation agrees, n tossed coins would do so this often.
+        return float(max(2 * stdtr(freedom, -abs(self.value) / error), 0.5 ** (n - 1)))
+
     def _percentile(self, percent: float) -> float:
         defined = self.resamples[~np.isnan(self.resamples)]
         return float(np.percentile(defined, percent)) if len(defined) else np.nan
 
     def __sub__(self, other: "Estimate") -> "Estimate":
-        return Estimate(self.value - other.value, self.resamples - other.resamples)
+        fewest = min(self.observations, other.observations)
+        return Estimate(self.value - other.value, self.resamples - other.resamples, fewest)
 
     def __str__(self) -> str:
         if np.isnan(self.value):
@@ -64,6 +88,17 @@ class Metric(Protocol):
     def resampled(self, weights: Array) -> Array:
         """Return the figure for each column of `weights`, which says how often each observation is drawn."""
 
+    def size(self) -> int:
+        """Return the number of observations that the figure rests on, in the smaller class if there are two."""
+
+
+def holm(p_values: Array) -> Array:
+    """Correct p-values for their number by Holm's method, which holds however they depend on each other."""
+    order = np.argsort(p_values)[: np.count_nonzero(~np.isnan(p_values))]
+    corrected = np.full(len(p_values), np.nan)
+    corrected[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
+    return corrected.clip(max=1)
+
 
 def estimate(
     metrics: Sequence[Metric], observations: int, resamples: int, seed: int, progress: Progress | None = None
@@ -79,7 +114,11 @@ def estimate(
                 row[block] = metric.resampled(weights)
         if progress:
             progress(block.stop, resamples)
-    return [Estimate(metric.value(), row) for metric, row in zip(metrics, drawn, strict=True)]
+    return [Estimate(m.value(), row, m.size() if resamples else 0) for m, row in zip(metrics, drawn, strict=True)]
+
+
+def _distinct(observations: Array) -> int:
+    return int(np.count_nonzero(np.bincount(observations)))
 
 
 def comparable(scores: Array) -> Array:
@@ -139,10 +178,16 @@ def _weighted_rows(positives: Array, negatives: Array) -> dict[str, Array]:
 
 
 @dataclass
-class Auc:
-    """The area under the ROC curve. A tie earns half."""
-
+class _OfRanking:
     ranking: Ranking
+
+    def size(self) -> int:
+        labels, observations = self.ranking.labels, self.ranking.observations
+        return min(_distinct(observations[labels]), _distinct(observations[~labels]))
+
+
+class Auc(_OfRanking):
+    """The area under the ROC curve. A tie earns half."""
 
     def value(self) -> float:
         from sklearn.metrics import auc, roc_curve
@@ -164,11 +209,8 @@ class Auc:
         return np.asarray(won / (positives.sum(axis=0) * up_to[-1]))
 
 
-@dataclass
-class AveragePrecision:
+class AveragePrecision(_OfRanking):
     """The mean, over the positives, of the precision at each one's score."""
-
-    ranking: Ranking
 
     def value(self) -> float:
         from sklearn.metrics import average_precision_score
@@ -204,6 +246,9 @@ class Share:
     def resampled(self, weights: Array) -> Array:
         earned, possible = self._sums @ weights[: self._sums.shape[1]]
         return np.asarray(earned / possible)
+
+    def size(self) -> int:
+        return _distinct(self.observations[self.possible > 0])
 
 
 def accuracy(credit: Array, observations: Array) -> Share:
@@ -245,6 +290,13 @@ def best_f1_threshold(scores: Array, labels: Array) -> float:
     return float(values[int(cuts[np.argmax(f1)])])
 
 
+def most_accurate_threshold(scores: Array, labels: Array) -> float:
+    """Return the score from which calling pairs true is most often right."""
+    cuts, levels = np.unique(scores, return_inverse=True)
+    gained = np.cumsum(np.bincount(levels, 2.0 * labels - 1)[::-1])[::-1]
+    return float(cuts[np.argmax(gained)])
+
+
 class Spearman:
     """The correlation of the ranks of scores with those of grades."""
 
@@ -271,3 +323,6 @@ class Spearman:
         x, y = centered
         product = functools.partial(np.einsum, "ij,ij,ij->j", weights[self.observations])
         return np.asarray(product(x, y) / np.sqrt(product(x, x) * product(y, y)))
+
+    def size(self) -> int:
+        return _distinct(self.observations)

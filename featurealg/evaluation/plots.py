@@ -13,6 +13,7 @@ from featurealg.evaluation.report import Report
 from featurealg.phrases.lookup import compose_phrases
 from featurealg.runtime.blocks import Array, slices_by_cost
 from featurealg.runtime.checks import check_choice, check_integer, import_extra
+from featurealg.runtime.display import printable
 from featurealg.runtime.errors import InputError
 
 _CELLS_PER_BLOCK = 2**22
@@ -147,8 +148,8 @@ def _axes(ax: Any, curves: int = 0) -> Any:
 
 
 def _literal(text: str) -> str:
-    """Keep matplotlib from reading a name as mathematics."""
-    return text.replace("$", r"\$")
+    """Keep a name from being read as mathematics, and its control characters from breaking an SVG."""
+    return printable(text).replace("$", r"\$")
 
 
 def _labels(report: Report) -> Array:

@@ -17,10 +17,13 @@ from featurealg.evaluation.metrics import (
     best_f1_threshold,
     comparable,
     direction_accuracy,
+    most_accurate_threshold,
 )
 from featurealg.evaluation.systems import System
 from featurealg.evaluation.trial import Trial
+from featurealg.formats.pairs import PairTable
 from featurealg.runtime.blocks import Array
+from featurealg.runtime.errors import InputError
 
 #: A `relation` column with more kinds of negative than this is not a list of kinds.
 _MAX_RELATIONS = 12
@@ -28,16 +31,32 @@ _MAX_RELATIONS = 12
 _SPLITS, _TUNING_SHARE, _SPLIT_SEED = 1000, 0.02, 42
 
 
-def threshold_of(trial: Trial, system: System, skip_unknown: bool) -> float:
-    """Return the threshold with the best F1 on the tuning fold, or NaN."""
-    if trial.table.labels is None or trial.tuning_fold is None:
-        return np.nan
-    scores = system.scores[trial.forward]
-    rows = trial.tuning & ~(np.isnan(scores) & skip_unknown)
-    return best_f1_threshold(scores[rows], trial.table.labels[rows])
+class Standard:
+    """Our own protocol: every metric that the table's columns allow."""
+
+    def __init__(self, trial: Trial, unknown: str) -> None:
+        self.unknown, self._kinds = unknown, _kinds_of_negative(trial)
+        self.tuning_fold = None if trial.table.labels is None else trial.tuning_fold
+
+    def plan(self, trial: Trial, seed: int) -> None:
+        trial.check_classes(trial.judged, "label")
+        positives = trial.true & trial.judged
+        trial.plan(trial.judged | trial.tuning, positives, positives, seed)
+
+    def threshold(self, system: System) -> float:
+        """Return the threshold with the best F1 on the tuning fold, or NaN."""
+        if self.tuning_fold is None:
+            return np.nan
+        trial, scores = system.trial, system.scores[system.trial.forward]
+        rows = trial.tuning & ~(np.isnan(scores) & (self.unknown == "skip"))
+        return best_f1_threshold(scores[rows], trial.true[rows])
+
+    def metrics(self, system: System, known: Array, threshold: float) -> dict[str, Metric]:
+        rows = known if self.unknown == "skip" or not known.any() else system.trial.judged
+        return _standard_metrics(system, rows, threshold, self._kinds)
 
 
-def kinds_of_negative(trial: Trial) -> dict[str, Array]:
+def _kinds_of_negative(trial: Trial) -> dict[str, Array]:
     """Return the rows of each kind of negative, if there are several kinds."""
     labels, relations = trial.table.labels, trial.table.relations
     if labels is None or relations is None:
@@ -46,10 +65,8 @@ def kinds_of_negative(trial: Trial) -> dict[str, Array]:
     return {str(kind): relations == kind for kind in kinds} if 1 < len(kinds) <= _MAX_RELATIONS else {}
 
 
-def standard_metrics(
-    trial: Trial, system: System, rows: Array, threshold: float, kinds: dict[str, Array]
-) -> dict[str, Metric]:
-    """Return every metric that the table's columns allow, over `rows`."""
+def _standard_metrics(system: System, rows: Array, threshold: float, kinds: dict[str, Array]) -> dict[str, Metric]:
+    trial = system.trial
     labels, grades, observations = trial.table.labels, trial.table.grades, trial.observations
     scores, metrics = system.scores[trial.forward], dict[str, Metric]()
 
@@ -123,10 +140,9 @@ def _thresholded(trial: Trial, scores: Array, related: Array, right_if_called: A
     for _ in range(_SPLITS):
         tuning = random.rand(len(scores)) < _TUNING_SHARE
         if tuning.any() and not tuning.all():
-            cuts, levels = np.unique(scores[tuning], return_inverse=True)
-            gained = np.cumsum(np.bincount(levels, 2.0 * related[tuning] - 1)[::-1])[::-1]
+            cut = most_accurate_threshold(scores[tuning], related[tuning])
             share = ~tuning / np.count_nonzero(~tuning)
-            earned += share * np.where(scores >= cuts[np.argmax(gained)], right_if_called, ~related)
+            earned += share * np.where(scores >= cut, right_if_called, ~related)
             possible += share
     return Share(earned, possible, trial.observations[rows])
 
@@ -142,12 +158,37 @@ class Published(NamedTuple):
     unknown: str
     both_ways: bool = False
     fold: str | None = None
+    #: Whether it can do without negatives.
+    positives_only: bool = False
+    tuning_fold: None = None
+
+    def nouns_of(self, table: PairTable) -> PairTable:
+        """Return the rows that the protocol judges, if the table has the column that it needs."""
+        column, description = self.needs
+        positives_only = column == "labels" and table.grades is None
+        if getattr(table, column) is None and not positives_only:
+            raise InputError(f"{table.source}: this protocol needs {description}. Choose another, or add that.")
+        return table if table.pos is None else table.take(np.char.lower(table.pos.astype(str)) == "n")
+
+    def plan(self, trial: Trial, seed: int) -> None:
+        if not (self.positives_only and trial.true[trial.judged].any()):
+            trial.check_classes(trial.judged, "label")
+        trial.plan(np.ones_like(trial.true), trial.judged & self.both_ways, np.zeros_like(trial.true), seed)
+
+    def threshold(self, system: System) -> float:
+        return np.nan
+
+    def metrics(self, system: System, known: Array, threshold: float) -> dict[str, Metric]:
+        if not known.any():
+            return {self.metric: Share(np.empty(0), np.empty(0), np.empty(0, np.int64))}
+        trial = system.trial
+        return {self.metric: self.compute(trial, system.scores[trial.forward], system.scores[trial.backward])}
 
 
 _LABELS = ("labels", "a label column")
 PROTOCOLS = {
     "detection": Published("average_precision", _detection, _LABELS, "given the lowest validation score"),
-    "direction": Published("accuracy", _direction, _LABELS, "counted wrong", both_ways=True),
+    "direction": Published("accuracy", _direction, _LABELS, "counted wrong", both_ways=True, positives_only=True),
     "wbless": Published("accuracy", _wbless, _LABELS, "skipped", fold="all"),
     "bibless": Published("accuracy", _bibless, ("converse", "labels of 1, 0 and -1"), "skipped", True, "all"),
     "graded": Published("spearman", _graded, ("grades", "a score column"), "given the median training score"),

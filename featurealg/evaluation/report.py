@@ -1,58 +1,82 @@
-"""What an evaluation found."""
+"""What an evaluation found, on one gold set or on several."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from featurealg.evaluation.metrics import Estimate
-from featurealg.evaluation.trial import Trial
-from featurealg.formats.tables import csv_table, markdown_table, markdown_text
+from featurealg.evaluation import layout
+from featurealg.evaluation.judging import Judge, Result
+from featurealg.evaluation.layout import Sheet
+from featurealg.evaluation.metrics import Estimate, holm
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.checks import check_choice
-from featurealg.runtime.display import printable, text_table, to_json
+from featurealg.runtime.display import to_json
+from featurealg.runtime.errors import InputError, UnknownWordError
 
-FORMATS = ("table", "json", "csv", "markdown")
-_HEADLINES = ("auc", "average_precision", "direction", "f1", "spearman", "accuracy")
+__all__ = ["FORMATS", "Report", "Reports", "Result"]
+
+FORMATS = (*layout.STYLES, "json", "csv")
 
 
-@dataclass(frozen=True, eq=False)
-class Result:
-    """One system's figures. `result["auc"]` is an Estimate.
+class _Tabular:
+    """The ways to show one report or several."""
 
-    Attributes
-    ----------
-    measure : str
-    compose : str or None
-    baseline : bool
-    coverage : float
-        The share of judged pairs that have a score.
-    empty_premises : float
-        The share of those whose premise has no features.
-    threshold : float
-        The score from which F1 calls a pair true, or NaN.
-    metrics : mapping of str to Estimate
-    scores : array
-        A score for each of the report's `pairs`, NaN if it is unknown.
-    """
+    def _named(self) -> Mapping[Any, "Report"]:
+        """Return the reports by gold set. One that is alone has the name None."""
+        raise NotImplementedError
 
-    measure: str
-    compose: str | None
-    baseline: bool
-    coverage: float
-    empty_premises: float
-    threshold: float
-    metrics: Mapping[str, Estimate]
-    scores: Array = field(repr=False)
+    def format(self, kind: str = "table", *, against: str | None = None, metric: str | None = None) -> str:
+        """Return "text" (or "table"), "markdown", "latex", "csv" or "json". The last two are at full precision.
 
-    def __getitem__(self, metric: str) -> Estimate:
-        check_choice("metric", metric, self.metrics)
-        return self.metrics[metric]
+        Each system's difference from the one called `against`, by default the first, is given on `metric`, by default
+        the first. Its p-value is corrected by Holm's method for all the differences that are shown.
+        """
+        check_choice("format", kind, FORMATS)
+        sheets = self._sheets(against, metric)
+        if kind == "csv":
+            return layout.csv_text(sheets)
+        if kind == "json":
+            documents = {name: layout.document(sheet) for name, sheet in sheets.items()}
+            return to_json(documents.get(None) or {"gold_sets": documents}, indent=2)
+        parts = layout.one_gold_set(sheets[None]) if None in sheets else layout.side_by_side(sheets)
+        return layout.STYLES[kind](*parts)
+
+    def to_frame(self, *, against: str | None = None, metric: str | None = None) -> Any:
+        """Return a DataFrame with the rows and columns of the CSV: a row for each system and gold set."""
+        import pandas as pd
+
+        return pd.DataFrame(layout.flat_rows(self._sheets(against, metric)))
+
+    def __repr__(self) -> str:
+        return self.format()
+
+    def _sheets(self, against: str | None, metric: str | None) -> dict[Any, Sheet]:
+        """Compare the systems. A gold set that lacks the system or the metric uses its own first."""
+        reports = self._named()
+        firsts = [next(iter(report.results.values())) for report in reports.values()]
+        systems = dict.fromkeys(name for report in reports.values() for name in report.results)
+        against = against or next(iter(systems))
+        check_choice("system", against, systems)
+        if metric is not None:
+            check_choice("metric", metric, dict.fromkeys(name for first in firsts for name in first.metrics))
+        sheets = {}
+        for (name, report), first in zip(reports.items(), firsts, strict=True):
+            base = against if against in report.results else next(iter(report.results))
+            on = metric if metric in first.metrics and metric else next(iter(first.metrics))
+            differences = {other: report.difference(other, base, on) for other in report.results if other != base}
+            about = report.results, report.settings, report.counts, report.notes, report.phenomena
+            sheets[name] = Sheet(*about, report.labels is not None, base, on, differences, {})
+        tests = [(sheet, system) for sheet in sheets.values() for system in sheet.differences]
+        corrected = holm(np.array([sheet.differences[system].p_value for sheet, system in tests]))
+        for (sheet, system), p in zip(tests, corrected.tolist(), strict=True):
+            sheet.corrected[system] = p
+        return sheets
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Report:
+class Report(_Tabular):
     """The results of `evaluate`. `report["apinc"]` or `report["add/apinc"]` is a Result, and printing gives tables.
 
     Attributes
@@ -60,17 +84,22 @@ class Report:
     results : mapping of str to Result
         The systems in the order asked for, and then the baselines.
     settings : mapping
-        The source, protocol, folds, policy for unknown words, normalization, options, resamples and seed.
+        The source, protocol, folds, policy for unknown words, normalization, options, resamples, seed and `leave_out`.
     counts : mapping of str to int
         Of the whole table: `rows`, `added_reversed`, `repeated` rows, and `conflicting` pairs that have both labels.
         Of the judged fold: `judged` rows, `positives`, `observations`, and rows `also_in_tuning`, either way round.
+    notes : tuple of str
+        What a reader should know, such as that a system was fitted on judged pairs.
+    phenomena : mapping of str to int
+        For sentences, the number of judged pairs with each label and phenomenon. Each has a metric `accuracy_on_…`.
     """
 
     results: Mapping[str, Result]
     settings: Mapping[str, Any]
     counts: Mapping[str, int]
-    _trial: Trial
-    _on_shared_pairs: Callable[[str, str, str], Estimate]
+    _judge: Judge
+    notes: tuple[str, ...] = ()
+    phenomena: Mapping[str, int] = field(default_factory=dict)
 
     def __getitem__(self, system: str) -> Result:
         check_choice("system", system, self.results)
@@ -79,18 +108,18 @@ class Report:
     @property
     def pairs(self) -> list[tuple[Any, Any]]:
         """The judged pairs, with any reversed ones that were added."""
-        trial = self._trial
-        return [(trial.text(u), trial.text(v)) for u, v in np.asarray(trial.table.pairs)[trial.judged].tolist()]
+        return self._judge.trial.judged_pairs()
 
     @property
     def labels(self) -> Array | None:
         """The labels of `pairs`, or None if they have only grades."""
-        return None if self._trial.table.labels is None else self._trial.table.labels[self._trial.judged]
+        trial = self._judge.trial
+        return None if trial.table.labels is None else trial.table.labels[trial.judged]
 
     def difference(self, system: str, other: str, metric: str | None = None) -> Estimate:
-        """Return `system` less `other` on a metric, by default the first, with a paired interval.
+        """Return `system` less `other` on a metric, by default the first, with a paired interval and `p_value`.
 
-        If unknown pairs are skipped, both are judged on the pairs that both know.
+        If unknown pairs are skipped, both are judged on the pairs that both know. The p-value is not corrected.
         """
         first, second = self[system], self[other]
         metric = metric or next(iter(first.metrics))
@@ -98,90 +127,33 @@ class Report:
         same_pairs = np.array_equal(np.isnan(first.scores), np.isnan(second.scores))
         if same_pairs or self.settings["unknown"] != "skip" or np.isnan(plain.value):
             return plain
-        return self._on_shared_pairs(system, other, metric)
+        return self._judge.on_shared_pairs(system, other, metric)
 
-    def format(self, kind: str = "table", *, against: str | None = None) -> str:
-        """Return the report as "table", "json", "csv" or "markdown". JSON and CSV are at full precision.
-
-        Each system's difference from the one called `against`, by default the first, is given on the first metric.
-        """
-        check_choice("format", kind, FORMATS)
-        against = against or next(iter(self.results))
-        metric = next(iter(self[against].metrics))
-        differences = {name: self.difference(name, against) for name in self.results if name != against}
-        if kind in ("table", "markdown"):
-            return self._for_reading(kind == "markdown", differences, f"{metric} less {against}")
-        about = {**self.settings, **self.counts, "against": against, "difference_metric": metric}
-        records = [_record(name, result, differences.get(name)) for name, result in self.results.items()]
-        if kind == "json":
-            return to_json({**about, "results": records}, indent=2)
-        rows = [_flat(record) | about | {"options": to_json(about["options"])} for record in records]
-        return csv_table(list(rows[0]), [list(row.values()) for row in rows])
-
-    def __repr__(self) -> str:
-        return self.format()
-
-    def _for_reading(self, markdown: bool, differences: Mapping[str, Estimate], difference_title: str) -> str:
-        metrics = list(next(iter(self.results.values())).metrics)
-        main = [metric for metric in metrics if metric in _HEADLINES]
-        checks = [metric for metric in metrics if metric not in _HEADLINES]
-        main_rows, check_rows = [], []
-        for name, result in self.results.items():
-            label = f"{name} (baseline)" if result.baseline else name
-            main_rows.append([label, *(str(result[metric]) for metric in main), str(differences.get(name, "-"))])
-            shares = [result.coverage, result.empty_premises, *(result[metric].value for metric in checks)]
-            check_rows.append([label, *(str(Estimate(share)) for share in shares)])
-        table, text = (markdown_table, markdown_text) if markdown else (text_table, printable)
-        return "\n\n".join(
-            [
-                "\n".join("- " * markdown + text(line) for line in self._summary()),
-                table(["system", *main, difference_title], main_rows),
-                table(["system", "coverage", "empty_premises", *checks], check_rows),
-            ]
-        )
-
-    def _summary(self) -> list[str]:
-        settings, counts = self.settings, self.counts
-        fold = "" if settings["fold"] == "all" else f" in the {settings['fold']} fold"
-        true = "" if self.labels is None else f", {counts['positives']:,} true"
-        protocol = f"; hypernymysuite's {settings['protocol']} protocol" if settings["protocol"] else ""
-        policy = {"skip": "skipped", "last": "ranked last", "raise": "refused"}.get(settings["unknown"])
-        lines = [
-            f"{settings['source']}: {counts['judged']:,} pairs{fold}{true}{protocol}.",
-            f"Of all {counts['rows']:,} rows, {counts['repeated']:,} repeat a pair; "
-            f"{counts['conflicting']:,} pairs have both labels.",
-            f"Pairs with unknown words are {policy or settings['unknown']}. "
-            f"Normalization: {settings['normalize'] or 'none'}.",
-        ]
-        if counts["added_reversed"]:
-            lines.append(f"{counts['added_reversed']:,} negatives were made by reversing the positives.")
-        if settings["tuning_fold"]:
-            shared = f", which also holds {counts['also_in_tuning']:,} judged pairs" if counts["also_in_tuning"] else ""
-            lines.append(f"F1's threshold is chosen on the {settings['tuning_fold']} fold{shared}.")
-        if settings["bootstrap"]:
-            resamples = f"{settings['bootstrap']:,} resamples of {counts['observations']:,} observations"
-            lines.append(f"Brackets hold 95% intervals from {resamples}.")
-        if not self["frequency"].coverage:
-            lines.append("The frequency baseline is blank, as only a counted space knows its words' frequencies.")
-        return lines
+    def _named(self) -> Mapping[Any, "Report"]:
+        return {None: self}
 
 
-def _interval(estimate: Estimate | None) -> dict[str, float]:
-    estimate = estimate or Estimate(np.nan)
-    return {"value": estimate.value, "low": estimate.low, "high": estimate.high}
+class Reports(_Tabular, Mapping[str, Report]):
+    """The reports of several gold sets, by name. Printing gives one table, with a column for each gold set.
 
+    Make one from a dict of reports to put the results of several calls side by side.
+    """
 
-def _record(name: str, result: Result, difference: Estimate | None) -> dict[str, Any]:
-    plain = {key: value for key, value in vars(result).items() if key not in ("metrics", "scores")}
-    estimates = {**result.metrics, "difference": difference}
-    return {"system": name, **plain, **{metric: _interval(estimate) for metric, estimate in estimates.items()}}
+    def __init__(self, reports: Mapping[str, Report]) -> None:
+        self._reports = dict(reports)
+        if not reports or not all(isinstance(k, str) and isinstance(v, Report) for k, v in self._reports.items()):
+            raise InputError("Reports are made from a dict of names to what evaluate returned for one gold set.")
 
+    def __getitem__(self, gold_set: str) -> Report:
+        if gold_set not in self._reports:
+            raise UnknownWordError(f"unknown gold set {gold_set!r}. Choose from: {', '.join(self)}.")
+        return self._reports[gold_set]
 
-def _flat(record: Mapping[str, Any]) -> dict[str, Any]:
-    flat: dict[str, Any] = {}
-    for key, value in record.items():
-        if isinstance(value, dict):
-            flat |= {key: value["value"], f"{key}_low": value["low"], f"{key}_high": value["high"]}
-        else:
-            flat[key] = value
-    return flat
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._reports)
+
+    def __len__(self) -> int:
+        return len(self._reports)
+
+    def _named(self) -> Mapping[Any, Report]:
+        return self._reports

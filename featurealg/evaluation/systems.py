@@ -2,41 +2,53 @@
 
 import contextlib
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from featurealg.algebra.operators import Operator, keeps_lone_words, takes_words
 from featurealg.algebra.space import Space, as_space, entropy_of
 from featurealg.algebra.vector import Vector, common_columns
 from featurealg.evaluation.trial import Trial
-from featurealg.measures.table import MEASURES
-from featurealg.phrases.lookup import Compose, phrase_vector
+from featurealg.measures.table import as_measure
+from featurealg.phrases.lookup import Compose, check_compose, phrase_vector
 from featurealg.phrases.scoring import Pairs, Scoring, score_and_size
 from featurealg.runtime.blocks import Array, Progress
-from featurealg.runtime.errors import InputError, UnknownWordError
+from featurealg.runtime.errors import UnknownWordError
 
 #: Phrase vectors are made, scored under every measure, and let go in blocks of about this many non-zeros.
 _CELLS_PER_BLOCK = 2**23
 
 
 class System(NamedTuple):
-    """A way of scoring, with its scores for a trial's `needed` pairs and then a NaN. Unknown pairs score NaN."""
+    """A way of scoring, with its scores for its trial's `needed` pairs and then a NaN. Unknown pairs score NaN."""
 
+    trial: Trial
     measure: str
-    compose: str | None
-    baseline: bool
     scores: Array
     empty_premises: Array
+    compose: str | None = None
+    baseline: bool = False
+    #: The name of its space, if there are several.
+    space: str | None = None
+    #: The label that it gives to each needed pair of sentences, if it gives labels.
+    answers: Array | None = None
+
+    @classmethod
+    def of(cls, trial: Trial, measure: str, scores: Array, empty: Array | None = None, **rest: Any) -> "System":
+        """Make a system from the scores of the needed pairs alone."""
+        empty = np.zeros(len(scores), bool) if empty is None else empty
+        return cls(trial, measure, np.append(scores, np.nan), np.append(empty, False), **rest)
 
     @property
     def name(self) -> str:
-        return self.measure if self.compose is None else f"{self.compose}/{self.measure}"
+        return "/".join(str(part) for part in (self.space, self.compose, self.measure) if part is not None)
 
-
-def _system(measure: str, compose: str | None, baseline: bool, scores: Array, empty: Array | None = None) -> System:
-    empty = np.zeros(len(scores), bool) if empty is None else empty
-    return System(measure, compose, baseline, np.append(scores, np.nan), np.append(empty, False))
+    @property
+    def known(self) -> Array:
+        """Whether each row is judged, and has a score."""
+        return np.asarray(self.trial.judged & ~np.isnan(self.scores)[self.trial.forward])
 
 
 def measure_systems(
@@ -44,7 +56,7 @@ def measure_systems(
     trial: Trial,
     name: str | None,
     compose: Compose,
-    scorings: list[Scoring],
+    scorings: Mapping[str, Scoring],
     threads: int | None,
     progress: Progress,
 ) -> list[System]:
@@ -52,10 +64,10 @@ def measure_systems(
     total = len(trial.needed.left)
     scores, sizes, done = np.full((len(scorings), total), np.nan), np.full((2, total), np.nan), 0
     for at, vectors, pairs, how_composed in _blocks(space, trial, compose, len(scorings)):
-        for row, how in zip(scores, scorings, strict=True):
+        for row, how in zip(scores, scorings.values(), strict=True):
             # A product of spaces has no context entropies. In a grid, that costs one row and not the report.
             lacks_entropy = entropy_of(vectors) is None and "context_entropy" not in how.options
-            if len(scorings) > 1 and lacks_entropy and "context_entropy" in MEASURES[how.measure].options:
+            if len(scorings) > 1 and lacks_entropy and "context_entropy" in as_measure(how.measure).options:
                 continue
             scored = score_and_size(vectors, pairs, how._replace(compose=how_composed), threads)
             row[at] = scored.scores
@@ -64,8 +76,8 @@ def measure_systems(
         done += len(pairs.left)
         progress(done, total)
     empty = sizes[0] == 0
-    systems = [_system(how.measure, name, False, row, empty) for how, row in zip(scorings, scores, strict=True)]
-    return [*systems, _system("support_size", name, True, sizes[1] - sizes[0], empty)]
+    systems = [System.of(trial, key, row, empty, compose=name) for key, row in zip(scorings, scores, strict=True)]
+    return [*systems, System.of(trial, "support_size", sizes[1] - sizes[0], empty, compose=name, baseline=True)]
 
 
 def _blocks(
@@ -74,25 +86,26 @@ def _blocks(
     """Yield positions among the needed pairs, a space and those pairs in it, and what composing is left to do."""
     needed, phrases = trial.needed, trial.phrases
     lengths = phrases.lengths
-    if not callable(compose) and lengths.max() <= 1:
+    operator = check_compose(compose)
+    if (operator is None or keeps_lone_words(operator)) and lengths.max() <= 1:
         rows = np.append(phrases.rows, 0)[phrases.starts[:-1]]
         known = (lengths[needed.left] > 0) & (lengths[needed.right] > 0)
         at = slice(None) if known.all() else np.flatnonzero(known)
         yield at, space, Pairs(None, rows[needed.left[at]], rows[needed.right[at]]), None
-    elif measures == 1 or compose is None:
-        yield slice(None), space, needed, compose
+    elif measures == 1 or operator is None:
+        yield slice(None), space, needed, operator
     else:
-        yield from _composed_blocks(space, trial, compose)
+        yield from _composed_blocks(space, trial, operator)
 
 
-def _composed_blocks(space: Space, trial: Trial, compose: Compose) -> Iterator[tuple[Array, Space, Pairs, None]]:
+def _composed_blocks(space: Space, trial: Trial, compose: Operator) -> Iterator[tuple[Array, Space, Pairs, None]]:
     """Compose phrases once for all the measures, which then also share their ranks."""
     _, left, right = trial.needed
     vectors: dict[int, Vector | None] = {}
     by_width: dict[int, list[int]] = defaultdict(list)
     held = 0
     # Unknown words are passed over here, as an error that offers near spellings is slow. A model may know more.
-    wanted = (trial.phrases.lengths > 0) | callable(compose)
+    wanted = (trial.phrases.lengths > 0) | takes_words(compose)
     for at, sides in enumerate(zip(left.tolist(), right.tolist(), strict=True)):
         for number in set(sides).difference(vectors):
             vectors[number] = None
@@ -121,17 +134,4 @@ def frequency_baseline(space: Space, trial: Trial) -> System:
     with np.errstate(invalid="ignore"):
         logs = np.log(np.maximum(frequency[phrases.rows], 1))
         means = np.bincount(owners, logs, len(phrases.lengths)) / phrases.lengths
-    return _system("frequency", None, True, means[trial.needed.right] - means[trial.needed.left])
-
-
-def outside_systems(trial: Trial, scorers: Mapping[str, Callable[[list[Any]], Any]]) -> Iterator[System]:
-    """Yield a system for each of the user's own functions. They are given only pairs whose words the space has."""
-    _, left, right = trial.needed
-    known = np.flatnonzero((trial.phrases.lengths[left] > 0) & (trial.phrases.lengths[right] > 0))
-    for name, scorer in scorers.items():
-        given = np.asarray(scorer([(trial.text(left[at]), trial.text(right[at])) for at in known]), np.float64)
-        if given.shape != known.shape:
-            raise InputError(f"{name} must return one score for each of {len(known):,} pairs; got shape {given.shape}.")
-        scores = np.full(len(left), np.nan)
-        scores[known] = given
-        yield _system(name, None, False, scores)
+    return System.of(trial, "frequency", means[trial.needed.right] - means[trial.needed.left], baseline=True)

@@ -85,6 +85,11 @@ class Trial:
             self.phrases = self._find_phrases(space, self.texts, "add" if composes else None)
         self.known = (self.phrases.lengths[self.left] > 0) & (self.phrases.lengths[self.right] > 0)
 
+    @property
+    def is_text(self) -> bool:
+        """Whether no side is a row number."""
+        return self.texts is not None and all(isinstance(text, str) for text in self.texts)
+
     def text(self, number: int) -> Text:
         return int(number) if self.texts is None else self.texts[number]
 
@@ -93,6 +98,29 @@ class Trial:
         lines = np.flatnonzero(rows) + 1 if self.table.lines is None else self.table.lines[rows]
         noun, first, last = "pair" if self.table.lines is None else "line", lines.min(), lines.max()
         return f"{self.table.source}, " + (f"{noun} {first}" if first == last else f"{noun}s {first} to {last}")
+
+    def texts_of(self, left: Array, right: Array) -> list[tuple[Text, Text]]:
+        """Return numbered pairs as the user gave them."""
+        return [(self.text(u), self.text(v)) for u, v in zip(left.tolist(), right.tolist(), strict=True)]
+
+    def judged_pairs(self) -> list[tuple[Text, Text]]:
+        return self.texts_of(self.left[self.judged], self.right[self.judged])
+
+    def check_classes(self, rows: Array, which: str) -> None:
+        """Raise unless some rows have both labels, or else grades that differ."""
+        if self.table.labels is None:
+            if np.ptp(np.asarray(self.table.grades, np.float64)[rows]) == 0:
+                raise InputError(f"{self.place(rows)}: every score is the same, so there is no order to predict.")
+            return
+        labels = self.table.labels[rows]
+        if labels.any() and not labels.all():
+            return
+        fold = "" if self.fold == "all" else f" in the {self.fold} fold"
+        remedy = "Add pairs that entail."
+        if labels.any():
+            remedy = "Add negatives, or make them from the mirrors with --reverse (reverse=True)."
+        value = str(labels[0]).lower()
+        raise InputError(f"{self.place(rows)}: one class only: every {which}{fold} is {value}. {remedy}")
 
     def why_unknown(self, space: Space, row: int, compose: object) -> str:
         """Return what keeps a row from having a score."""
@@ -111,7 +139,8 @@ class Trial:
                 try:
                     find_phrases(space, [texts[side] for side in sides], compose, skip_unknown=True)
                 except InputError as error:
-                    raise type(error)(f"{self.place(np.arange(len(self.table)) == row)}: {error}") from None
+                    hint = " For whole sentences, choose the protocol 'sentences'." * (compose is None)
+                    raise type(error)(f"{self.place(np.arange(len(self.table)) == row)}: {error}{hint}") from None
             raise
 
     def _choose_folds(self, fold: str | None) -> None:
@@ -119,11 +148,11 @@ class Trial:
         names = [] if folds is None else sorted(map(str, set(folds.tolist())))
         self.fold = fold or ("test" if "test" in names else "all")
         check_choice("fold", self.fold, [*names, "all"])
-        strays = sorted(set(names) - {"train", "val", "test"})
+        strays = sorted(set(names) - {"train", "val", "test", "trial"})  # The last is SICK's.
         if strays and not fold and self.fold == "test":
             rows = self.in_fold(strays[0])
             message = f"{self.place(rows)}: the fold {strays[0]!r} is not train, val or test, so it was left out."
-            warnings.warn(message, FeatureAlgWarning, stacklevel=4)
+            warnings.warn(message, FeatureAlgWarning, stacklevel=6)
         self.judged = everything if self.fold == "all" else self.in_fold(self.fold)
         self.tuning_fold = next((name for name in ("val", "train") if name in names and name != self.fold), None)
         self.tuning = ~everything if self.tuning_fold is None else self.in_fold(self.tuning_fold)

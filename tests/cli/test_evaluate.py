@@ -1,3 +1,7 @@
+import csv
+import sys
+from pathlib import Path
+
 import pytest
 
 import featurealg as fa
@@ -69,3 +73,58 @@ def test_built_pairs_can_be_evaluated(run, evaluate, tmp_path):
     built = run("pairs", tmp_path / "phrases.csv", "--pattern", "an")
     report = evaluate(built.out, "--compose", "min", "--measure", "inclusion", "--json").json
     assert (report["observations"], report["results"][0]["auc"]["value"]) == (2, 1)
+
+
+def test_a_table_of_gold_sets_and_spaces(run, pets, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    fa.save(pets, "pets.npz")
+    fa.save(fa.prune(pets, top=2), "pruned.npz")
+    Path("sv.csv").write_text("dog chase,animal follow\n")
+    Path("svo.csv").write_text("dog chase cat,animal follow animal\n")
+    Path("clauses.csv").write_text("dog,chase,cat,1\ncat,chase,dog,1\ndog,follow,dog,1\n")
+    command = ("evaluate", "sv.csv", "svo.csv", "--space", "pets.npz", "--space", "pruned.npz", "--pattern", "sv,svo")
+    command += ("--compose", "add,copy_subject", "--clauses", "clauses.csv", "--format", "csv")
+    warned, clean = run(*command), run(*command, "--leave-out", "phrases", "-o", "table.csv")
+    assert "svo.csv: pruned/copy_subject was fitted on 1 of the 2 judged phrases" in warned.err
+    assert (clean.status, clean.out, "warning" in clean.err) == (0, "", False)
+    rows = csv.DictReader(Path("table.csv").read_text().splitlines())
+    assert [(row["gold_set"], row["system"]) for row in rows if row["measure"] == "apinc"] == [
+        *(("sv", f"{space}/add/apinc") for space in ("pets", "pruned")),
+        *(("svo", f"{space}/{how}/apinc") for space in ("pets", "pruned") for how in ("add", "copy_subject")),
+    ]
+    assert "3 values for 2 gold sets" in run(*command, "--pattern", "vo").err
+
+
+def test_an_unreadable_gold_set_is_named_before_a_space_is_opened(evaluate, tmp_path):
+    assert "gone.tsv: no such file" in evaluate("dog,animal\n", tmp_path / "gone.tsv", "--space", "gone.npz").err
+
+
+def test_own_objects_from_a_file(evaluate, tmp_path, monkeypatch):
+    monkeypatch.setattr("sys.path", sys.path.copy())
+    source = tmp_path / "own_systems.py"
+    source.write_text(
+        "def within(u, v): return float(u.support <= v.support)\n"
+        "def plus(u, v): return u + v\n"
+        "def longer(pairs): return [len(v) - len(u) for u, v in pairs]\n"
+    )
+    options = ("--measure", f"{source}:within", "--compose", f"{source}:plus", "--scorer", f"{source}:longer")
+    results = evaluate("dog chase,animal follow\n", *options, "--json").json["results"]
+    assert [(result["system"], result["auc"]["value"]) for result in results[:2]] == [("longer", 1), ("plus/within", 1)]
+    assert "Did you mean 'within'" in evaluate("dog,animal\n", "--measure", f"{source}:whithin").err
+    assert "No module named 'not_there'" in evaluate("dog,animal\n", "--scorer", "not_there:f").err
+
+
+def test_a_learner_is_fitted_on_the_train_fold(evaluate):
+    text = "premise,hypothesis,fold\ndog,animal,train\nchase,follow,train\ncat,animal,test\n"
+    assert "logistic is fitted on 4 of the train fold's 4 pairs" in evaluate(text, "--learner", "logistic").out
+
+
+def test_no_output_replaces_an_input(run, evaluate, tmp_path):
+    (tmp_path / "link.svg").symlink_to(tmp_path / "pairs.csv")
+    for option, name in (("-o", "pairs.csv"), ("-o", "pets.npz"), ("--plot", "link.svg")):
+        assert evaluate("dog,animal\n", option, tmp_path / name).status == 1
+        assert (tmp_path / "pairs.csv").read_text() == "dog,animal\n" and len(fa.load(tmp_path / "pets.npz")) == 6
+    clauses = tmp_path / "clauses.csv"
+    clauses.write_text(",animal,dog,3\n,animal,car,2\n")
+    assert run("pairs", clauses, "--pattern", "an", "-o", clauses).status == 1
+    assert clauses.read_text().startswith(",animal")

@@ -1,10 +1,12 @@
 import io
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 
 import featurealg as fa
 from featurealg import evaluation
+from featurealg.evaluation.plots import plot_report
 
 pytest.importorskip("matplotlib")
 
@@ -41,3 +43,11 @@ def test_support_sizes_by_length(pets):
     assert [line.get_ydata().tolist() for line in lines] == [[2.5, 4.5], [2.5, 1], [2.5, 1]]
     with pytest.raises(fa.InputError, match="no sentence has"):
         evaluation.plot_support_sizes(pets, ["zebra"])
+
+
+def test_any_name_makes_a_well_formed_svg_that_shows_it(space, table):
+    scorers = {"_<b>--&\x1b\x00$x$": lambda pairs: np.arange(len(pairs))}
+    stream = io.BytesIO()
+    plot_report(evaluation.evaluate(space, table, scorers=scorers, bootstrap=0)).savefig(stream, format="svg")
+    ElementTree.fromstring(stream.getvalue())
+    assert stream.getvalue().count(rb"&amp;\x1b\x00") == 3

@@ -1,0 +1,108 @@
+import json
+import pickle
+
+import numpy as np
+import pytest
+
+import featurealg as fa
+from featurealg.evaluation import PairTable, evaluate, sentences
+from featurealg.sentences.reasoner import Judgment
+
+# Model-labelled.
+ROWS = [
+    ("No dog barks.", "No dog barks loudly.", "entailment", "made:downward_monotone"),
+    ("No dog barks loudly.", "No dog barks.", "neutral", "made:downward_monotone"),
+    ("A man is running fast.", "A man is running.", "entailment", "made:upward_monotone"),
+    ("A man is running.", "A man is not running.", "contradiction", "made:upward_monotone:negation"),
+    ("A woman is singing.", "A child is eating zxqy.", "neutral", "other"),
+    ("A child is eating.", "A dog is sleeping.", "neutral", "other"),
+]
+ANSWERS = ["entailment", "entailment", "neutral", "contradiction", "contradiction", "neutral"]
+LAYOUTS = {
+    "MED.tsv": lambda rows: (
+        ["index\tgenre\tsentence1\tsentence2\tlabel1\tgold_label"]
+        + [f"7\t{genre}\t{u}\t{v}\t\t{label.replace('contradiction', 'neutral')}" for u, v, label, genre in rows]
+    ),
+    "SICK.txt": lambda rows: (
+        ["pair_ID\tsentence_A\tsentence_B\trelatedness_score\tentailment_judgment"]
+        + [f"7\t{u}\t{v}\t3.5\t{label.upper()}" for u, v, label, _ in rows]
+    ),
+    "snli.jsonl": lambda rows: [json.dumps({"sentence1": u, "sentence2": v, "gold_label": y}) for u, v, y, _ in rows],
+}
+
+
+class Scripted(fa.Reasoner):
+    def judge_all(self, pairs, *, progress=None):
+        answers = {row[:2]: answer for row, answer in zip(ROWS, ANSWERS, strict=True)}
+        return (Judgment(answers[pair], float(answers[pair] == "entailment"), (), *pair) for pair in pairs)
+
+
+@pytest.fixture
+def files(tmp_path):
+    for name, lines in LAYOUTS.items():
+        (tmp_path / name).write_text("\n".join(lines(ROWS)) + "\n")
+    return {name.partition(".")[0]: tmp_path / name for name in LAYOUTS}
+
+
+def figures(result, *metrics):
+    return [result[metric].value for metric in metrics]
+
+
+@pytest.mark.parametrize("name", ["SICK", "snli"])
+def test_three_labels(files, name):
+    report = evaluate(fa.starter(), files[name], scorers={"mine": Scripted()}, bootstrap=0)
+    assert list(report.results) == ["mine", "majority", "word_overlap", "add/apinc"]
+    assert figures(report["mine"], "accuracy", "non_neutral_precision", "accuracy_on_neutral") == [3 / 6, 2 / 4, 1 / 3]
+    assert report["majority"]["accuracy"].value == 3 / 6 and np.isnan(report["majority"]["non_neutral_precision"].value)
+    assert report["word_overlap"].scores[:4].tolist() == [3 / 4, 1, 1, 4 / 5]
+    added = fa.score_pairs(fa.starter(), [("A woman is singing", "A child is eating")], compose="add")
+    assert report["add/apinc"].coverage == 1 and report["add/apinc"].scores[4] == pytest.approx(added[0])
+
+
+def test_meds_neutral_includes_contradiction_and_its_genres_are_phenomena(files):
+    report = evaluate(fa.starter(), files["MED"], scorers={"mine": Scripted()}, bootstrap=10)
+    metrics = ("accuracy", "non_neutral_precision", "accuracy_on_upward_monotone", "accuracy_on_negation")
+    assert figures(report["mine"], *metrics) == [4 / 6, 1 / 2, 1 / 2, 1]
+    assert [report.phenomena[name] for name in ("made", "downward_monotone", "neutral")] == [4, 2, 4]
+    assert "counts as neutral" in report.format() and r"downward\_monotone & 2 & " in report.format("latex")
+    assert pickle.loads(pickle.dumps(report)).format("json") == report.format("json")
+
+
+def test_a_scorer_may_give_labels_or_truth_values(files):
+    gold = {row[:2]: row[2] for row in ROWS}
+    scorers = {
+        "labels": lambda pairs: [gold[pair].upper() for pair in pairs],
+        "truths": lambda pairs: [gold[pair] == "entailment" for pair in pairs],
+        "reasoner": Scripted(),
+    }
+    report = evaluate(fa.starter(), files["SICK"], scorers=scorers, bootstrap=0)
+    assert [report[name]["accuracy"].value for name in ("labels", "truths")] == [1, 5 / 6]
+
+
+def test_no_pair_chooses_its_own_threshold():
+    true, observations = np.array([0, 0, 1, 1, 1], bool), np.arange(5)
+    answers = sentences._by_threshold(np.array([1.0, 2, 3, 4, 4]), true, observations)
+    assert (answers == "entailment").tolist() == [False, False, False, True, True]
+
+
+def test_sentences_that_are_only_true_or_false_need_the_protocol():
+    table = PairTable([row[:2] for row in ROWS], [row[2] == "entailment" for row in ROWS])
+    with pytest.raises(fa.InputError, match="choose the protocol 'sentences'"):
+        evaluate(fa.starter(), table)
+    report = evaluate(fa.starter(), table, scorers=[Scripted()], protocol="sentences", bootstrap=0)
+    assert report["Scripted"]["accuracy"].value == 4 / 6
+    with pytest.raises(fa.InputError, match="none is reversed"):
+        evaluate(fa.starter(), table, protocol="sentences", reverse=True)
+
+
+@pytest.mark.parametrize("installed", [True, False])
+def test_the_command_uses_the_reasoner_and_says_what_it_knows(run, files, monkeypatch, installed):
+    pytest.importorskip("en_core_web_sm")
+    if not installed:
+        monkeypatch.setattr(sentences, "find_wordnet", lambda: None)
+    elif not sentences.find_wordnet():
+        pytest.skip("WordNet is not installed")
+    document = run("evaluate", files["SICK"], "--json").json
+    answers = fa.Reasoner(taxonomy=fa.wordnet() if installed else None).predict([row[:2] for row in ROWS])
+    assert document["results"][0]["accuracy"]["value"] == np.mean(answers == [row[2] for row in ROWS]) > 0.5
+    assert ("WordNet is not installed" in document["notes"][0]) != installed
