@@ -38,7 +38,7 @@ def verdict(cells: Sequence[Estimate], bar: float = 0) -> str:
     margin = stats.norm.isf(0.025 / len(cells))
     if mean(cells).high < bar or any(cell.value + margin * np.nanstd(cell.resamples) < bar for cell in cells):
         return "fails"
-    return "holds" if mean(cells).low > bar and all(cell.value > bar for cell in cells) else "cannot be told apart"
+    return "holds" if mean(cells).low > bar and all(cell.value > bar for cell in cells) else "unclear"
 
 
 class Scores:
