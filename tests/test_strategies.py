@@ -8,6 +8,7 @@ from featurealg import strategies
 
 SPACE = fa.Space([[1, 2, 0, 0], [0, 3, 4, 0], [0, 0, 0, 0], [5, 5, 5, 5]], list("abcd"), list("wxyz"))
 SOURCES = [{}, {"width": 3}, {"width": 10**15}, {"space": SPACE}, {"weights": st.floats(0, 1e300)}]
+SOURCES += [{"width": 200, "crowded": True}]
 
 
 def is_canonical(vector):
@@ -61,6 +62,23 @@ def test_the_cases_are_rich_in_ties_empties_and_strict_inclusions():
         lambda u, v: not u <= v,
     ):
         assert sum(bool(wanted(*pair)) for pair in drawn) >= 15
+
+
+def test_crowded_vectors_have_many_features_and_the_given_weights():
+    assert find(strategies.vectors(3000, crowded=True), lambda u: len(u.support) > 2000).width == 3000
+    words = find(strategies.phrases(5, 100, weights=st.just(7.0), crowded=True), lambda _: True)
+    assert len(words) == 5 and {weight for word in words for weight in word.weights} == {7}
+
+
+def test_labeled_spaces_share_some_labels_in_different_orders():
+    def disagree(a, b):
+        common = [[label for label in one.features if label in other.features] for one, other in ((a, b), (b, a))]
+        return common[0] != common[1] and len(common[0]) < min(a.shape[1], b.shape[1]) and set(a) != set(b)
+
+    pairs = st.tuples(strategies.labeled_spaces(), strategies.labeled_spaces())
+    assert disagree(
+        *find(pairs, lambda pair: disagree(*pair), settings=settings(max_examples=300, phases=["generate"]))
+    )
 
 
 def test_vectors_shrink_to_few_features_of_weight_one():
