@@ -1,35 +1,37 @@
-"""Rewrite the tables at the end of docs/laws.md from the laws themselves."""
+"""Rewrite the lists at the end of docs/laws.md from the laws themselves."""
 
 from pathlib import Path
 
-from featurealg.laws import Law
 from featurealg.laws.catalog import CHAPTERS
+from featurealg.laws.law import Chapter, Law
 from featurealg.laws.operators import operator_laws
-from featurealg.laws.report import describe, with_preconditions
+from featurealg.laws.properties import measure_laws
+from featurealg.laws.report import with_preconditions
 
 PAGE = Path(__file__).parent.parent / "docs" / "laws.md"
 MARK = "<!-- `python -m bench.make_laws_page` writes everything below. -->\n"
 
 
-def row(law: Law) -> str:
-    cells = [f"`{law.name}`", with_preconditions(law).replace("  ", " "), law.source]
-    if law.counterexample is not None:
-        cells += [describe(law.counterexample), f"`{law.true_form}`"]
-    return f"| {' | '.join(cells)} |\n"
+def says_it_all(law: Law) -> bool:
+    """Say whether a law's name is as good as its formula."""
+    return law.name.endswith(("_lifts_inclusion", "_lifts_dominance")) and not law.preconditions
 
 
-def table(header: list[str], laws: list[Law]) -> str:
-    return f"\n| {' | '.join(header)} |\n{'|---' * len(header)}|\n{''.join(map(row, laws))}"
+def names(heading: str, laws: list[Law]) -> str:
+    return f"\n{heading}: {', '.join(f'`{law.name}`' for law in laws)}.\n" if laws else ""
+
+
+def section(chapter: Chapter) -> str:
+    true, false = ([law for law in chapter.laws if law.refuted == refuted] for refuted in (False, True))
+    lines = [f"- `{law.name}`: {with_preconditions(law).replace('  ', ' ')}\n" for law in true if not says_it_all(law)]
+    lifting = names("As their names say", list(filter(says_it_all, true)))
+    return f"\n### {chapter.title}\n\n{''.join(lines)}{lifting}{names('Refuted', false)}"
 
 
 def current_page() -> str:
-    """Return the page with its tables made afresh."""
-    parts, true = [PAGE.read_text("utf-8").partition(MARK)[0], MARK], ["Law", "Formula", "Paper"]
-    false = ["Refuted claim", "Formula", "Paper", "Counterexample", "Holds instead"]
-    for chapter in CHAPTERS:
-        parts += [f"\n### {chapter.title}\n", table(true, [law for law in chapter.laws if not law.refuted])]
-        parts += [table(false, [law for law in chapter.laws if law.refuted])]
-    return "".join([*parts, "\n### What is asked of your own operator\n", table(true, operator_laws("add"))])
+    """Return the page with its lists made afresh."""
+    chapters = [operator_laws("add"), measure_laws("weeds_prec"), *CHAPTERS]
+    return "".join([PAGE.read_text("utf-8").partition(MARK)[0], MARK, *map(section, chapters)])
 
 
 if __name__ == "__main__":

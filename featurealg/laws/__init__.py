@@ -7,8 +7,8 @@
 """
 
 from featurealg.laws.catalog import LAWS
-from featurealg.laws.checking import check
+from featurealg.laws.checking import about, check
 from featurealg.laws.law import Law
 from featurealg.laws.report import Report, Result
 
-__all__ = ["LAWS", "Law", "Report", "Result", "check"]
+__all__ = ["LAWS", "Law", "Report", "Result", "about", "check"]

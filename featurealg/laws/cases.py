@@ -1,5 +1,6 @@
-"""The cases that laws are run on. Each function makes a strategy of arguments, from a space's rows if given one."""
+"""The cases that laws are run on. Each function makes a strategy of arguments from a source of vectors."""
 
+import dataclasses
 from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias
 
@@ -12,106 +13,173 @@ from featurealg.algebra.labels import Labels
 from featurealg.algebra.space import Space
 from featurealg.algebra.vector import Vector, features_of, reweighted, wrap_vector
 from featurealg.runtime.blocks import Array
+from featurealg.runtime.checks import check_integer
+from featurealg.runtime.limits import check_limit
+
+WIDEST = 4096
+_SHORT, _LONG = (2, 3, 4), (33, 5, 9, 17, 70)
+# A product of six of these is still a float. Two of them differ by less than float32 can tell.
+_EXTREMES = st.sampled_from([1.0, 1e-6, 1e6, 1e-20, 1e20, 1e-50, 1e50, 1 + 1e-9])
+_LIMITS = st.sampled_from([1.0, 0.1, 1e-20, 1e20, 1e-160, 1e160, 1e-300, 1e300, 5e-324, 1.7e308])
+_SIGNS = st.lists(st.sampled_from([1, -1]), min_size=1, max_size=7)
+
+
+@dataclasses.dataclass(frozen=True)
+class Source:
+    """One sort of case. Each is drawn in its turn, since a few dozen random cases would often miss one."""
+
+    #: Its part of the cases, against the other sources' parts.
+    share: int
+    space: Space | None = None
+    #: The width of crowded vectors; None for narrow ones.
+    width: int | None = None
+    weights: st.SearchStrategy[float] | None = None
+    lengths: tuple[int, ...] = _SHORT
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The arguments of a strategy that draws such vectors."""
+        return {"space": self.space, "width": self.width, "weights": self.weights, "crowded": self.width is not None}
+
+    @property
+    def may_be_refused(self) -> bool:
+        """Whether its weights may be too large or too small to multiply. Refusing them breaks no law."""
+        return self.space is not None or self.weights is not None or self.lengths != _SHORT
+
 
 Case: TypeAlias = tuple[Any, ...]
-Cases: TypeAlias = Callable[[Space | None], st.SearchStrategy[Case]]
+Cases: TypeAlias = Callable[[Source], st.SearchStrategy[Case]]
 
-_EXTREMES = st.sampled_from([1.0, 0.1, 1e-20, 1e20, 1e-160, 1e160, 1e-300, 1e300, 5e-324, 1.7e308])
-_SIGNS = st.lists(st.sampled_from([1, -1]), min_size=1, max_size=7)
+
+def sources(space: Space | None, widest: int = WIDEST) -> list[Source]:
+    """Return narrow, extreme, long and wide cases, or else short and long phrases of a space's rows."""
+    check_limit("max_width", check_integer("max_width", widest, 8), 1_000_000, "Check narrower cases.")
+    if space is not None:
+        return [Source(9, space), Source(1, space, lengths=_LONG)]
+    long = Source(3, width=min(512, widest), lengths=_LONG)
+    return [Source(8), Source(5, weights=_EXTREMES), long, Source(4, width=widest)]
 
 
 def words(n: int) -> Cases:
     """Return cases of n unrelated vectors."""
-    return lambda space: st.tuples(*[strategies.vectors(space=space)] * n)
+    return lambda source: strategies.phrases(n, **source.options).map(tuple)
 
 
-def included(space: Space | None) -> st.SearchStrategy[Case]:
-    return strategies.included_pairs(space=space)
+def included(source: Source) -> st.SearchStrategy[Case]:
+    return strategies.included_pairs(**source.options)
 
 
-def dominated(space: Space | None) -> st.SearchStrategy[Case]:
-    return strategies.dominated_pairs(space=space)
+def dominated(source: Source) -> st.SearchStrategy[Case]:
+    return strategies.dominated_pairs(**source.options)
 
 
-def extreme(order: str) -> Cases:
-    """Return cases of an entailing pair whose weights may be anywhere in float64, unless they are a space's."""
-    entailing = strategies.included_pairs if order == "inclusion" else strategies.dominated_pairs
-    return lambda space: entailing() | entailing(weights=_EXTREMES) if space is None else entailing(space=space)
+def all_but_one(source: Source) -> st.SearchStrategy[Case]:
+    """Draw a vector, and the same without its lightest, heaviest, first or last feature."""
+
+    def lose(u: Vector, choose: Callable[[Array], Any]) -> Case:
+        kept = np.arange(len(u.weights)) != (choose(u.weights) if u.support else 0)
+        return u, sparse_vector(u.weights * kept, u.support.columns, features_of(u))
+
+    choices = st.sampled_from([np.argmin, np.argmax, lambda _: 0, lambda weights: len(weights) - 1])
+    return st.builds(lose, strategies.vectors(**source.options), choices)
 
 
-def pairs(space: Space | None) -> st.SearchStrategy[Case]:
+def pairs(source: Source) -> st.SearchStrategy[Case]:
     """Draw pairs of every sort, so that both sides of an equivalence come up true and false."""
-    converse = included(space).map(lambda pair: pair[::-1])
-    return st.one_of(words(2)(space), included(space), dominated(space), converse)
+    converse = included(source).map(lambda pair: pair[::-1])
+    return st.one_of(words(2)(source), included(source), dominated(source), converse, all_but_one(source))
 
 
-def sentence(space: Space | None) -> st.SearchStrategy[Case]:
-    return st.tuples(st.lists(strategies.vectors(space=space), min_size=2, max_size=4))
+def sentence(source: Source) -> st.SearchStrategy[Case]:
+    return st.tuples(strategies.phrases(st.sampled_from(source.lengths), **source.options))
 
 
 def sentences(order: str, length: int | None = None) -> Cases:
     """Return cases of a premise and a hypothesis, word for word in this order."""
-    lengths = st.integers(2, 3) if length is None else length
-    return lambda space: strategies.entailing_sentences(lengths, order=order, space=space)
+    return lambda source: strategies.entailing_sentences(
+        length or st.sampled_from(source.lengths), order=order, **source.options
+    )
 
 
-def clauses(space: Space | None) -> st.SearchStrategy[Case]:
+def arguments(source: Source, roles: int = 1) -> st.SearchStrategy[Case]:
+    """Draw the nouns that a verb was seen with, as a list for each role."""
+    nouns = st.sampled_from([roles * (length - 1) for length in source.lengths])
+    return strategies.phrases(nouns, **source.options).map(lambda seen: tuple(seen[at::roles] for at in range(roles)))
+
+
+def clauses(source: Source) -> st.SearchStrategy[Case]:
     """Draw the subjects and the objects of a verb's occurrences."""
-    occurrences = st.lists(words(2)(space), min_size=1, max_size=3)
-    return occurrences.map(lambda seen: ([pair[0] for pair in seen], [pair[1] for pair in seen]))
-
-
-def arguments(space: Space | None) -> st.SearchStrategy[Case]:
-    return st.tuples(st.lists(strategies.vectors(space=space), min_size=1, max_size=3))
+    return arguments(source, 2)
 
 
 def one_of(*values: Any) -> Cases:
     return lambda _: st.tuples(st.sampled_from(values))
 
 
+#: Factors to rescale by. Powers of 2 round nothing, and the far ones carry ordinary weights past any threshold.
+factors = one_of(2, 2**-20, 2.0**20, 2**-60, 2.0**60)
+
+
+def of_lengths(cases: Cases, *lengths: int) -> Cases:
+    """Return cases whose phrases have these lengths, for a law that would multiply long ones out."""
+    return lambda source: cases(dataclasses.replace(source, lengths=lengths))
+
+
+def to_the_limits(cases: Cases) -> Cases:
+    """Return cases whose extreme weights reach both ends of float64, for a law that multiplies none."""
+    return lambda source: cases(source if source.weights is None else dataclasses.replace(source, weights=_LIMITS))
+
+
 def joined(*parts: Cases) -> Cases:
     """Return cases that hold the arguments of each part in turn."""
-    return lambda space: st.tuples(*(part(space) for part in parts)).map(lambda drawn: sum(drawn, ()))
+    return lambda source: st.tuples(*(part(source) for part in parts)).map(lambda drawn: sum(drawn, ()))
 
 
 def changed(cases: Cases, change: Callable[..., Case]) -> Cases:
-    return lambda space: cases(space).map(lambda case: change(*case))
+    return lambda source: cases(source).map(lambda case: change(*case))
 
 
 def narrow(cases: Cases, most: int = 8, *, keep_width: bool = False) -> Cases:
     """Cut a case down to a few columns, for a law that builds tensors. Inclusion and dominance survive the cut."""
 
     def cut(*case: Any) -> Case:
-        vectors = list(_vectors_in(case))
+        vectors = list(vectors_in(case))
         if vectors[0].width <= most:
             return case
         columns = _telling_columns(vectors, most)
         if keep_width:
-            return _each(case, lambda v: _sparse(_at(v, columns), columns, features_of(v)))
-        return _each(case, lambda v: _sparse(_at(v, columns), np.arange(len(columns)), Labels(len(columns))))
+            return each_vector(case, lambda v: sparse_vector(weights_at(v, columns), columns, features_of(v)))
+        return each_vector(
+            case, lambda v: sparse_vector(weights_at(v, columns), np.arange(len(columns)), Labels(len(columns)))
+        )
 
     return changed(cases, cut)
 
 
-def on_grid(cases: Cases) -> Cases:
-    """Round weights up to multiples of 2⁻¹⁰, at most 2¹⁰, where no score rounds to 1. Both orders survive."""
+def on_grid(cases: Cases, bits: int = 10) -> Cases:
+    """Round weights up to multiples of 2⁻ᵇⁱᵗˢ, at most 2ᵇⁱᵗˢ, where no score rounds to 1. Both orders survive."""
 
     def rounded(v: Vector) -> Vector:
-        return reweighted(v, np.ceil(np.minimum(v.weights, 2**10) * 2**10) / 2**10, "rounding")
+        return reweighted(v, np.ceil(np.minimum(v.weights, 2**bits) * 2**bits) / 2**bits, "rounding")
 
-    return changed(narrow(cases), lambda *case: _each(case, rounded))
+    return changed(cases, lambda *case: each_vector(case, rounded))
+
+
+def moderate(cases: Cases) -> Cases:
+    """Bring weights so close that even the square of one feature's share is not lost to rounding."""
+    return lambda source: on_grid(cases, 7 if source.space is None and source.width is None else 2)(source)
 
 
 def signed(cases: Cases) -> Cases:
     """Turn a case's vectors into dense arrays of whole numbers of either sign, on which arithmetic is exact."""
 
     def with_signs(case: Case, signs: list[int]) -> Case:
-        turns = iter(range(len(list(_vectors_in(case)))))
-        return _each(
+        turns = iter(range(len(list(vectors_in(case)))))
+        return each_vector(
             case, lambda v: np.ceil(np.minimum(v.to_numpy(), 9)) * np.resize(np.roll(signs, next(turns)), v.width)
         )
 
-    return lambda space: st.builds(with_signs, narrow(cases)(space), _SIGNS)
+    return lambda source: st.builds(with_signs, narrow(cases)(source), _SIGNS)
 
 
 def filled(*case: Any) -> bool:
@@ -125,15 +193,15 @@ def _has_features(part: Any) -> bool:
     return bool(part.support) if isinstance(part, Vector) else bool(np.any(part))
 
 
-def _vectors_in(part: Any) -> Iterator[Vector]:
+def vectors_in(part: Any) -> Iterator[Vector]:
     if isinstance(part, Vector):
         yield part
     elif isinstance(part, list | tuple):
         for item in part:
-            yield from _vectors_in(item)
+            yield from vectors_in(item)
 
 
-def _each(case: Case, change: Callable[[Vector], Any]) -> Case:
+def each_vector(case: Case, change: Callable[[Vector], Any]) -> Case:
     return tuple(_changed(part, change) for part in case)
 
 
@@ -153,9 +221,9 @@ def _telling_columns(vectors: list[Vector], most: int) -> Array:
     return np.unique(columns[np.argsort(-sharers, kind="stable")][np.maximum(picks, np.arange(most))])
 
 
-def _at(vector: Vector, columns: Array) -> Array:
+def weights_at(vector: Vector, columns: Array) -> Array:
     return look_up(vector.support.columns, vector.weights, columns)
 
 
-def _sparse(weights: Array, columns: Array, features: Labels) -> Vector:
+def sparse_vector(weights: Array, columns: Array, features: Labels) -> Vector:
     return wrap_vector(columns[weights > 0], weights[weights > 0], features)

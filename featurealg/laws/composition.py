@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from featurealg.algebra.composition import compose, contract
+from featurealg.algebra.operators import OPERATORS
 from featurealg.algebra.support import Support, restricted_union
 from featurealg.algebra.vector import Vector
 from featurealg.laws import cases
@@ -18,6 +19,7 @@ from featurealg.laws.notation import (
     features,
     intersection,
     meets,
+    of_any_sign,
     union,
     vec,
     within,
@@ -30,9 +32,9 @@ law, refuted = CHAPTER.law, CHAPTER.refuted
 two = cases.words(2)
 
 
-@law("u ≤ v ⇒ u ⊑ v", "§5", cases.dominated)
+@law("u ≤ v ⇒ u ⊑ v", "§5", cases.to_the_limits(cases.dominated), when=Vector.__le__)
 def dominance_implies_inclusion(u: Vector, v: Vector) -> bool:
-    return u <= v and u.support <= v.support
+    return u.support <= v.support
 
 
 @refuted("u ⊑ v ⇒ u ≤ v", "§5", (vec(2), vec(1)), instead=dominance_implies_inclusion)
@@ -67,7 +69,7 @@ def multiplication_intersects(u: Vector, v: Vector) -> bool:
 
 @law("F(u ⊙ v) = F(u) ∩ F(v)", "Eq 11", cases.signed(two), given=ANY_SIGN, matters=lambda u, v: np.any(u * v))
 def signed_multiplication_intersects(u: Array, v: Array) -> bool:
-    return features(u * v) == features(u) & features(v)
+    return features(of_any_sign(OPERATORS["multiply"], u, v)) == features(u) & features(v)
 
 
 @law(
@@ -94,12 +96,12 @@ def float_multiplication_intersects(u: Array, factors: int) -> bool:
         return features(functools.reduce(np.multiply, [u] * factors)) == features(u)
 
 
-@law("F(max(u, v)) = F(u) ∪ F(v)", "Eq 13", two)
+@law("F(max(u, v)) = F(u) ∪ F(v)", "Eq 13", cases.to_the_limits(two))
 def max_unites(u: Vector, v: Vector) -> bool:
     return compose([u, v], "max").support == u.support | v.support
 
 
-@law("F(min(u, v)) = F(u) ∩ F(v)", "Eq 14", two, matters=meets)
+@law("F(min(u, v)) = F(u) ∩ F(v)", "Eq 14", cases.to_the_limits(two), matters=meets)
 def min_intersects(u: Vector, v: Vector) -> bool:
     return compose([u, v], "min").support == u.support & v.support
 
@@ -138,7 +140,7 @@ def long_products_intersect(words: list[Vector]) -> bool:
 @law(
     "F(v₁ ⊗ … ⊗ vₙ) = F(v₁) × … × F(vₙ)",
     "Eq 12",
-    cases.narrow(cases.sentence),
+    cases.narrow(cases.of_lengths(cases.sentence, 2, 3, 4)),
     matters=lambda words: cases.filled(*words),
 )
 def tensor_pairs_features(words: list[Vector]) -> bool:
@@ -149,7 +151,8 @@ def tensor_pairs_features(words: list[Vector]) -> bool:
 
 @law("F(u ⊗ v) = F(u) × F(v)", "Eq 12", cases.signed(two), given=ANY_SIGN)
 def signed_tensor_pairs_features(u: Array, v: Array) -> bool:
-    return features(np.outer(u, v)) == {i * len(v) + j for i in features(u) for j in features(v)}
+    pairs = {i * len(v) + j for i in features(u) for j in features(v)}
+    return features(of_any_sign(OPERATORS["tensor"], u, v)) == pairs
 
 
 @refuted("F(u ⊗ v) = {(i, i) : i ∈ F(u) ∩ F(v)}", "Eq 12", (vec(0, 1), vec(1, 0)), instead=tensor_pairs_features)
@@ -157,9 +160,31 @@ def tensor_pairs_equal_indices(u: Vector, v: Vector) -> bool:
     return compose([u, v], "tensor").support == {i * v.width + i for i in u.support & v.support}
 
 
-@law("(u ⊗ v)ᵢᵢ = (u ⊙ v)ᵢ", "Eq 11, 12", cases.narrow(two), matters=meets)
+@law("(u ⊗ v)ᵢᵢ = (u ⊙ v)ᵢ", "Eq 11, 12", cases.narrow(two, 64), matters=meets)
 def tensor_diagonal_is_product(u: Vector, v: Vector) -> bool:
     return close(Vector(compose([u, v], "tensor").to_numpy()[:: v.width + 1]), u * v)
+
+
+@law("F(αu + βv) = F(u) ∪ F(v)", "", cases.joined(two, cases.one_of(0.4, 1e-9), cases.one_of(0.6, 5)), given="α, β > 0")
+def weighted_addition_unites(u: Vector, v: Vector, alpha: float, beta: float) -> bool:
+    phrase = OPERATORS["weighted_add"].with_options(alpha=alpha, beta=beta)(u, v)
+    return phrase.support == u.support | v.support and close(phrase, alpha * u + beta * v)
+
+
+@law(
+    "F(⟨u, u⟩v + (λ − 1)⟨u, v⟩u) = ⋃{F(v) if u ≠ 0, F(u) if u meets v}",
+    "",
+    cases.joined(two, cases.one_of(2, 1.5, 20)),
+    given="λ > 1",
+)
+def dilation_unites_if_words_meet(u: Vector, v: Vector, stretch: float) -> bool:
+    phrase = OPERATORS["dilation"].with_options(stretch=stretch)(u, v)
+    return phrase.support == restricted_union([v.support, u.support], [u.support, meets(u, v)])
+
+
+@refuted("F(dilation(u, v)) = F(u) ∪ F(v)", "", (vec(1, 0), vec(0, 1)), instead=dilation_unites_if_words_meet)
+def dilation_unites(u: Vector, v: Vector) -> bool:
+    return compose([u, v], "dilation").support == u.support | v.support
 
 
 def _matrix_of(columns: list[Any], v: Any) -> tuple[Array, Any]:
@@ -175,7 +200,7 @@ def _cube_of(fibers: list[Vector], s: Vector, o: Vector) -> tuple[Array, Vector,
 @law(
     "F(M × v) = ⋃{F(Mᵢ) : i ∈ F(v)}",
     "Eq 15, 16",
-    cases.changed(cases.narrow(cases.joined(cases.sentence, cases.words(1))), _matrix_of),
+    cases.changed(cases.narrow(cases.joined(cases.sentence, cases.words(1)), 32), _matrix_of),
     given="Mᵢ is column i",
     matters=lambda matrix, v: np.any(matrix @ v.to_numpy()),
 )
@@ -192,7 +217,7 @@ def matrix_unites_columns(matrix: Array, v: Vector) -> bool:
     matters=lambda matrix, v: np.any(matrix @ v),
 )
 def signed_matrix_stays_within_columns(matrix: Array, v: Array) -> bool:
-    return features(matrix @ v) <= features(matrix[:, v != 0].any(axis=1))
+    return features(of_any_sign(contract, matrix, v)) <= features(matrix[:, v != 0].any(axis=1))
 
 
 @refuted(

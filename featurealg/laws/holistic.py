@@ -108,8 +108,9 @@ def _never_apart(corpus: Corpus) -> bool:
 @law(
     "F(xy) = F(x) ∩ F(y) ⇔ each shared feature was seen with the phrase",
     "§4.2",
-    _corpora("x y", "x", "y", always="x y a"),
+    _corpora("x y", "x", "y", "x b y", always="x y a"),
     given="sentence contexts",
+    side=_equals_intersection,
     matters=_seen_with_context,
 )
 def equality_means_seen_with_phrase(corpus: Corpus) -> bool:
@@ -124,10 +125,11 @@ def equality_means_seen_with_phrase(corpus: Corpus) -> bool:
     "§4.2",
     _corpora("x y", "p", always="x y a"),
     given="sentence contexts",
+    when=_never_apart,
     matters=_seen_with_context,
 )
 def inseparable_words_give_equality(corpus: Corpus) -> bool:
-    return implies(_never_apart(corpus), _equals_intersection(corpus))
+    return _equals_intersection(corpus)
 
 
 @refuted(
@@ -166,13 +168,12 @@ def _with_broader_phrase(corpus: Corpus, window: int | None) -> cases.Case:
     "§4.2",
     cases.changed(cases.joined(_corpora("x y", "p q", "p", "x", always="x y a"), _WINDOWS), _with_broader_phrase),
     given=_RAW,
-    matters=lambda corpus, window: (
-        len(corpus) > 2 and within(*map(_vectors(corpus, window).__getitem__, ("x y", "p q")))
-    ),
+    when=lambda corpus, window: within(*map(_vectors(corpus, window).__getitem__, ("x y", "p q"))),
+    matters=lambda corpus, _: len(corpus) > 2,
 )
 def holistic_entailment_reaches_words(corpus: Corpus, window: int | None) -> bool:
     v = _vectors(corpus, window)
-    return implies(within(v["x y"], v["p q"]), within(v["x y"], v["p"] * v["q"]))
+    return within(v["x y"], v["p"] * v["q"])
 
 
 @refuted(

@@ -1,14 +1,23 @@
 """What a law is, and the decorators that state one."""
 
 import inspect
-from collections.abc import Callable, Mapping
+import pickle
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from types import MappingProxyType
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
-from featurealg.laws.cases import Cases, filled
+import numpy as np
+from hypothesis import strategies as st
+
+from featurealg.algebra.space import Space
+from featurealg.laws.cases import Case, Cases, Source, filled, sources
+from featurealg.runtime.errors import InputError, LimitError, NumericalError
 
 Claim: TypeAlias = Callable[..., object]
+#: Gives the values that a claim compares, to show beside a counterexample.
+Terms: TypeAlias = Callable[..., tuple[Any, ...]]
+#: What the library raises for weights that it cannot multiply, or a product that it cannot hold.
+REFUSALS = (NumericalError, LimitError)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +38,10 @@ class Law:
     true_form : str or None
         For a refuted claim, the name of the law that holds in its place.
 
+    Notes
+    -----
+    A law can be pickled. If its function cannot be, as a lambda cannot, it keeps its attributes but no longer runs.
+
     Examples
     --------
     >>> from featurealg.laws import LAWS
@@ -47,44 +60,176 @@ class Law:
     _matters: Claim = field(default=filled, repr=False)
     counterexample: Mapping[str, Any] | None = None
     true_form: str | None = field(default=None, repr=False)
+    #: The antecedent. Where it is false, the law holds and the claim is not run.
+    _when: Claim | None = field(default=None, repr=False)
+    #: One side of an equivalence, which is counted as its antecedent.
+    _side: Claim | None = field(default=None, repr=False)
+    _shows: Terms | None = field(default=None, repr=False)
+    _chapter: "Chapter | None" = field(default=None, repr=False)
 
     @property
     def refuted(self) -> bool:
         return self.counterexample is not None
 
     def __call__(self, *arguments: Any, **named: Any) -> bool:
-        return bool(self._claim(*arguments, **named))
+        if named:
+            bound = inspect.signature(self._claim).bind(*arguments, **named)
+            bound.apply_defaults()
+            arguments = bound.args
+        return bool((self._when is not None and not self._when(*arguments)) or self._claim(*arguments))
+
+    def cases(self, space: Space | None = None) -> st.SearchStrategy[Case]:
+        """Return a strategy for the tuples of arguments that `check` draws, to run this law in a test of your own.
+
+        A refuted claim has the one case that refutes it.
+
+        Examples
+        --------
+        >>> from hypothesis import given
+        >>> from featurealg.laws import LAWS
+        >>> law = LAWS["max_lifts_inclusion"]
+        >>> @given(law.cases())
+        ... def test_the_law(case):
+        ...     assert law(*case)
+        >>> test_the_law()
+        """
+        if self.counterexample is not None:
+            return st.just(tuple(self.counterexample.values()))
+        return st.one_of([self._drawn(source).filter(self._can_run) for source in sources(space)])
+
+    def _drawn(self, source: Source) -> st.SearchStrategy[Case]:
+        return (self._cases or _lost)(source)
+
+    def _can_run(self, case: Case) -> bool:
+        try:
+            self(*case)
+        except Exception as error:
+            return not isinstance(error, REFUSALS)
+        return True
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A law is made of closures, so it goes as the way to state it again.
+        if self._chapter is not None and self._chapter.can_be_pickled():
+            return Chapter.law_named, (self._chapter, self.name)
+        return Law, (self.name, self.formula, self.preconditions, self.source, _lost)
+
+    def __deepcopy__(self, _: object) -> Self:
+        return self
 
 
-def by_name(claim: Claim, case: tuple[Any, ...]) -> Mapping[str, Any]:
-    """Return a case as the claim's arguments."""
-    return MappingProxyType(dict(inspect.signature(claim).bind(*case).arguments))
+def _lost(*_: Any, **__: Any) -> Any:
+    raise InputError(
+        "this law was pickled without the function that it is about. "
+        "Define that function at the top level of a module, or state the law again with laws.about."
+    )
+
+
+class Named(Mapping[str, Any]):
+    """A read-only mapping that can be pickled, and compared though it holds arrays."""
+
+    def __init__(self, items: Mapping[str, Any]) -> None:
+        self._items = dict(items)
+
+    def __getitem__(self, name: str) -> Any:
+        return self._items[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._items)
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Mapping):
+            return NotImplemented
+        return self.keys() == other.keys() and all(_equal(value, other[name]) for name, value in self.items())
+
+    def __repr__(self) -> str:
+        return repr(self._items)
+
+
+def _equal(a: Any, b: Any) -> bool:
+    return np.array_equal(a, b) if isinstance(a, np.ndarray) else bool(a == b)
+
+
+def by_name(claim: Claim, case: Case) -> Mapping[str, Any]:
+    """Return a case as the claim's arguments, without optional ones that are empty."""
+    signature = inspect.signature(claim)
+    optional = {name for name, parameter in signature.parameters.items() if parameter.default is not parameter.empty}
+    given = signature.bind(*case).arguments.items()
+    return Named({name: value for name, value in given if not (name in optional and value in (None, []))})
 
 
 class Chapter:
-    """The laws of one subject, in the order stated."""
+    """The laws of one subject, in the order stated.
 
-    def __init__(self, title: str) -> None:
+    `origin` is the function that states them and its arguments, for a chapter that is not one of the catalog's.
+    """
+
+    def __init__(self, title: str, origin: tuple[Callable[..., "Chapter"], tuple[Any, ...]] | None = None) -> None:
         self.title = title
         self.laws: list[Law] = []
+        #: Where nothing obeys all the laws: groups of names, such that a sound subject obeys one of each.
+        self.needed: tuple[tuple[str, ...], ...] = ()
+        self._origin = origin or (_titled, (title,))
+        if origin is None:
+            _CATALOGED[title] = self
 
     def law(
-        self, formula: str, source: str, on: Cases, *, given: str = "", matters: Claim = filled, name: str = ""
+        self,
+        formula: str,
+        source: str,
+        on: Cases,
+        *,
+        given: str = "",
+        when: Claim | None = None,
+        side: Claim | None = None,
+        matters: Claim = filled,
+        shows: Terms | None = None,
+        name: str = "",
     ) -> Callable[[Claim], Law]:
-        """State a true law. `on` draws cases that meet its preconditions by construction."""
-        return lambda claim: self._add(Law(name or claim.__name__, formula, given, source, claim, on, matters))
+        """State a true law. `on` draws cases that meet its preconditions, and most often its antecedent.
+
+        `when` is the antecedent of an implication, and `side` one side of an equivalence.
+        """
+
+        def state(claim: Claim) -> Law:
+            extras: dict[str, Any] = {"_when": when, "_side": side, "_shows": shows, "_chapter": self}
+            return self._add(Law(name or claim.__name__, formula, given, source, claim, on, matters, **extras))
+
+        return state
 
     def refuted(
-        self, formula: str, source: str, by: tuple[Any, ...], *, instead: Law, given: str = "", name: str = ""
+        self, formula: str, source: str, by: Case, *, instead: Law, given: str = "", name: str = ""
     ) -> Callable[[Claim], Law]:
         """State a false claim, with the case that refutes it and the law that holds instead."""
 
         def state(claim: Claim) -> Law:
-            case, called = by_name(claim, by), name or claim.__name__
-            return self._add(Law(called, formula, given, source, claim, counterexample=case, true_form=instead.name))
+            extras: dict[str, Any] = {"counterexample": by_name(claim, by), "true_form": instead.name, "_chapter": self}
+            return self._add(Law(name or claim.__name__, formula, given, source, claim, **extras))
 
         return state
+
+    def law_named(self, name: str) -> Law:
+        return next(law for law in self.laws if law.name == name)
+
+    def can_be_pickled(self) -> bool:
+        try:
+            pickle.dumps(self._origin)
+        except (pickle.PicklingError, AttributeError, TypeError):
+            return False
+        return True
 
     def _add(self, law: Law) -> Law:
         self.laws.append(law)
         return law
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._origin
+
+
+_CATALOGED: dict[str, Chapter] = {}
+
+
+def _titled(title: str) -> Chapter:
+    return _CATALOGED[title]

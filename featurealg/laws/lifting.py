@@ -3,78 +3,111 @@
 # ruff: noqa: E741 (O is the paper's name for the objects)
 
 import functools
+from collections.abc import Callable
 
 import numpy as np
 
 from featurealg.algebra.composition import compose, contract
+from featurealg.algebra.operators import OPERATORS
 from featurealg.algebra.vector import Vector
 from featurealg.algebra.weighting import normalize
 from featurealg.laws import cases
-from featurealg.laws.law import Chapter, Law
-from featurealg.laws.notation import ANY_SIGN, array, dense_rows, features, implies, meets, vec, within
-from featurealg.laws.verbs import MODELS, Words, phrase, sv
+from featurealg.laws.law import Chapter, Claim, Law
+from featurealg.laws.notation import (
+    ANY_SIGN,
+    Words,
+    array,
+    dense_rows,
+    features,
+    implies,
+    meets,
+    of_any_sign,
+    vec,
+    within,
+)
+from featurealg.laws.verbs import MODELS, phrase, sv, unfitted
 from featurealg.measures.scoring import score
 from featurealg.runtime.blocks import Array
 
 CHAPTER = Chapter("From words to sentences")
 law, refuted = CHAPTER.law, CHAPTER.refuted
 two = cases.words(2)
+_few_clauses = cases.of_lengths(cases.clauses, 2, 3, 4)
 
 
-def _state_lifting(name: str, how: str, written: str) -> tuple[Law, Law]:
+def _words_are_included(premise: Words, hypothesis: Words, *_: object) -> bool:
+    return all(map(within, premise, hypothesis))
+
+
+def _words_are_dominated(premise: Words, hypothesis: Words) -> bool:
+    return all(map(Vector.__le__, premise, hypothesis))
+
+
+def _short(order: str) -> cases.Cases:
+    """Return sentences that are short and narrow enough to multiply out."""
+    return cases.narrow(cases.of_lengths(cases.sentences(order), 2, 3), 20)
+
+
+def _state_lifting(
+    name: str, how: str, written: str, drawn: Callable[[str], cases.Cases] = cases.sentences, source: str = "§4.1"
+) -> Law:
     premise_of, hypothesis_of = written.replace("w", "u"), written.replace("w", "v")
-
-    def drawn(order: str) -> cases.Cases:
-        return cases.narrow(cases.sentences(order), 20) if how == "tensor" else cases.sentences(order)
 
     def matters(premise: Words, hypothesis: Words) -> bool:
         return premise != hypothesis and bool(compose(premise, how).support)
 
-    stated = functools.partial(law, source="§4.1", matters=matters)
+    def stated(order: str, sign: str, when: Claim) -> Callable[[Claim], Law]:
+        formula = f"uᵢ {sign} vᵢ ⇒ {premise_of} {sign} {hypothesis_of}"
+        return law(formula, source, drawn(order), when=when, matters=matters, name=f"{name}_lifts_{order}")
 
-    @stated(f"uᵢ ⊑ vᵢ ⇒ {premise_of} ⊑ {hypothesis_of}", on=drawn("inclusion"), name=f"{name}_lifts_inclusion")
+    @stated("inclusion", "⊑", _words_are_included)
     def lifts_inclusion(premise: Words, hypothesis: Words) -> bool:
-        return implies(all(map(within, premise, hypothesis)), within(compose(premise, how), compose(hypothesis, how)))
+        return within(compose(premise, how), compose(hypothesis, how))
 
-    @stated(f"uᵢ ≤ vᵢ ⇒ {premise_of} ≤ {hypothesis_of}", on=drawn("dominance"), name=f"{name}_lifts_dominance")
+    @stated("dominance", "≤", _words_are_dominated)
     def lifts_dominance(premise: Words, hypothesis: Words) -> bool:
-        return implies(all(map(Vector.__le__, premise, hypothesis)), compose(premise, how) <= compose(hypothesis, how))
+        return compose(premise, how) <= compose(hypothesis, how)
 
-    return lifts_inclusion, lifts_dominance
+    return lifts_inclusion
 
 
 _state_lifting("addition", "add", "Σwᵢ")
-multiplication_lifts_inclusion, _ = _state_lifting("multiplication", "multiply", "⨀wᵢ")
+multiplication_lifts_inclusion = _state_lifting("multiplication", "multiply", "⨀wᵢ")
 _state_lifting("max", "max", "max wᵢ")
 _state_lifting("min", "min", "min wᵢ")
-_state_lifting("tensor", "tensor", "⨂wᵢ")
+_state_lifting("tensor", "tensor", "⨂wᵢ", _short)
+_state_lifting("weighted_addition", "weighted_add", "αw₁ + βw₂", source="")
+_state_lifting("dilation", "dilation", "dilation(w₁, w₂)", lambda order: cases.sentences(order, 2), source="")
 
 
 @law(
     "uᵢ ⊑ vᵢ ⇒ ⨀uᵢ ⊑ ⨀vᵢ and ⨂uᵢ ⊑ ⨂vᵢ",
     "§4.1",
-    cases.signed(cases.sentences("inclusion")),
+    cases.signed(_short("inclusion")),
     given=ANY_SIGN,
+    when=lambda premise, hypothesis: all(features(u) <= features(v) for u, v in zip(premise, hypothesis, strict=True)),
     matters=lambda premise, _: np.prod(premise, axis=0).any(),
 )
 def signed_products_lift_inclusion(premise: list[Array], hypothesis: list[Array]) -> bool:
+    products = (functools.partial(of_any_sign, OPERATORS[how]) for how in ("multiply", "tensor"))
     return all(
         features(functools.reduce(product, premise)) <= features(functools.reduce(product, hypothesis))
-        for product in (np.multiply, np.kron)
+        for product in products
     )
 
 
 @law(
     "uᵢ ⊑ vᵢ ⇒ the normalized phrases are included",
     "§4.1, §6.3",
-    cases.joined(
-        cases.narrow(cases.sentences("inclusion"), 20), cases.one_of("add", "multiply", "max", "min", "tensor")
+    lambda source: (
+        cases.joined(cases.sentences("inclusion"), cases.one_of("add", "multiply", "max", "min"))(source)
+        | cases.joined(_short("inclusion"), cases.one_of("tensor"))(source)
     ),
-    matters=lambda premise, _, how: compose(premise, how).support,
+    when=_words_are_included,
+    matters=lambda premise, _, how: compose(premise, how, normalize="l2").support,
 )
 def inclusion_survives_normalizing(premise: Words, hypothesis: Words, how: str) -> bool:
-    u, v = (compose(map(normalize, words), how, normalize="l2") for words in (premise, hypothesis))
-    return implies(all(map(within, premise, hypothesis)), within(u, v))
+    return within(*(compose(map(normalize, words), how, normalize="l2") for words in (premise, hypothesis)))
 
 
 @refuted("u ≤ v ⇒ u/‖u‖ ≤ v/‖v‖", "§5, §6.3", (vec(0, 1), vec(1, 1)), instead=inclusion_survives_normalizing)
@@ -108,16 +141,26 @@ def _contracts_to_something(T1: Array, _: Array, premise: Words, __: Words) -> b
     return bool(contract(T1, *premise).support)
 
 
-@law("T₁ ⊑ T₂ and uᵢ ⊑ vᵢ ⇒ T₁ × u ⊑ T₂ × v", "§4.3", _contractions("inclusion"), matters=_contracts_to_something)
+@law(
+    "T₁ ⊑ T₂ and uᵢ ⊑ vᵢ ⇒ T₁ × u ⊑ T₂ × v",
+    "§4.3",
+    _contractions("inclusion"),
+    when=lambda T1, T2, *words: features(T1) <= features(T2) and _words_are_included(*words),
+    matters=_contracts_to_something,
+)
 def contraction_lifts_inclusion(T1: Array, T2: Array, premise: Words, hypothesis: Words) -> bool:
-    given = features(T1) <= features(T2) and all(map(within, premise, hypothesis))
-    return implies(given, within(contract(T1, *premise), contract(T2, *hypothesis)))
+    return within(contract(T1, *premise), contract(T2, *hypothesis))
 
 
-@law("T₁ ≤ T₂ and uᵢ ≤ vᵢ ⇒ T₁ × u ≤ T₂ × v", "§4.3", _contractions("dominance"), matters=_contracts_to_something)
+@law(
+    "T₁ ≤ T₂ and uᵢ ≤ vᵢ ⇒ T₁ × u ≤ T₂ × v",
+    "§4.3",
+    _contractions("dominance"),
+    when=lambda T1, T2, *words: np.all(T1 <= T2) and _words_are_dominated(*words),
+    matters=_contracts_to_something,
+)
 def contraction_lifts_dominance(T1: Array, T2: Array, premise: Words, hypothesis: Words) -> bool:
-    given = np.all(T1 <= T2) and all(map(Vector.__le__, premise, hypothesis))
-    return implies(given, contract(T1, *premise) <= contract(T2, *hypothesis))
+    return contract(T1, *premise) <= contract(T2, *hypothesis)
 
 
 @refuted(
@@ -140,22 +183,37 @@ def _two_verbs(model: tuple[str, str], premise: Words, hypothesis: Words, S: Wor
 Sentence = tuple[Words, Words, Vector, Vector]
 
 
+def _is_covered(_: tuple[str, str], first: Sentence, second: Sentence) -> bool:
+    seen, covering = (list(zip(*sentence[:2], strict=True)) for sentence in (first, second))
+    covered = all(any(all(map(within, pair, other)) for other in covering) for pair in seen)
+    return covered and all(map(within, first[2:], second[2:]))
+
+
 @law(
     "s₁ ⊑ s₂ and o₁ ⊑ o₂ ⇒ phrase₁ ⊑ phrase₂, in every fitted kind",
     "§4.1, §4.3",
     cases.changed(
-        cases.narrow(cases.joined(cases.one_of(*MODELS), cases.sentences("inclusion", 6), cases.clauses), 40),
+        cases.narrow(cases.joined(cases.one_of(*MODELS), cases.sentences("inclusion", 6), _few_clauses), 40),
         _two_verbs,
     ),
     given="each (Sᵢ, Oᵢ) of verb 1 is ⊑ one of verb 2",
+    when=_is_covered,
     matters=lambda model, first, _: phrase(*model, *first).support,
 )
 def verb_models_lift_inclusion(model: tuple[str, str], first: Sentence, second: Sentence) -> bool:
-    seen, covering = (list(zip(*sentence[:2], strict=True)) for sentence in (first, second))
-    covered = all(any(all(map(within, pair, other)) for other in covering) for pair in seen)
-    given = covered and all(map(within, first[2:], second[2:]))
     kind, pattern = model
-    return implies(given, within(phrase(kind, pattern, *first), phrase(kind, pattern, *second)))
+    return within(phrase(kind, pattern, *first), phrase(kind, pattern, *second))
+
+
+@law(
+    "s₁ ⊑ s₂, verb₁ ⊑ verb₂ and o₁ ⊑ o₂ ⇒ Kronecker phrase₁ ⊑ phrase₂",
+    "",
+    cases.narrow(cases.sentences("inclusion", 3), 100),
+    when=_words_are_included,
+    matters=lambda premise, _: unfitted("kronecker", "svo", *premise).support,
+)
+def kronecker_lifts_inclusion(premise: Words, hypothesis: Words) -> bool:
+    return within(unfitted("kronecker", "svo", *premise), unfitted("kronecker", "svo", *hypothesis))
 
 
 @refuted(
@@ -178,7 +236,7 @@ def words_entail_their_sum(a: Vector, n: Vector) -> bool:
     return all(within(word, compose([a, n], how)) for how in ("add", "max") for word in (a, n))
 
 
-@law("a + n ⊑ n ⇔ max(a, n) ⊑ n ⇔ a ⊑ n", "§7.2", cases.pairs)
+@law("a + n ⊑ n ⇔ max(a, n) ⊑ n ⇔ a ⊑ n", "§7.2", cases.pairs, side=within)
 def sum_entails_noun_if_adjective_does(a: Vector, n: Vector) -> bool:
     return within(a + n, n) == within(compose([a, n], "max"), n) == within(a, n)
 
@@ -208,9 +266,13 @@ def normalized_min_is_dominated(a: Vector, n: Vector) -> bool:
     return compose([a, n], "min", normalize="l2") <= normalize(n)
 
 
-@law("a ⊙ n ≤ n ⇔ a ≤ 1 on F(a) ∩ F(n)", "§4.1, §5", two, matters=meets)
+def _is_small(a: Vector, n: Vector) -> bool:
+    return bool(np.all(a.weights[np.isin(a.support.columns, n.support.columns)] <= 1))
+
+
+@law("a ⊙ n ≤ n ⇔ a ≤ 1 on F(a) ∩ F(n)", "§4.1, §5", two, side=_is_small, matters=meets)
 def product_is_dominated_if_factor_is_small(a: Vector, n: Vector) -> bool:
-    return (a * n <= n) == bool(np.all(a.weights[np.isin(a.support.columns, n.support.columns)] <= 1))
+    return (a * n <= n) == _is_small(a, n)
 
 
 @refuted("a ⊙ n ≤ n", "§4.1, §5", (vec(2), vec(1)), instead=product_is_dominated_if_factor_is_small)

@@ -8,11 +8,11 @@ import numpy as np
 from scipy import special
 
 from featurealg.algebra.composition import compose
-from featurealg.algebra.vector import Vector
+from featurealg.algebra.vector import Vector, reweighted
 from featurealg.algebra.weighting import normalize
 from featurealg.laws import cases
 from featurealg.laws.law import Chapter
-from featurealg.laws.notation import implies, meets, vec, within
+from featurealg.laws.notation import implies, meets, near, vec, within
 from featurealg.measures.scoring import score
 from featurealg.measures.table import MEASURES
 from featurealg.runtime.blocks import Array
@@ -26,8 +26,8 @@ _ROUNDING = 1e-12
 _NAMES = [name for name in MEASURES if name != "slqs"]
 
 
-def _near(a: float, b: float) -> bool:
-    return math.isclose(a, b, rel_tol=1e-9, abs_tol=_ROUNDING)
+def _has_premise(u: Vector, _: Vector) -> bool:
+    return bool(u.support)
 
 
 def _unsmoothed(u: Vector, v: Vector, measure: str) -> float:
@@ -43,7 +43,7 @@ def _signs_of_dominance(u: Vector, v: Vector) -> set[bool]:
     return {score(u, v, measure) == 1 for measure in ("dominance", "clarke_de", "sapinc")}
 
 
-@law("inclusion(u, v) = 1 ⇔ F(u) ⊆ F(v)", "Eq 3", cases.pairs)
+@law("inclusion(u, v) = 1 ⇔ F(u) ⊆ F(v)", "Eq 3", cases.to_the_limits(cases.pairs), side=within)
 def entailment_is_inclusion(u: Vector, v: Vector) -> bool:
     return bool(score(u, v, "inclusion") == within(u, v))
 
@@ -51,11 +51,12 @@ def entailment_is_inclusion(u: Vector, v: Vector) -> bool:
 @law(
     "u ⊑ v ⇒ weeds_prec = 1, neg_kl is finite and representativeness > 0",
     "Eq 3, 4, 6",
-    cases.extreme("inclusion"),
+    cases.to_the_limits(cases.included),
     given="ε = 0",
+    when=within,
 )
 def inclusion_gives_full_scores(u: Vector, v: Vector) -> bool:
-    return implies(within(u, v), _signs_of_inclusion(u, v) == {True})
+    return _signs_of_inclusion(u, v) == {True}
 
 
 @law(
@@ -63,6 +64,7 @@ def inclusion_gives_full_scores(u: Vector, v: Vector) -> bool:
     "Eq 3, 4, 6",
     graded_pairs,
     given=f"ε = 0; {_GRID}",
+    side=within,
 )
 def full_scores_mean_inclusion(u: Vector, v: Vector) -> bool:
     return _signs_of_inclusion(u, v) == {within(u, v)}
@@ -75,14 +77,30 @@ def rounded_scores_mean_inclusion(u: Vector, v: Vector) -> bool:
     return implies(score(u, v, "weeds_prec") == 1, within(u, v))
 
 
-@law("u ≤ v ⇒ dominance = clarke_de = sapinc = 1", "Eq 23", cases.extreme("dominance"))
+@law("u ≤ v ⇒ dominance = clarke_de = sapinc = 1", "Eq 23", cases.to_the_limits(cases.dominated), when=Vector.__le__)
 def dominance_gives_full_scores(u: Vector, v: Vector) -> bool:
-    return implies(u <= v, _signs_of_dominance(u, v) == {True})
+    return _signs_of_dominance(u, v) == {True}
 
 
-@law("u ≤ v ⇔ dominance = 1 ⇔ clarke_de = 1 ⇔ sapinc = 1", "Eq 23", graded_pairs, given=_GRID)
+@law("u ≤ v ⇔ dominance = 1 ⇔ clarke_de = 1 ⇔ sapinc = 1", "Eq 23", graded_pairs, given=_GRID, side=Vector.__le__)
 def full_scores_mean_dominance(u: Vector, v: Vector) -> bool:
     return _signs_of_dominance(u, v) == {u <= v}
+
+
+@law("jaccard = |F(u) ∩ F(v)| / |F(u) ∪ F(v)|", "", cases.to_the_limits(cases.pairs), when=_has_premise, matters=meets)
+def jaccard_counts_features(u: Vector, v: Vector) -> bool:
+    return near(score(u, v, "jaccard"), len(u.support & v.support) / len(u.support | v.support))
+
+
+@law("containment = weeds_prec on weights of 1", "", cases.to_the_limits(cases.pairs), matters=meets)
+def containment_is_unweighted_precision(u: Vector, v: Vector) -> bool:
+    return near(score(u, v, "containment"), score(reweighted(u, np.ones(len(u.weights)), "counting"), v, "weeds_prec"))
+
+
+@law("jaccard ≤ containment, and u ⊑ v ⇔ containment = 1", "Eq 3", cases.to_the_limits(cases.pairs), side=within)
+def full_containment_means_inclusion(u: Vector, v: Vector) -> bool:
+    containment = score(u, v, "containment")
+    return bool(score(u, v, "jaccard") <= containment and (containment == 1) == within(u, v))
 
 
 @law("clarke_de ≤ weeds_prec", "", cases.pairs, matters=meets)
@@ -90,10 +108,10 @@ def clarke_is_at_most_weeds(u: Vector, v: Vector) -> bool:
     return bool(score(u, v, "clarke_de") <= score(u, v, "weeds_prec") + _ROUNDING)
 
 
-@law("weeds_rec(u, v) = weeds_prec(v, u), and lin and cosine are symmetric", "", cases.pairs, matters=meets)
+@law("weeds_rec(u, v) = weeds_prec(v, u), and lin, cosine and jaccard are symmetric", "", cases.pairs, matters=meets)
 def converses_agree(u: Vector, v: Vector) -> bool:
-    converses = {"weeds_rec": "weeds_prec", "lin": "lin", "cosine": "cosine"}
-    return all(_near(score(u, v, measure), score(v, u, converse)) for measure, converse in converses.items())
+    converses = {"weeds_rec": "weeds_prec", "lin": "lin", "cosine": "cosine", "jaccard": "jaccard"}
+    return all(near(score(u, v, measure), score(v, u, converse)) for measure, converse in converses.items())
 
 
 @law("each score lies in its measure's range", "Eq 6, 8, 23", cases.pairs)
@@ -104,14 +122,12 @@ def scores_stay_in_range(u: Vector, v: Vector) -> bool:
 @law(
     "score(c·u, v) = score(u, v)",
     "",
-    cases.joined(cases.pairs, cases.one_of(2, 2**-20, 2**20)),
+    cases.joined(cases.pairs, cases.factors),
     given="c > 0; measures without depends_on_scale",
     matters=lambda u, v, _: meets(u, v),
 )
 def scores_ignore_scale(u: Vector, v: Vector, c: float) -> bool:
-    return all(
-        _near(score(c * u, v, name), score(u, v, name)) for name in _NAMES if not MEASURES[name].depends_on_scale
-    )
+    return all(near(score(c * u, v, name), score(u, v, name)) for name in _NAMES if not MEASURES[name].depends_on_scale)
 
 
 @law(
@@ -125,7 +141,7 @@ def scores_ignore_width(u: Vector, v: Vector) -> bool:
     wide_u, wide_v = (Vector(np.pad(side.to_numpy(), 3)) for side in (u, v))
     scorers = {name: _unsmoothed if "smoothing" in MEASURES[name].options else score for name in _NAMES}
     free = (name for name in _NAMES if "sapinc" not in name and name != "sbal_apinc")
-    return all(_near(scorers[name](wide_u, wide_v, name), scorers[name](u, v, name)) for name in free)
+    return all(near(scorers[name](wide_u, wide_v, name), scorers[name](u, v, name)) for name in free)
 
 
 def _divergence(p: Array, q: Array) -> float:
@@ -149,7 +165,7 @@ def divergence_as_printed(u: Vector, v: Vector) -> bool:
 )
 def skew_is_bounded(u: Vector, v: Vector, alpha: float) -> bool:
     skew = _divergence(_shares(u), alpha * _shares(v) + (1 - alpha) * _shares(u))
-    return _near(score(u, v, "neg_skew", alpha=alpha), -skew) and -skew >= math.log1p(-alpha) - _ROUNDING
+    return near(score(u, v, "neg_skew", alpha=alpha), -skew) and -skew >= math.log1p(-alpha) - _ROUNDING
 
 
 @refuted("u ⊑ v ⇒ s_α(u, v) ≤ s_α(v, u)", "Eq 5", (vec(1, 0), vec(1, 1)), instead=skew_is_bounded, given="α = 0.99")
@@ -193,20 +209,26 @@ def unit_representativeness_is_nonnegative(u: Vector, v: Vector) -> bool:
     return _on_unit_vectors(u, v) >= 0
 
 
-@law("apinc(u, u) = ½", "Eq 7-9", one, given="u ≠ 0")
+@law("apinc(u, u) = ½", "Eq 7-9", one, given="u ≠ 0", when=cases.filled)
 def apinc_of_itself_is_half(u: Vector) -> bool:
-    return implies(u.support, _near(score(u, u, "apinc"), 0.5))
+    return near(score(u, u, "apinc"), 0.5)
 
 
-@law("u ⊑ v ⇒ apinc ≤ 1 − (k + 1)/(2(l + 1))", "Eq 7-9", cases.included, given="u ≠ 0")
+@law(
+    "u ⊑ v ⇒ apinc ≤ 1 − (k + 1)/(2(l + 1))",
+    "Eq 7-9",
+    cases.included,
+    given="u ≠ 0",
+    when=lambda u, v: u.support and within(u, v),
+)
 def apinc_is_bounded(u: Vector, v: Vector) -> bool:
     bound = 1 - (len(u.support) + 1) / (2 * (len(v.support) + 1))
-    return implies(u.support and within(u, v), score(u, v, "apinc") <= bound + _ROUNDING)
+    return bool(score(u, v, "apinc") <= bound + _ROUNDING)
 
 
-@law("apinc < 1", "Eq 7-9", cases.pairs, given="u ≠ 0", matters=meets)
+@law("apinc < 1", "Eq 7-9", cases.pairs, given="u ≠ 0", when=_has_premise, matters=meets)
 def apinc_is_below_one(u: Vector, v: Vector) -> bool:
-    return implies(u.support, score(u, v, "apinc") < 1)
+    return bool(score(u, v, "apinc") < 1)
 
 
 def _rankings(u: Array, columns: Array) -> list[tuple[int, ...]]:
@@ -230,6 +252,7 @@ def _sapinc_by_order(u: Vector, v: Vector) -> list[float]:
     "Eq 8, 9",
     cases.narrow(cases.pairs, 4),
     given="u ≠ 0",
+    when=_has_premise,
     matters=meets,
 )
 def apinc_averages_tie_orders(u: Vector, v: Vector) -> bool:
@@ -238,7 +261,7 @@ def apinc_averages_tie_orders(u: Vector, v: Vector) -> bool:
         return float(_precisions([f in of_v for f in of_u]) @ relevance / len(of_u))
 
     orders = itertools.product(*(_rankings(side.to_numpy(), side.support.columns) for side in (u, v)))
-    return not u.support or _near(score(u, v, "apinc"), statistics.fmean(itertools.starmap(by_order, orders)))
+    return near(score(u, v, "apinc"), statistics.fmean(itertools.starmap(by_order, orders)))
 
 
 @law(
@@ -248,7 +271,7 @@ def apinc_averages_tie_orders(u: Vector, v: Vector) -> bool:
     given="P(r) counts the hits up to rank r",
 )
 def sapinc_averages_tie_orders(u: Vector, v: Vector) -> bool:
-    return _near(score(u, v, "sapinc"), statistics.fmean(_sapinc_by_order(u, v)))
+    return near(score(u, v, "sapinc"), statistics.fmean(_sapinc_by_order(u, v)))
 
 
 @refuted(
@@ -266,7 +289,7 @@ def precision_as_printed(u: Vector, v: Vector) -> bool:
 
 @refuted("Eq 23 is the same in every tie order", "Eq 23", (vec(1, 1), vec(1, 0)), instead=sapinc_averages_tie_orders)
 def tie_order_is_irrelevant(u: Vector, v: Vector) -> bool:
-    return _near(min(_sapinc_by_order(u, v)), max(_sapinc_by_order(u, v)))
+    return near(min(_sapinc_by_order(u, v)), max(_sapinc_by_order(u, v)))
 
 
 def _untied_with_zeros(u: Vector, v: Vector) -> cases.Case:
@@ -279,11 +302,11 @@ def _untied_with_zeros(u: Vector, v: Vector) -> cases.Case:
     "Eq 23",
     cases.changed(cases.narrow(cases.pairs, 3), _untied_with_zeros),
     given="no ties among u's features",
-    matters=lambda u, _: 0 < len(set(u.weights)) == len(u.weights),
+    when=lambda u, _: len(set(u.weights)) == len(u.weights),
+    matters=_has_premise,
 )
 def order_of_zeros_is_irrelevant(u: Vector, v: Vector) -> bool:
-    untied = len(set(u.weights)) == len(u.weights)
-    return implies(untied, all(_near(one_order, score(u, v, "sapinc")) for one_order in _sapinc_by_order(u, v)))
+    return all(near(one_order, score(u, v, "sapinc")) for one_order in _sapinc_by_order(u, v))
 
 
 def _hits(u: Vector, v: Vector) -> set[int]:
@@ -307,8 +330,9 @@ def _with_multiples(u: Vector, v: Vector, c: int) -> cases.Case:
 @law(
     "sapinc = 1 ⇔ u = v or u = 0",
     "Eq 23, §6.3",
-    cases.changed(cases.joined(graded_pairs, cases.one_of(0, 0, 3)), _with_multiples),
+    cases.changed(cases.joined(cases.narrow(graded_pairs), cases.one_of(0, 0, 3)), _with_multiples),
     given=f"L2-normalized; {_GRID}",
+    side=lambda u, v: score(u, v, "sapinc", normalize="l2") == 1,
 )
 def unit_sapinc_is_full_only_on_equals(u: Vector, v: Vector) -> bool:
     x, y = u.to_numpy(), v.to_numpy()
@@ -342,7 +366,7 @@ def unit_sapinc_prefers_inclusion(u: Vector, v: Vector, w: Vector) -> bool:
     return implies(u.support and within(u, v) and not meets(u, w), included > disjoint + _ROUNDING)
 
 
-@law("sapinc(0, v) = 1, and sapinc(u, 0) = 1 ⇔ u = 0", "§5", cases.narrow(one))
+@law("sapinc(0, v) = 1, and sapinc(u, 0) = 1 ⇔ u = 0", "§5", one, side=cases.filled)
 def zero_entails_everything(u: Vector) -> bool:
     return bool(score(0 * u, u, "sapinc") == 1 and (score(u, 0 * u, "sapinc") == 1) == (not u.support))
 
@@ -350,15 +374,15 @@ def zero_entails_everything(u: Vector) -> bool:
 @law("at u = 0, inclusion scores are at their best and similarities are 0", "§5", one)
 def empty_premises_follow_one_rule(v: Vector) -> bool:
     best = ("inclusion", "dominance", "weeds_prec", "clarke_de", "apinc", "neg_kl", "neg_skew", "sbal_apinc")
-    at_best = all(score(0 * v, v, name) == MEASURES[name].range[1] for name in best)
-    return at_best and all(score(0 * v, v, name) == 0 for name in ("lin", "cosine", "bal_apinc"))
+    at_best = all(score(0 * v, v, name) == MEASURES[name].range[1] for name in (*best, "containment"))
+    return at_best and all(score(0 * v, v, name) == 0 for name in ("lin", "cosine", "jaccard", "bal_apinc"))
 
 
 @law("sapinc ≥ 1 − k(1 + H_D − H_k)/D, with equality if u and v are disjoint", "§5", cases.pairs)
 def sapinc_has_a_floor(u: Vector, v: Vector) -> bool:
     k, sapinc = len(u.support), score(u, v, "sapinc")
     floor = 1 - k * (1 + special.digamma(u.width + 1.0) - special.digamma(k + 1.0)) / u.width
-    return bool(sapinc >= floor - _ROUNDING) and implies(not meets(u, v), _near(sapinc, floor))
+    return bool(sapinc >= floor - _ROUNDING) and implies(not meets(u, v), near(sapinc, floor))
 
 
 @refuted(
@@ -378,9 +402,16 @@ def balancing_is_needless(u: Vector, v: Vector) -> bool:
     return implies(not meets(u, v), score(u, v, "sapinc") < 0.5)
 
 
-@law("sbal_apinc = 0 unless u ⊑ v", "Eq 24", cases.pairs, given="ε = 0", matters=lambda u, v: not within(u, v))
+@law(
+    "sbal_apinc = 0 unless u ⊑ v",
+    "Eq 24",
+    cases.pairs,
+    given="ε = 0",
+    when=lambda u, v: not within(u, v),
+    matters=_has_premise,
+)
 def unsmoothed_sbal_apinc_needs_inclusion(u: Vector, v: Vector) -> bool:
-    return within(u, v) or _unsmoothed(u, v, "sbal_apinc") == 0
+    return _unsmoothed(u, v, "sbal_apinc") == 0
 
 
 @refuted("R_D(u ‖ v) is defined", "Eq 24", (vec(0), vec(1)), instead=empty_premises_follow_one_rule, given="p = u/Σu")

@@ -1,116 +1,231 @@
-"""The laws that any way of composing two vectors may or may not obey."""
+"""The laws that any way of composing vectors may or may not obey."""
 
+import functools
 import inspect
+import math
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from featurealg.algebra.composition import COMPOSITIONS, compose
+from featurealg.algebra.operators import Operator, as_operator, takes_words
+from featurealg.algebra.support import Support
 from featurealg.algebra.vector import Vector, as_vector
-from featurealg.laws import cases
+from featurealg.laws import cases, verbs
+from featurealg.laws.cases import Case, Cases, Source
 from featurealg.laws.law import Chapter, Claim, Law
-from featurealg.laws.notation import meets, within
-from featurealg.runtime.checks import check_choice
+from featurealg.laws.notation import COLUMN_ORDERS, Words, close, intersection, reordered, union, vec, within
 from featurealg.runtime.errors import InputError
 
-#: An operator has a law of features if it obeys one of these.
-FEATURE_LAWS = ("unites", "intersects", "pairs_features")
-#: Real rows are cut to this many features, since an operator may square their number.
-_MOST_FEATURES = 200
+#: An operator that multiplies features out is given words whose product has about this many.
+_MOST_FEATURES = 4096
+_ROUNDING = 1e-9
 
 
-def _binary(operator: Any) -> Callable[[Vector, Vector], Any]:
-    if isinstance(operator, str):
-        check_choice("operator", operator, COMPOSITIONS)
-        return lambda u, v: compose([u, v], operator)
-    # A model takes words, not vectors, and its laws are among LAWS.
-    if callable(operator) and not hasattr(operator, "pattern"):
-        if _accepts(operator, 2):
-            return cast(Callable[[Vector, Vector], Any], operator)
-        if _accepts(operator, 1):
-            return lambda u, v: operator([u, v])
-    raise InputError(f"an operator is a function of two Vectors, such as lambda u, v: u + v; got {operator!r}.")
+class _Composer:
+    """An operator as a function of a list of vectors, and the phrases that it can be given."""
+
+    def __init__(self, operator: Any) -> None:
+        self.raw: Callable[[Words], Any]
+        if callable(operator) and not isinstance(operator, Operator) and _takes_one(operator):
+            self.raw, self.arity = operator, None
+        elif callable(operator) or isinstance(operator, str):
+            self.arity = as_operator(operator).arity
+            # A plain function is called as it is, since an Operator would tidy away the zeros that it stores.
+            function = operator if callable(operator) else as_operator(operator)
+            self.raw = lambda words: function(*words)
+        else:
+            raise InputError(
+                f"an operator is a name, or a function of two Vectors such as lambda u, v: u + v; got {operator!r:.80}."
+            )
+
+    def __call__(self, words: Words) -> Vector:
+        return as_vector(self.raw(list(words)))
+
+    def fitted(self, phrases: Cases) -> Cases:
+        """Return those cases, of lengths that the operator takes, and with few features if it multiplies them out."""
+
+        def draw(source: Source) -> Any:
+            word = vec(1, 1, 1) if source.space is None else source.space[int(_shortest_row(source.space.matrix))]
+            widths = {n: self._width_of([word] * n) for n in ([self.arity] if self.arity else (2, 3, 4))}
+            taken = [n for n, width in widths.items() if width] or [self.arity or 2]
+            if widths[taken[0]] >= max(word.width**2, 2):
+                most = max(2, int(_MOST_FEATURES ** (1 / taken[:2][-1])))
+                few = cases.of_lengths(phrases, *taken[:2])
+                return cases.narrow(few, most, keep_width=source.space is not None)(source)
+            lengths = [max(n, taken[0]) for n in source.lengths] if self.arity is None and 4 in taken else taken
+            return cases.of_lengths(phrases, *lengths)(source)
+
+        return draw
+
+    def _width_of(self, words: Words) -> int:
+        """Return the width of a phrase, or 0 if the operator raises. The laws will report that."""
+        try:
+            return self(words).width
+        except Exception:
+            return 0
 
 
-def _accepts(function: Callable[..., Any], arguments: int) -> bool:
-    try:
-        inspect.signature(function).bind(*[None] * arguments)
-    except TypeError:
-        return False
-    except ValueError:  # Some built-in functions do not say.
-        pass
-    return True
+def _takes_one(function: Callable[..., Any]) -> bool:
+    """Say whether a plain function takes one argument, which is then the list of words, and not two."""
+
+    def accepts(arguments: int) -> bool:
+        try:
+            inspect.signature(function).bind(*[None] * arguments)
+        except TypeError:
+            return False
+        except ValueError:  # Some built-in functions do not say.
+            pass
+        return True
+
+    return accepts(1) and not accepts(2)
 
 
-def operator_laws(operator: Any) -> list[Law]:
+def _shortest_row(matrix: Any) -> Any:
+    lengths = np.diff(matrix.indptr)
+    return np.argmin(np.where(lengths > 0, lengths, matrix.nnz + 1))
+
+
+def _spread(words: Words, *settings: Any) -> Case:
+    """Return a phrase as the arguments u and v, then a law's settings, and then any more words."""
+    u, v = (*words, None)[:2]
+    return (u, v, *settings, words[2:]) if words[2:] else (u, v, *settings)
+
+
+def _gathered(u: Vector, v: Vector | None, more: Any) -> Words:
+    return [u, *([] if v is None else [v]), *more]
+
+
+def _of_words(claim: Callable[[Words], Any]) -> Callable[..., Any]:
+    """Return a function of a phrase as one of u, v and any more words."""
+    return lambda u, v=None, more=(): claim(_gathered(u, v, more))
+
+
+def _at_most(u: Vector, v: Vector) -> bool:
+    return u.width == v.width and u <= (1 + 1e-12) * v
+
+
+def operator_laws(operator: Any) -> Chapter:
     """Return the laws of an operator ∘, stated about this one."""
-    raw, chapter = _binary(operator), Chapter("Operators")
+    chapter = Chapter("Laws of an operator", (operator_laws, (operator,)))
+    if isinstance(operator, Operator) and takes_words(operator):
+        # A model composes words that it knows, and not any vectors, so its laws are those of its kind.
+        chapter.laws += verbs.LAWS_OF_MODEL[operator.name]
+        return chapter
+    op = _Composer(operator)
+    chapter.needed = (("stores_only_features",), ("unites", "intersects", "pairs_features"))
+    phrases = op.fitted(cases.sentence)
 
-    def op(u: Vector, v: Vector) -> Vector:
-        return as_vector(raw(u, v))
+    def phrases_with(settings: Cases) -> Cases:
+        return cases.changed(cases.joined(phrases, settings), _spread)
 
-    def law(formula: str, source: str, on: cases.Cases, matters: Claim = cases.filled) -> Callable[[Claim], Law]:
-        return chapter.law(formula, source, cases.narrow(on, _MOST_FEATURES, keep_width=True), matters=matters)
+    def filled(words: Words) -> bool:
+        return cases.filled(*words)
 
-    def gives_features(u: Vector, v: Vector) -> bool:
-        return bool(op(u, v).support)
+    def gives_features(words: Words) -> bool:
+        return bool(op(words).support)
 
-    def lifts_something(premise: list[Vector], hypothesis: list[Vector]) -> bool:
-        return premise != hypothesis and gives_features(*premise)
+    def law(
+        formula: str,
+        source: str,
+        matters: Callable[[Words], object] = filled,
+        shows: Callable[[Words], tuple[Any, ...]] = lambda words: (op(words),),
+    ) -> Callable[[Claim], Law]:
+        extras = {"matters": _of_words(matters), "shows": _of_words(shows)}
+        state = functools.partial(chapter.law, formula, source, cases.changed(phrases, _spread), **extras)  # type: ignore[arg-type]
+        return lambda claim: state(name=claim.__name__)(_of_words(claim))
 
-    two = cases.words(2)
-
-    @law("every weight that u ∘ v stores is finite and above 0", "Eq 3", two)
-    def stores_only_features(u: Vector, v: Vector) -> bool:
-        result = raw(u, v)
+    @law("every weight that u ∘ v stores is finite and above 0", "Eq 3", shows=lambda _: ())
+    def stores_only_features(words: Words) -> bool:
+        result = op.raw(words)
         stored = result.tocoo().data if sparse.issparse(result) else as_vector(result).weights
         return bool(np.all((stored > 0) & (stored < np.inf)))
 
-    @law("F(u ∘ v) = F(u) ∪ F(v)", "Eq 10, 13", two)
-    def unites(u: Vector, v: Vector) -> bool:
-        return op(u, v).support == u.support | v.support
+    @law("F(u ∘ v) = F(u) ∪ F(v)", "Eq 10, 13")
+    def unites(words: Words) -> bool:
+        return op(words).support == union(word.support for word in words)
 
-    @law("F(u ∘ v) = F(u) ∩ F(v)", "Eq 11, 14", two, meets)
-    def intersects(u: Vector, v: Vector) -> bool:
-        return op(u, v).support == u.support & v.support
+    @law("F(u ∘ v) = F(u) ∩ F(v)", "Eq 11, 14", lambda words: intersection(word.support for word in words))
+    def intersects(words: Words) -> bool:
+        return op(words).support == intersection(word.support for word in words)
 
-    @law("F(u ∘ v) = F(u) × F(v)", "Eq 12", two)
-    def pairs_features(u: Vector, v: Vector) -> bool:
-        return op(u, v).support == u.support.product(v.support)
+    @law("F(u ∘ v) = F(u) × F(v)", "Eq 12")
+    def pairs_features(words: Words) -> bool:
+        phrase, supports = op(words), [word.support for word in words]
+        as_wide = phrase.width == math.prod(word.width for word in words)
+        return as_wide and phrase.support == functools.reduce(Support.product, supports)
 
-    @law("F(u) ∩ F(v) ⊆ F(u ∘ v) ⊆ F(u) ∪ F(v)", "§4.3", two)
-    def lies_between(u: Vector, v: Vector) -> bool:
-        return within(compose([u, v], "min"), op(u, v)) and within(op(u, v), compose([u, v], "max"))
+    @law("F(u) ∩ F(v) ⊆ F(u ∘ v) ⊆ F(u) ∪ F(v)", "§4.3")
+    def lies_between(words: Words) -> bool:
+        phrase, supports = op(words), [word.support for word in words]
+        return phrase.width == words[0].width and intersection(supports) <= phrase.support <= union(supports)
 
-    @law("F(u ∘ v) = F(v ∘ u)", "Eq 1", two, lambda u, v: u != v and gives_features(u, v))
-    def ignores_word_order(u: Vector, v: Vector) -> bool:
-        return op(u, v).support == op(v, u).support
+    def in_other_orders(words: Words) -> tuple[Vector, ...]:
+        return tuple(map(op, [words, words[::-1], *([words[1:] + words[:1]] if words[2:] else [])]))
 
-    @law("F(c·u ∘ v) = F(u ∘ v)", "Eq 3", cases.joined(two, cases.one_of(2, 2**-20, 2**20)))
-    def ignores_scale(u: Vector, v: Vector, c: float) -> bool:
-        return op(c * u, v).support == op(u, v).support
+    if op.arity != 1:
 
-    @law("uᵢ ⊑ vᵢ ⇒ u₁ ∘ u₂ ⊑ v₁ ∘ v₂", "§4.1", cases.sentences("inclusion", 2), lifts_something)
-    def lifts_inclusion(premise: list[Vector], hypothesis: list[Vector]) -> bool:
-        return within(op(*premise), op(*hypothesis))
+        @law(
+            "F(u ∘ v) = F(v ∘ u)", "Eq 1", lambda words: len(set(words)) > 1 and gives_features(words), in_other_orders
+        )
+        def ignores_word_order(words: Words) -> bool:
+            first, *others = in_other_orders(words)
+            return all(other.support == first.support for other in others)
 
-    @law("uᵢ ≤ vᵢ ⇒ u₁ ∘ u₂ ≤ v₁ ∘ v₂", "§5", cases.sentences("dominance", 2), lifts_something)
-    def lifts_dominance(premise: list[Vector], hypothesis: list[Vector]) -> bool:
-        return op(*premise) <= op(*hypothesis)
+    def rescaled(u: Vector, v: Vector | None = None, c: float = 2, more: Any = ()) -> tuple[Vector, Vector]:
+        return op(_gathered(c * u, v, more)), op(_gathered(u, v, more))
 
-    @law("u ∘ v ⊑ u and u ∘ v ⊑ v", "§4.1", two, gives_features)
-    def entails_its_words(u: Vector, v: Vector) -> bool:
-        return within(op(u, v), u) and within(op(u, v), v)
+    @chapter.law("F(c·u ∘ v) = F(u ∘ v)", "Eq 3", phrases_with(cases.factors), shows=rescaled)
+    def ignores_scale(u: Vector, v: Vector | None = None, c: float = 2, more: Any = ()) -> bool:
+        scaled, plain = rescaled(u, v, c, more)
+        return scaled.support == plain.support
 
-    @law("u ⊑ u ∘ v and v ⊑ u ∘ v", "§4.1", two)
-    def is_entailed_by_its_words(u: Vector, v: Vector) -> bool:
-        return within(u, op(u, v)) and within(v, op(u, v))
+    def moved(u: Vector, v: Vector | None = None, columns: str = "reversed", more: Any = ()) -> tuple[Vector, Vector]:
+        words = _gathered(u, v, more)
+        before, after = op([reordered(word, columns) for word in words]), op(words)
+        if after.width == u.width:
+            return before, reordered(after, columns)
+        # There is no telling how the columns of a wider result move, but its weights must be the same ones.
+        return Vector([*np.sort(before.weights), 0]), Vector([*np.sort(after.weights), 0])
 
-    @law("u ∘ v ≤ u and u ∘ v ≤ v", "§5", two, gives_features)
-    def is_dominated_by_its_words(u: Vector, v: Vector) -> bool:
-        phrase = op(u, v)
-        return phrase.width == u.width and phrase <= u and phrase <= v
+    @chapter.law(
+        "πu ∘ πv = π(u ∘ v), where π moves columns", "", phrases_with(cases.one_of(*COLUMN_ORDERS)), shows=moved
+    )
+    def ignores_column_order(u: Vector, v: Vector | None = None, columns: str = "reversed", more: Any = ()) -> bool:
+        return close(*moved(u, v, columns, more), _ROUNDING)
 
-    return chapter.laws
+    def lifting(formula: str, source: str, order: str, entails: Claim) -> Callable[[Claim], Law]:
+        return chapter.law(
+            formula,
+            source,
+            op.fitted(cases.sentences(order)),
+            when=lambda premise, hypothesis: all(map(entails, premise, hypothesis)),
+            matters=lambda premise, hypothesis: premise != hypothesis and gives_features(premise),
+            shows=lambda premise, hypothesis: (op(premise), op(hypothesis)),
+        )
+
+    @lifting("uᵢ ⊑ vᵢ ⇒ u₁ ∘ u₂ ⊑ v₁ ∘ v₂", "§4.1", "inclusion", within)
+    def lifts_inclusion(premise: Words, hypothesis: Words) -> bool:
+        return within(op(premise), op(hypothesis))
+
+    @lifting("uᵢ ≤ vᵢ ⇒ u₁ ∘ u₂ ≤ v₁ ∘ v₂", "§5", "dominance", Vector.__le__)
+    def lifts_dominance(premise: Words, hypothesis: Words) -> bool:
+        return _at_most(op(premise), op(hypothesis))
+
+    @law("u ∘ v ⊑ u and u ∘ v ⊑ v", "§4.1", gives_features)
+    def entails_its_words(words: Words) -> bool:
+        phrase = op(words)
+        return all(within(phrase, word) for word in words)
+
+    @law("u ⊑ u ∘ v and v ⊑ u ∘ v", "§4.1")
+    def is_entailed_by_its_words(words: Words) -> bool:
+        phrase = op(words)
+        return all(within(word, phrase) for word in words)
+
+    @law("u ∘ v ≤ u and u ∘ v ≤ v", "§5", gives_features)
+    def is_dominated_by_its_words(words: Words) -> bool:
+        phrase = op(words)
+        return all(_at_most(phrase, word) for word in words)
+
+    return chapter

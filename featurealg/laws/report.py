@@ -1,5 +1,6 @@
 """What came of running laws."""
 
+import itertools
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -7,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from featurealg.algebra.vector import Vector
+from featurealg.algebra.space import Space
+from featurealg.algebra.vector import Vector, features_of
 from featurealg.laws.law import Law
-from featurealg.laws.operators import FEATURE_LAWS
 from featurealg.runtime.display import printable, text_table
 
 _MOST_SHOWN = 12
@@ -23,13 +24,18 @@ class Result:
     ----------
     law : Law
     status : str
-        "holds", "broken" or "vacuous" (no case was non-trivial). For a refuted claim, "refuted" or "not refuted".
+        "holds", "broken" or "vacuous" (fewer than 1 case in 20 met the antecedent and was non-trivial). For a refuted
+        claim, "refuted" or "not refuted".
     cases, nontrivial : int
         How many cases were run, and how many of them put the claim to the test.
     counterexample : mapping or None
         The arguments on which it fails, shrunk.
     error : str or None
         The exception, if it failed by raising one.
+    antecedent : int or None
+        In how many cases the law's antecedent held, or for an equivalence one side. None if it has neither.
+    terms : tuple
+        What an operator or a measure gave on the counterexample.
     """
 
     law: Law
@@ -38,11 +44,25 @@ class Result:
     nontrivial: int
     counterexample: Mapping[str, Any] | None = None
     error: str | None = None
+    antecedent: int | None = None
+    terms: tuple[Any, ...] = ()
 
     @property
     def ok(self) -> bool:
         """Whether a true law held, or a refuted claim failed as stated."""
         return self.status in ("holds", "refuted")
+
+    def _witness(self) -> str:
+        if self.error:
+            return f"{describe(self.counterexample or {})} raises {printable(self.error)}"
+        gives = f" gives {' against '.join(map(_term, self.terms))}" if self.terms else ""
+        return describe(self.counterexample or {}) + gives
+
+    def __str__(self) -> str:
+        if self.counterexample is not None:
+            return f"{self.law.name} is {self.status}: {self._witness()}"
+        verdict = "holds" if self.status == "holds" else f"is {self.status}"
+        return f"{self.law.name} {verdict}: {self.nontrivial:,} of {self.cases:,} cases put it to the test"
 
 
 @dataclass(frozen=True, repr=False)
@@ -50,16 +70,20 @@ class Report(Mapping[str, Result]):
     """A `Result` for each law, by name. Printing it gives a table."""
 
     _results: dict[str, Result]
-    _of_operator: bool = False
+    #: For an operator or a measure, groups of laws, of each of which one must hold.
+    _needed: tuple[tuple[str, ...], ...] = ()
 
     @property
     def ok(self) -> bool:
         """Whether every result is ok.
 
-        No operator obeys every law, so its report is ok if it stores only features, and unites, intersects or pairs.
+        No operator obeys every law, so its full report is ok if it stores only features, and unites, intersects or
+        pairs. A measure's is ok if it always gives a number, ignores column order and keeps to the range that it
+        declares. Neither is if a law was vacuous.
         """
-        if self._of_operator and {"stores_only_features", *FEATURE_LAWS} <= self.keys():
-            return self["stores_only_features"].ok and any(self[name].ok for name in FEATURE_LAWS)
+        if self._needed and all(name in self for group in self._needed for name in group):
+            tested = all(result.status != "vacuous" for result in self.values())
+            return tested and all(any(self[name].ok for name in group) for group in self._needed)
         return all(result.ok for result in self.values())
 
     @property
@@ -92,13 +116,9 @@ class Report(Mapping[str, Result]):
         return f"<Report: {self._summary()}>"
 
     def __str__(self) -> str:
-        rows = [(name, r.status, r.cases, r.nontrivial, with_preconditions(r.law)) for name, r in self.items()]
-        parts = [text_table(("law", "status", "cases", "non-trivial", "formula"), rows)]
-        failures = [
-            f"  {name}: {describe(result.counterexample)}{f' raises {printable(result.error)}' if result.error else ''}"
-            for name, result in self.items()
-            if result.counterexample is not None
-        ]
+        rows = [(n, r.status, r.cases, r.antecedent, r.nontrivial, with_preconditions(r.law)) for n, r in self.items()]
+        parts = [text_table(("law", "status", "cases", "antecedent", "non-trivial", "formula"), rows)]
+        failures = [f"  {name}: {r._witness()}" for name, r in self.items() if r.counterexample is not None]
         parts += ["\n".join(["Counterexamples:", *failures])] if failures else []
         return "\n\n".join([*parts, self._summary()])
 
@@ -113,11 +133,15 @@ def plain(value: Any) -> Any:
         if value.width <= _MOST_SHOWN:
             return value.to_numpy().tolist()
         return {"width": value.width, "weights": dict(zip(value.support.labels, value.weights.tolist(), strict=True))}
+    if isinstance(value, Space):
+        return {word: dict(value[word].top(value.shape[1])) for word in value}
     if isinstance(value, Mapping):
         return {name: plain(item) for name, item in value.items()}
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
-    return value.tolist() if isinstance(value, np.ndarray) else value
+    if isinstance(value, np.ndarray):
+        return value.tolist()
+    return value if isinstance(value, str | int | float | None) else repr(value)
 
 
 def describe(case: Mapping[str, Any]) -> str:
@@ -125,13 +149,37 @@ def describe(case: Mapping[str, Any]) -> str:
     return ", ".join(f"{name} = {_text(value)}" for name, value in case.items())
 
 
+def _term(value: Any) -> str:
+    return f"{value:g}" if isinstance(value, float) else _text(value)
+
+
 def _text(value: Any) -> str:
+    if isinstance(value, Space):
+        rows = [f"{printable(word)}: {_by_label(value[word])}" for word in value.words[:3]]
+        return f"{{{', '.join(rows + [f'… {len(value):,} words'] * (len(value) > 3))}}}"
     if isinstance(value, Vector) and value.width > _MOST_SHOWN:
-        shown = [f"{printable(label)}: {weight:g}" for label, weight in value.top(3)]
-        more = [f"… {len(value.weights):,} features"] * (len(value.weights) > 3)
-        return f"{{{', '.join(shown + more)}}}"
+        by_column = not features_of(value).named and value.width <= 10**6
+        runs = _runs(value.to_numpy().tolist()) if by_column else []
+        return f"({', '.join(runs)})" if 0 < len(runs) <= _MOST_SHOWN else _by_label(value)
     if isinstance(value, Vector | np.ndarray):
         return f"({', '.join(map(_text, value.to_numpy() if isinstance(value, Vector) else value))})"
     if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_text, value))}]"
-    return f"{value:g}" if isinstance(value, float) else repr(value)
+        return f"[{', '.join(_runs(value))}]"
+    if isinstance(value, Mapping):
+        return f"{{{', '.join(f'{printable(key)}: {_text(item)}' for key, item in value.items())}}}"
+    return f"{value:.10g}" if isinstance(value, float) else printable(repr(value))
+
+
+def _by_label(vector: Vector) -> str:
+    shown = [f"{printable(label)}: {weight:g}" for label, weight in vector.top(3)]
+    more = [f"… {len(vector.weights):,} features"] * (len(vector.weights) > 3)
+    return f"{{{', '.join(shown + more)}}}"
+
+
+def _runs(items: list[Any] | tuple[Any, ...]) -> list[str]:
+    """Return each item's text, with a long run of one text as "1 × 20"."""
+    texts: list[str] = []
+    for text, run in itertools.groupby(map(_text, items)):
+        times = len(list(run))
+        texts += [f"{text} × {times}"] if times > 4 else [text] * times
+    return texts

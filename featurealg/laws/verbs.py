@@ -5,7 +5,7 @@
 import numpy as np
 from scipy import optimize
 
-from featurealg.algebra.composition import contract
+from featurealg.algebra.composition import compose, contract
 from featurealg.algebra.labels import Names
 from featurealg.algebra.space import Space, wrap_space
 from featurealg.algebra.support import Support, restricted_union
@@ -13,14 +13,13 @@ from featurealg.algebra.vector import Vector, features_of, stack
 from featurealg.algebra.weighting import normalize
 from featurealg.laws import cases
 from featurealg.laws.law import Chapter, Claim
-from featurealg.laws.notation import ANY_SIGN, array, close, dense_rows, features, meets, union, vec
+from featurealg.laws.notation import ANY_SIGN, Words, array, close, dense_rows, features, meets, of_any_sign, union, vec
 from featurealg.phrases.least_squares import LeastSquaresModel
-from featurealg.phrases.verbs import KINDS, VerbModel
+from featurealg.phrases.verbs import KINDS, VerbModel, needs_clauses
 from featurealg.runtime.blocks import Array
 
 CHAPTER = Chapter("Verb models")
 law, refuted = CHAPTER.law, CHAPTER.refuted
-Words = list[Vector]
 intransitive = cases.joined(cases.arguments, cases.words(1))
 transitive = cases.joined(cases.clauses, cases.words(2))
 
@@ -112,8 +111,8 @@ def projective_is_a_cube(S: Words, O: Words, s: Vector, o: Vector) -> bool:
 @law("the matrix and the cube give those sums", "Eq 17-20", cases.signed(transitive), given=ANY_SIGN)
 def signed_projective_is_a_tensor(subjects: list[Array], objects: list[Array], s: Array, o: Array) -> bool:
     S, O = np.array(subjects), np.array(objects)
-    by_cube = np.einsum("i,ijk,k->j", s, _cube(S, O), o)
-    return np.array_equal(s @ (S.T @ S), (S @ s) @ S) and np.array_equal(by_cube, ((S @ s) * (O @ o)) @ (S + O) / 2)
+    by_matrix, by_cube = of_any_sign(contract, S.T @ S, s), of_any_sign(contract, _cube(S, O), s, o)
+    return np.array_equal(by_matrix, (S @ s) @ S) and np.array_equal(by_cube, ((S @ s) * (O @ o)) @ (S + O) / 2)
 
 
 @law("F(sv) = ⋃{F(Sᵢ) : Sᵢ meets s}", "§4.3", intransitive, matters=_fits)
@@ -185,8 +184,36 @@ def frobenius_multiply_svo(S: Words, O: Words, s: Vector, o: Vector) -> bool:
     return svo("frobenius_multiply", S, O, s, o).support == s.support & _gated(S, O, o) & o.support & _gated(O, S, s)
 
 
+def unfitted(kind: str, pattern: str, s: Vector, verb: Vector, o: Vector) -> Vector:
+    model = VerbModel(_space({"s": s, "v": verb, "o": o}), None, kind, pattern=pattern)
+    return model(list(pattern))
+
+
+@law(
+    "F(svo) = (F(s) ∩ F(verb)) × (F(o) ∩ F(verb)), and F(sv) = F(s) ∩ F(verb)",
+    "",
+    cases.narrow(cases.words(3), 100),
+    matters=lambda s, verb, o: meets(s, verb) and meets(o, verb),
+)
+def kronecker_svo(s: Vector, verb: Vector, o: Vector) -> bool:
+    subject, object_ = s.support & verb.support, o.support & verb.support
+    found = [unfitted("kronecker", pattern, s, verb, o).support for pattern in ("svo", "sv", "vo")]
+    return found == [subject.product(object_), subject, object_]
+
+
+@law("svo = (s ⊗ o) ⊙ (verb ⊗ verb)", "", cases.narrow(cases.words(3), 100))
+def kronecker_is_a_square(s: Vector, verb: Vector, o: Vector) -> bool:
+    expected = compose([s, o], "tensor") * compose([verb, verb], "tensor")
+    return close(unfitted("kronecker", "svo", s, verb, o), expected)
+
+
+@law("sv = vo = svo = verb", "§6.2", cases.words(3))
+def verb_only_is_the_verb(s: Vector, verb: Vector, o: Vector) -> bool:
+    return all(unfitted("verb_only", pattern, s, verb, o) == verb for pattern in ("sv", "vo", "svo"))
+
+
 #: Every (kind, pattern) that is fitted on clauses. `phrase` gives each clause a subject, which rules out an.
-MODELS = [(kind, pattern) for kind in KINDS for pattern in KINDS[kind] if kind != "verb_only" and pattern != "an"]
+MODELS = [(kind, pattern) for kind in KINDS for pattern in KINDS[kind] if needs_clauses(kind) and pattern != "an"]
 _MIXABLE = [model for model in MODELS if model != ("relational", "svo")]
 
 
@@ -280,3 +307,17 @@ def least_squares_is_nonnegative(X: Words, Y: Words) -> bool:
 )
 def least_squares_unites_columns(X: Words, Y: Words, x: Vector) -> bool:
     return _least_squares(X, Y, x, 0).support == features(_plain_fit(X, Y)[:, x.support.columns].any(axis=1))
+
+
+#: The laws of each model, by its name.
+LAWS_OF_MODEL = {
+    "relational": [relational_sv, relational_vo, relational_svo],
+    "projective": [projective_is_a_matrix, projective_is_a_cube, projective_sv, projective_vo, projective_svo],
+    "copy_subject": [copy_subject_svo],
+    "copy_object": [copy_object_svo],
+    "frobenius_add": [frobenius_add_svo],
+    "frobenius_multiply": [frobenius_multiply_svo],
+    "kronecker": [kronecker_svo, kronecker_is_a_square],
+    "verb_only": [verb_only_is_the_verb],
+    "least_squares": [ridge_has_a_dual_form],
+}

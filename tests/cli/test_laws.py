@@ -27,6 +27,19 @@ def test_a_broken_law_exits_with_1(run, monkeypatch):
     assert status == 1 and "addition_unites: u = (0), v = (1)" in out
 
 
+def test_a_measure_is_checked_with_its_antecedents_counted(run):
+    command = ("laws", "full_on_inclusion", "--examples", 20, "--measure")
+    status, out, _ = run(*command, "clarke_de")
+    assert status == 1 and "antecedent" in out and "full_on_inclusion: u = (2), v = (1) gives 0.5" in out
+    (result,) = run(*command, "weeds_prec", "--json").json["laws"]
+    assert result["status"] == "holds" and 0 < result["antecedent"] < result["cases"]
+
+
+def test_an_operator_is_checked_by_name(run):
+    (result,) = run("laws", "intersects", "--operator", "add", "--json").json["laws"]
+    assert (result["counterexample"], result["terms"]) == ({"u": [0], "v": [1]}, [[1]])
+
+
 def test_listing_names_every_law(run):
     assert [line.split()[0] for line in run("laws", "--list").out.splitlines()[1:]] == list(LAWS)
     assert [law["refuted"] for law in run("laws", "--list", "--json").json] == [law.refuted for law in LAWS.values()]

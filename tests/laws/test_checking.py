@@ -8,10 +8,12 @@ from scipy import sparse
 
 import featurealg as fa
 from featurealg import laws
-from featurealg.laws import checking, composition, verbs
+from featurealg.laws import cases, checking, composition, verbs
 from featurealg.laws.catalog import CHAPTERS
+from featurealg.laws.law import Chapter
 from featurealg.laws.notation import array, vec
-from featurealg.phrases.verbs import _Composer
+from featurealg.laws.report import describe
+from featurealg.phrases.verbs import KINDS, _Composer
 
 TRUE = [name for name, law in laws.LAWS.items() if not law.refuted]
 REFUTED = [name for name, law in laws.LAWS.items() if law.refuted]
@@ -79,7 +81,7 @@ def test_a_seed_repeats_its_cases():
     assert drawn(1) == drawn(1) != drawn(2)
 
 
-SHARED = {"stores_only_features", "ignores_scale", "lifts_inclusion", "lifts_dominance"}
+SHARED = {"stores_only_features", "ignores_scale", "ignores_column_order", "lifts_inclusion", "lifts_dominance"}
 UNION = SHARED | {"unites", "lies_between", "ignores_word_order", "is_entailed_by_its_words"}
 INTERSECTION = SHARED | {"intersects", "lies_between", "ignores_word_order", "entails_its_words"}
 
@@ -91,6 +93,10 @@ INTERSECTION = SHARED | {"intersects", "lies_between", "ignores_word_order", "en
         (lambda words: fa.compose(words, "multiply"), INTERSECTION),
         (lambda u, v: u.to_scipy().minimum(v.to_scipy()), INTERSECTION | {"is_dominated_by_its_words"}),
         ("tensor", SHARED | {"pairs_features"}),
+        (lambda u, v: np.outer(u.to_numpy(), v.to_numpy()).ravel(), SHARED | {"pairs_features"}),
+        (fa.operator(lambda u, v, w: u + 2 * v + w), UNION),
+        (fa.operator(lambda u, v, w, *more: fa.compose([u, v, w, *more], "max")), UNION),
+        (fa.operator(lambda u: u**0.5), (UNION | INTERSECTION | {"pairs_features"}) - {"ignores_word_order"}),
     ],
 )
 def test_an_operator_is_told_which_laws_it_obeys(operator, obeyed):
@@ -143,6 +149,51 @@ def test_a_law_does_not_pass_vacuously():
     assert (report.ok, report["lifts_inclusion"].status, report.obeyed) == (False, "vacuous", [])
 
 
+def test_antecedents_are_counted_and_a_rare_one_fails_the_run(monkeypatch):
+    chapter = Chapter("Trials", (list, ()))
+    for name, when in {"often": lambda u, v: not u <= v, "seldom": lambda u, v: len(u.support) == u.width == 8}.items():
+        chapter.law("", "", cases.words(2), when=when, name=name)(lambda u, v: True)
+    monkeypatch.setattr(checking, "LAWS", {law.name: law for law in chapter.laws})
+    report = laws.check()
+    often, seldom = report.values()
+    assert (report.ok, often.status, seldom.status) == (False, "holds", "vacuous")
+    assert 10 < often.antecedent < often.cases and 0 < seldom.antecedent < seldom.cases / 20
+    assert str(report).splitlines()[1].split() == ["often", "holds", "50", str(often.antecedent), str(often.nontrivial)]
+
+
+def test_every_implication_and_equivalence_counts_its_antecedent():
+    conditional = [name for name in TRUE if {"⇒", "⇔"} & set(laws.LAWS[name].formula)]
+    assert [name for name in conditional if not (laws.LAWS[name]._when or laws.LAWS[name]._side)] == []
+
+
+def test_max_width_bounds_the_cases():
+    widths = set()
+    laws.check(operator=lambda u, v: widths.add(u.width) or u + v, names=["unites"], examples=20, max_width=30)
+    assert max(widths) == 30
+
+
+def test_a_verb_model_is_checked_by_the_laws_of_its_kind(pets):
+    report = laws.check(operator=fa.VerbModel(pets, None, "kronecker", pattern="svo"), examples=5)
+    assert report.ok and list(report) == ["kronecker_svo", "kronecker_is_a_square"]
+    assert verbs.LAWS_OF_MODEL.keys() == {
+        *KINDS,
+        fa.LeastSquaresModel(pets, fa.Space(pets.matrix[:1], ["dog chase"], pets.features), pattern="sv").name,
+    }
+
+
+def test_labels_and_errors_cannot_steer_a_terminal():
+    def shouts(u, v):
+        raise ValueError("\x1b[2J\n")
+
+    space = fa.Space(np.ones((1, 20)), ["\x1b[1m"], [f"\x1b[3{at}m" for at in range(20)])
+    for report in (
+        laws.check(space, operator=shouts, names="unites"),
+        laws.check(space, operator=lambda u, v: 0 * u, names="unites"),
+    ):
+        assert "\\x1b[30m" in str(report) and "\x1b" not in str(report) + str(report["unites"])
+    assert "\x1b" not in describe({"a": space, "groups": {"\x1b[1m": "g"}})
+
+
 def test_faults_in_the_library_are_caught(monkeypatch):
     fit = _Composer._fit
     monkeypatch.setattr(_Composer, "_fit", lambda *arguments: fit(*arguments) + 1)
@@ -171,7 +222,8 @@ def test_a_counterexample_that_holds_or_raises_refutes_nothing(monkeypatch, coun
         ({"names": ["addition_unite"]}, "Did you mean 'addition_unites'"),
         ({"operator": "add", "names": ["addition_unites"]}, "There are: stores_only_features"),
         ({"operator": st.none()}, "a function of two Vectors"),
-        ({"operator": lambda: 0}, "a function of two Vectors"),
+        ({"operator": lambda: 0}, "takes no vectors"),
+        ({"max_width": 0}, "max_width must be"),
         ({"space": fa.Space([[0]])}, "no features"),
         ({"space": "starter"}, "expected a Space"),
         ({"examples": 0}, "examples must be"),
