@@ -1,7 +1,9 @@
 """Scoring 100,000 random pairs of rows, against scipy's dot products of the same pairs."""
 
+import time
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -13,6 +15,13 @@ PAIRS = 100_000
 MEASURES = ("weeds_prec", "clarke_de", "apinc", "bal_apinc", "sapinc", "sbal_apinc")
 
 
+def weighted_dice(u: Any, v: Any) -> float:
+    total = 0.0
+    for at in range(len(u.shared)):
+        total += min(u.shared[at], v.shared[at])
+    return 2 * total / (u.total + v.total) if total else 0.0
+
+
 def scipy_dots(matrix: sparse.csr_array, pairs: np.ndarray, chunk: int) -> np.ndarray:
     blocks = np.array_split(pairs, len(pairs) // chunk)
     return np.concatenate([matrix[block[:, 0]].multiply(matrix[block[:, 1]]).sum(1) for block in blocks])
@@ -22,18 +31,22 @@ def main(data: Path) -> None:
     space = corpus_space(data)
     pairs = np.random.default_rng(0).integers(len(space), size=(PAIRS, 2))
     nonzeros = space.support_sizes[pairs].sum()
-    fa.score_pairs(space, pairs[:2], "sbal_apinc")  # Loads the kernels.
+    fa.score_pairs(space, pairs, "sbal_apinc")  # Loads the kernels.
     peers = {chunk: partial(scipy_dots, space.matrix, pairs, chunk) for chunk in (500, 2_000, 10_000)}
     times = best_seconds(peers, 2)
     peer = peers[min(times, key=times.get)]
     rows = []
-    for measure in MEASURES:
-        fresh = fa.Space(space.matrix)
-        score = partial(fa.score_pairs, fresh, pairs, measure)
-        first = seconds(partial(score, threads=1))
-        best = best_seconds({"scipy": peer, 1: partial(score, threads=1), 2: partial(score, threads=2)}, 9)
-        rows.append([measure, best["scipy"] / best[1], best[1] / best[2], best[1] / nonzeros * 1e9, best[1], first])
-    header = ["measure", "times scipy's speed", "two threads", "ns per non-zero", "warm s", "first call s"]
+    start = time.perf_counter()
+    dice = fa.measure(weighted_dice)
+    print(f"Compiling a user's measure took {time.perf_counter() - start:.2f} s.")
+    for measure in (*map(fa.MEASURES.get, MEASURES), dice):
+        score = partial(fa.score_pairs, space, pairs, measure)
+        first = min(
+            seconds(partial(fa.score_pairs, fa.Space(space.matrix), pairs, measure, threads=1)) for _ in range(2)
+        )
+        best = best_seconds({"scipy": peer, 1: partial(score, threads=1), 2: partial(score, threads=2)}, 7)
+        rows.append([measure.name, best["scipy"] / best[1], best[1] / best[2], best[1], first / best["scipy"]])
+    header = ["measure", "times scipy's speed", "two threads", "warm s", "first call over scipy's time"]
     report(f"score_pairs: {PAIRS:,} pairs with {nonzeros:,} non-zeros, of {space}", header, rows)
 
     phrases = []

@@ -9,11 +9,12 @@ import featurealg as fa
 
 ROOT = Path(fa.__file__).parent
 SOURCES = {path.relative_to(ROOT).with_suffix("").parts: path.read_text("utf-8") for path in ROOT.rglob("*.py")}
-NAMED_TUPLE = {"_replace", "_asdict", "_fields", "_make"}
+#: Those of named tuples, numba and scipy.
+FOREIGN = {"_replace", "_asdict", "_fields", "_make", "_cache", "_shape"}
 
 
 def is_private(name):
-    return name.startswith("_") and not name.endswith("__") and name not in NAMED_TUPLE
+    return name.startswith("_") and not name.endswith("__") and name not in FOREIGN
 
 
 def is_own(node):

@@ -149,9 +149,8 @@ def _spread(figures: Array | None, places: Array | None, features: Labels, elsew
 
 def _on_common_axes(spaces: Sequence[Parts], rows: Matched, columns: Matched) -> list[Matrix]:
     shape = (len(rows.labels), len(columns.labels))
-    return [
-        moved(space.matrix, *places, shape) for space, *places in zip(spaces, rows.places, columns.places, strict=True)
-    ]
+    places = zip(spaces, rows.places, columns.places, strict=True)
+    return [moved(space.matrix, row_places, column_places, shape) for space, row_places, column_places in places]
 
 
 def _combined(matrix: Matrix, spaces: Sequence[Parts], rows: Matched, columns: Matched, step: str | None) -> Parts:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numba
 import numpy as np
 from numba.core import cgutils, types
+from numba.core.types import containers, misc
 from numba.extending import intrinsic, is_jitted, overload
 
 from featurealg.runtime.blocks import Array
@@ -45,7 +46,9 @@ class Compiled(NamedTuple):
 
 
 _FLOATS = types.Array(types.float64, 1, "C", readonly=True)
-_ROW, _UNRANKED = (types.NamedTuple([_FLOATS, _FLOATS, types.float64, _FLOATS], kind) for kind in (Row, UnrankedRow))
+_ROW, _UNRANKED = (
+    containers.NamedTuple([_FLOATS, _FLOATS, types.float64, _FLOATS], kind) for kind in (Row, UnrankedRow)
+)
 _OPTIONS = {"nogil": True, "error_model": "numpy"}
 
 
@@ -108,13 +111,8 @@ def _typed(inner: Any, name: str, options: tuple[Any, ...]) -> Any:
                 ) from None
     returned = inner.nopython_signatures[-1].return_type
     if not isinstance(returned, types.Float | types.Integer | types.Boolean):
-        what = (
-            "nothing"
-            if returned == types.none
-            else "nothing on some path"
-            if isinstance(returned, types.Optional)
-            else returned
-        )
+        nothing = "nothing on some path" if isinstance(returned, misc.Optional) else "nothing"
+        what = nothing if isinstance(returned, misc.Optional | misc.NoneType) else returned
         raise InputError(f"the measure {name} must return one number, but it returns {what}. End each path with one.")
     return row
 
@@ -154,7 +152,7 @@ def _call(_context: Any, address: Any, u: Any, v: Any) -> Any:
             convention.return_status_propagate(builder, status)
         return score
 
-    side = types.Tuple([types.uintp, types.uintp, types.intp, types.uintp, types.intp, types.float64])
+    side = containers.Tuple([types.uintp, types.uintp, types.intp, types.uintp, types.intp, types.float64])
     return types.float64(types.int64, side, side), generate
 
 

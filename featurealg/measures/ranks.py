@@ -67,7 +67,7 @@ def _rank(
             in_order[rank] = above
         end = following = length
         for rank in range(length - 1, -1, -1):
-            above, at = np.int64(in_order[np.uint64(rank)]), order[np.uint64(rank)] & mask
+            above, at = int(np.int64(in_order[np.uint64(rank)])), order[np.uint64(rank)] & mask
             end, following = end if above == following else following, above
             own[at, ABOVE], own[at, TIED] = above, end - above
 

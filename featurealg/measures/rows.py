@@ -164,9 +164,9 @@ def _harmonic_tail(k: int, width: int) -> float:
 def _summarize(indptr: Array, weights: Array, rows: Array, width: int, summary: Array) -> None:
     for row in rows:
         cells = weights[indptr[row] : indptr[row + 1]]
-        bits = 0  # Of the heaviest weight, since a loop over integers is vectorized.
+        bits = np.int64(0)  # Of the heaviest weight, since a loop over integers is vectorized.
         for at in range(len(cells)):
-            bits = max(bits, np.float64(cells[at]).view(np.int64))
+            bits = max(bits, np.int64(np.float64(cells[at]).view(np.int64)))
         heaviest = np.int64(bits).view(np.float64)
         scale = math.ldexp(1.0, min(900, max(-900, -math.frexp(heaviest)[1])))
         # The plain sums are what a pair's sums reach when every feature is shared. The norms also carry what

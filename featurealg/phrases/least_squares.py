@@ -89,7 +89,7 @@ class LeastSquaresModel(PatternModel):
     def ridge(self) -> float:
         return self._ridge
 
-    def __call__(self, words: Iterable[str]) -> Vector:  # type: ignore[override]
+    def __call__(self, words: Iterable[str]) -> Vector:
         """Return the vector of a phrase, whose words are in the order of the pattern."""
         verb, [noun] = self._pattern.parse(self._space, words)
         row = self._space.row(noun)

@@ -176,19 +176,18 @@ def compose_phrases(space: Space, phrases: Iterable[Text] | Any, compose: Compos
     by_rows = isinstance(phrases, np.ndarray) and phrases.ndim == 2 and phrases.shape[1] > 0
     if by_rows and (operator is None or takes_words(operator)):
         raise InputError("an array of rows is composed by an operator on vectors, such as add. Otherwise give strings.")
-    phrases = check_positions(phrases, len(space)) if by_rows else list(phrases)
-    if operator and not on_rows(operator) and len(phrases):
-        if operator is OPERATORS["tensor"]:  # Its size is known beforehand.
-            found = _rows_of(space, phrases, operator, by_rows)
-            _check_composed(
-                int(min(2.0**63, np.multiply.reduceat(found.word_sizes(space), found.starts[:-1], dtype=float).sum()))
-            )
-        if by_rows:
-            return _held_together(operator(*map(space.__getitem__, rows)) for rows in phrases)
-        return _held_together(phrase_vector(space, text, operator) for text in phrases)
-    found = _rows_of(space, phrases, operator, by_rows)
-    matrix = found.composed(space, operator if operator and on_rows(operator) else OPERATORS["max"])
-    return wrap_space(matrix, Labels(matrix.shape[0]), space.features, context_entropy=entropy_of(space))
+    listed: Any = check_positions(phrases, len(space)) if by_rows else list(phrases)
+    if operator is None or on_rows(operator) or not len(listed):
+        found = _rows_of(space, listed, operator, by_rows)
+        matrix = found.composed(space, operator if operator and len(listed) else OPERATORS["max"])
+        return wrap_space(matrix, Labels(matrix.shape[0]), space.features, context_entropy=entropy_of(space))
+    if operator is OPERATORS["tensor"]:  # Its size is known beforehand.
+        found = _rows_of(space, listed, operator, by_rows)
+        sizes = np.multiply.reduceat(found.word_sizes(space), found.starts[:-1], dtype=float)
+        _check_composed(int(min(2.0**63, sizes.sum())))
+    if by_rows:
+        return _held_together(operator(*map(space.__getitem__, rows)) for rows in listed)
+    return _held_together(phrase_vector(space, text, operator) for text in listed)
 
 
 def _rows_of(space: Space, phrases: Any, operator: Operator | None, by_rows: bool) -> Phrases:

@@ -104,7 +104,7 @@ class VerbModel(PatternModel):
     def mix_verb(self) -> bool:
         return self._mix_verb
 
-    def __call__(self, words: Iterable[str]) -> Vector:  # type: ignore[override]
+    def __call__(self, words: Iterable[str]) -> Vector:
         """Return the vector of a phrase, whose words are in the order of the pattern."""
         verb, nouns = self._pattern.parse(self._space, words)
         if of_words := _KINDS[self._kind].of_words:

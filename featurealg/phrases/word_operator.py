@@ -28,5 +28,5 @@ class WordOperator(Operator):
     def options(self) -> dict[str, Any]:
         return {}
 
-    def __call__(self, words: Iterable[str]) -> Vector:  # type: ignore[override]
+    def __call__(self, words: Iterable[str]) -> Vector:
         return as_vector(self._function(words))

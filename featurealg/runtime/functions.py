@@ -48,7 +48,7 @@ class Table(dict[str, Record]):
     def _refuse(self, *_: Any, **__: Any) -> NoReturn:
         raise TypeError("this table is read-only. Pass your own measure or operator itself, in place of a name.")
 
-    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse  # type: ignore[assignment]
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (dict(self),)
