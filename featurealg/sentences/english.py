@@ -123,7 +123,7 @@ HEDGES = _words(
     "hopefully likely almost nearly falsely wrongly mistakenly formerly potentially conceivably arguably ostensibly"
 )
 #: Words that add nothing to what must be true.
-EXPLETIVES = _words("please ever even also too really actually indeed certainly definitely either yet just currently")
+EXPLETIVES = _words("please ever even also too really actually indeed certainly definitely either yet just currently whatsoever")
 #: Adjectives that are no intersection: a fake gun is not a gun, and an alleged thief need not be a thief.
 PRIVATIVES = _words(
     "fake false counterfeit former alleged supposed so-called purported putative would-be imaginary fictional "
@@ -131,11 +131,13 @@ PRIVATIVES = _words(
     "virtual prospective aspiring mythical apparent presumed self-proclaimed pseudo faux sham accused wannabe "
     "probable nonexistent imagined reputed rumored simulated replica onetime erstwhile"
 )
+#: Those of them that take nothing away from their noun.
+WIDENING = _words("possible potential")
 #: Adjectives that pick by rank, so that nothing about their noun can change. Superlatives do so too.
 RANKING = _words("first second third last only")
 
 #: Verbs and adjectives that reverse their complement, and those of them that reverse an object too.
-REVERSE_OBJECT = _words("lack avoid prevent forbid prohibit ban refuse deny doubt")
+REVERSE_OBJECT = _words("lack absence avoid prevent forbid prohibit ban refuse deny doubt")
 REVERSE_COMPLEMENT = REVERSE_OBJECT | _words(
     "fail decline neglect forget refrain dispute impossible unable unlikely unwilling false untrue doubtful"
 )
@@ -161,6 +163,7 @@ MARKERS = {
     "whenever": DOWN,
     "unless": UP,
     "instead of": DOWN,
+    "but": DOWN,
     "except": FLAT,
     "whether": FLAT,
 }
@@ -197,8 +200,32 @@ OPPOSITE_MARKERS = frozenset(
         "behind/in_front_of before/after to/from toward/from into/from for/against indoors/outdoors inside/outside"
     ).split()
 )
-#: Prepositions that say no more than "at" or "along" a place, and often stand for one another.
-PLACES = _words("in on at into onto through across along over around near by down up to toward of among")
+#: Prepositions that often stand for one another.
+ALIKE_MARKERS = tuple(
+    map(
+        _words,
+        (
+            "in on at into onto to",
+            "in on through across along over down around",
+            "near by at along",
+            "from off out_of",
+            "to toward at",
+            "in with",
+            "in among",
+            "of in on from",
+            "for to",
+        ),
+    )
+)
+#: Prepositions that a verb may take or leave before its object, as in "rides on a horse".
+GOVERNED = _words("on at with for up over in into through across to")
+#: Particles that say only that something is done in full.
+COMPLETIVE = _words("up out down")
+#: Words that only name the respect in which their modifier holds: "of large size", "made of stone", "dyed red".
+LIGHT = _words("size color colour age shape hair fur coat make dye colored coloured cover full dress locate situate")
+POSSESSIVES = _words("his her its their")
+#: Who eats a bowl of rice eats rice.
+PORTIONS = _words("bowl cup glass plate bottle can jar bag box pile loaf chunk strip sheet stack lump handful")
 #: "a group of dogs" is some dogs, and "a piece of bread" is some bread.
 COLLECTIVES = _words("group bunch herd flock pack pair crowd team piece slice bit kind sort type set")
 #: Verbs that a preposition can say: a man in a hat wears it.
@@ -211,20 +238,28 @@ SAID_BY_MARKER = {
     "use": _words("with"),
     "ride": _words("on"),
 }
-#: Words that shape a sentence, so that changing one is more than a change of vocabulary.
-GRAMMAR = frozenset(
+NEGATIVE = frozenset(NEGATIONS) | _words("nobody nothing none neither nor few")
+#: Words that join one phrase to another.
+JOINTS = frozenset(
     word
-    for table in (
-        DETERMINERS,
-        PRONOUNS,
-        NEGATIONS,
-        MODALS,
-        MARKERS,
-        ASSERTING,
-        PREPOSITIONS,
-        PLACES,
-        REVERSE_COMPLEMENT,
-    )
+    for table in (MARKERS, CONDITIONS, ASSERTING, PREPOSITIONS, RELATIVE_PRONOUNS, *ALIKE_MARKERS, *OPPOSITE_MARKERS)
     for phrase in table
     for word in phrase.split()
-).union(*OPPOSITE_MARKERS, _words("and or nor but is are was were be been being")) - _words("a an")
+) | _words("and or nor 's about than like between during beyond past")
+#: Words that shape a sentence, so that changing one is more than a change of vocabulary.
+GRAMMAR = (
+    JOINTS
+    | {word for table in (DETERMINERS, PRONOUNS, NEGATIVE, MODALS, REVERSE_COMPLEMENT) for p in table for word in p.split()}
+    | _words("is are was were be been being")
+) - _words("a an")
+#: Everyday senses that dictionaries file elsewhere: each word also means those listed with it.
+ALSO_MEANS = {
+    word: [other.replace("_", " ") for other in group.split() if other != word]
+    for group in (
+        *("woman lady", "man guy gentleman", "child kid", "mother mom", "father dad", "policeman cop"),
+        *("clothes clothing", "soda soft_drink", "rubbish trash garbage litter", "picture photo photograph"),
+        *("little small", "big large", "smart intelligent clever", "outside outdoors", "inside indoors"),
+        *("rock stone", "road street", "sea ocean", "shop store", "rabbit bunny", "talk speak"),
+    )
+    for word in group.split()
+}

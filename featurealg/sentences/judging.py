@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from featurealg.sentences import english
 from featurealg.sentences.aligning import Alignment
 from featurealg.sentences.lexicon import Lexicon
+from featurealg.sentences.polarity import Term
 from featurealg.sentences.proving import prove, refute
 from featurealg.sentences.reading import Reading
-from featurealg.sentences.steps import Step
+from featurealg.sentences.steps import FAULT, Step
 from featurealg.sentences.tree import UP
 
 ENTAILMENT, CONTRADICTION, NEUTRAL = "entailment", "contradiction", "neutral"
@@ -28,7 +28,7 @@ def by_logic(premise: Reading, hypothesis: Reading, lexicon: Lexicon) -> Finding
         return Finding(ENTAILMENT, 1.0, list(dict.fromkeys(proof)) or [_SAME])
     if (proof := refute(premise.tree, hypothesis.tree, lexicon)) is not None:
         return Finding(CONTRADICTION, 0.0, [*dict.fromkeys(proof), _DENIED])
-    ahead = Alignment(premise.marking.terms, hypothesis.marking.terms, lexicon)
+    ahead = Alignment(premise.marking, hypothesis.marking, lexicon)
     faults = [step for step in ahead.steps if step.doubt > 1]
     return Finding(NEUTRAL, _score(ahead.doubt + 1.5), faults or [Step("neither it nor its negation can be proved")])
 
@@ -36,34 +36,26 @@ def by_logic(premise: Reading, hypothesis: Reading, lexicon: Lexicon) -> Finding
 def with_slack(premise: Reading, hypothesis: Reading, lexicon: Lexicon) -> Finding:
     """Return what an alignment supports, taking both sentences to describe one scene."""
     first, second = premise.marking, hypothesis.marking
-    ahead = Alignment(first.terms, second.terms, lexicon, _is_one_edit(premise.words, hypothesis.words))
+    ahead = Alignment(first, second, lexicon)
     if ahead.doubt <= 1 and not ahead.clashes:
         return Finding(ENTAILMENT, _score(ahead.doubt), ahead.steps or [_SAME])
     if first.denials != second.denials:
-        denying, saying = (premise, hypothesis) if first.denials > second.denials else (hypothesis, premise)
-        against = Alignment(saying.marking.terms, denying.affirmed.terms, lexicon)
-        if against.doubt <= 1 and not against.clashes:
-            return Finding(CONTRADICTION, 0.0, [*against.steps, _DENIED])
-    if ahead.clashes:
-        steps = [Step(f'"{old.word}" and "{new.word}" exclude each other') for old, new in ahead.clashes]
-        if ahead.doubt <= 1 and all(old.polarity == UP and old.asserted for old, _ in ahead.clashes):
-            return Finding(CONTRADICTION, 0.0, [*ahead.steps, *steps])
-        return Finding(NEUTRAL, _score(ahead.doubt + 2), [*ahead.steps, *steps])
-    return Finding(NEUTRAL, _score(ahead.doubt), ahead.steps)
+        denying, saying = (premise, second) if first.denials > second.denials else (hypothesis, first)
+        for denied in denying.affirmed:
+            against = Alignment(saying, denied, lexicon)
+            if against.doubt <= 1 and not against.clashes:
+                return Finding(CONTRADICTION, 0.0, [*against.steps, _DENIED])
+    if not ahead.clashes:
+        return Finding(NEUTRAL, _score(ahead.doubt), ahead.steps)
+    steps = [*ahead.steps, *(Step(f'"{old}" and "{new}" exclude each other') for old, new, _ in ahead.clashes)]
+    if ahead.doubt <= 1 and all(_cannot_both_hold(term) for *_, term in ahead.clashes):
+        return Finding(CONTRADICTION, 0.0, steps)
+    return Finding(NEUTRAL, _score(ahead.doubt + FAULT), steps)
+
+
+def _cannot_both_hold(term: Term) -> bool:
+    return term.polarity == UP and term.asserted
 
 
 def _score(doubt: float) -> float:
     return 1 / (1 + doubt)
-
-
-def _is_one_edit(first: list[str], second: list[str]) -> bool:
-    """Return whether words were only put in at one place, or a few plain ones put in place of others."""
-    shortest, start, end = min(len(first), len(second)), 0, 0
-    while start < shortest and first[start] == second[start]:
-        start += 1
-    while end < shortest - start and first[-1 - end] == second[-1 - end]:
-        end += 1
-    old, new = first[start : len(first) - end], second[start : len(second) - end]
-    if not (old and new):
-        return bool(first and second)
-    return len(old) + len(new) <= 5 and set(old).isdisjoint(new) and english.GRAMMAR.isdisjoint(old + new)

@@ -59,6 +59,8 @@ class Lexicon:
         first, second = self.senses(narrow, narrow_kind), self.senses(broad, broad_kind)
         if not (first and second):
             return self._doubt_in_space(narrow, broad) if narrow_kind is broad_kind else NEVER
+        if {narrow_kind, broad_kind} == {NOUN, ADJECTIVE} and (doubt := self.doubt(narrow, NOUN, broad, NOUN)) < NEVER:
+            return doubt
         if narrow_kind is not broad_kind:
             assert self._hierarchy is not None
             derived = {other: doubt for sense, doubt in first.items() for other in self._hierarchy.derived(sense)}
@@ -66,13 +68,20 @@ class Lexicon:
         doubt = _least(self._above(narrow, narrow_kind), second)
         if doubt < NEVER and _least(self._above(broad, broad_kind), first) < doubt - 0.05:
             return NEVER  # "Animal" is a kind of "dog" only in senses more far-fetched than the converse needs.
+        if narrow_kind is ADJECTIVE and doubt < NEVER and self.includes(broad, narrow, NOUN):
+            return doubt if self.includes(narrow, broad, NOUN) else NEVER  # Only as nouns is scarlet a kind of red.
         return doubt
 
     def _senses(self, word: str, kind: Kind) -> dict[int, float]:
         if self._hierarchy is None or len(kind.value) > 1:
             return {}
         rarity = _RARITY.get(kind, _RARITY[VERB])
-        return {sense: -rarity * math.log(usual) for sense, usual in self._hierarchy.senses(word, kind.value).items()}
+        listed = self._hierarchy.senses(word, kind.value) or self._hierarchy.senses(word.replace("-", " "), kind.value)
+        senses = {sense: -rarity * math.log(usual) for sense, usual in listed.items()}
+        for other in english.ALSO_MEANS.get(word, ()) if senses else ():
+            for sense in list(self._hierarchy.senses(other, kind.value))[:1]:
+                senses[sense] = min(senses.get(sense, NEVER), 0.04)
+        return senses
 
     def _all_ancestors(self, sense: int) -> dict[int, int]:
         assert self._hierarchy is not None

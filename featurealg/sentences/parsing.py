@@ -13,8 +13,8 @@ _INFLECTED = {
     **dict.fromkeys(("NNS", "NNPS"), "noun"),
     **dict.fromkeys(("VBZ", "VBD", "VBG", "VBN", "VBP"), "verb"),
 }
-# A verb that no parser mistakes, in each finite form.
-_STAND_INS = {"VBZ": "eats", "VBP": "eat", "VBD": "ate"}
+# A verb that no parser mistakes, in each form.
+_STAND_INS = {"VBZ": "eats", "VBP": "eat", "VBD": "ate", "VBG": "enjoying"}
 _SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass", "expl")
 _BEFORE_NOUNS = ("DT", "IN", "TO", "PRP$", "POS", "CD", "CC", "WDT", "WP", "HYPH", "MD")
 _TRIES = 3
@@ -23,23 +23,54 @@ _TRIES = 3
 def parse_texts(texts: Sequence[str]) -> list[list[Token]]:
     """Return the tokens of each text."""
     parses = [tokens_of(doc) for doc in documents(map(_as_sentence, texts), _UNUSED)]
-    tries = [(at, *guess) for at, tokens in enumerate(parses) if _doubtful(tokens) for guess in _verbs(tokens)[:_TRIES]]
-    if not tries:
-        return parses
-    from spacy.tokens import Doc
-
-    def with_stand_in(at: int, place: int, tag: str) -> Any:
-        words = [token.text for token in parses[at]]
-        return Doc(pipeline().vocab, [*words[:place], _STAND_INS[tag], *words[place + 1 :]])
-
+    tries = [(at, guess) for at, tokens in enumerate(parses) for guess in _guesses(tokens)]
     repaired: dict[int, list[Token]] = {}
-    docs = pipeline().pipe([with_stand_in(*guess) for guess in tries], disable=_UNUSED)
-    for (at, place, tag), doc in zip(tries, docs, strict=True):
-        tokens, text = tokens_of(doc), parses[at][place].text
-        if at not in repaired and tokens[place].head < 0 and _agrees(tokens, place, tag):
-            tokens[place] = Token(text, _base(text.lower(), "verb"), tag, "ROOT", -1)
+    docs = pipeline().pipe((_with_stand_ins(parses[at], guess) for at, guess in tries), disable=_UNUSED)
+    for (at, guess), doc in zip(tries, docs, strict=True):
+        tokens = tokens_of(doc)
+        if at not in repaired and all(_fits(tokens, place, tag) for place, tag in guess.items()):
+            for place, tag in guess.items():
+                text = parses[at][place].text
+                tokens[place] = tokens[place]._replace(text=text, lemma=_base(text.lower(), "verb"), tag=tag)
             repaired[at] = tokens
     return [repaired.get(at, tokens) for at, tokens in enumerate(parses)]
+
+
+def _guesses(tokens: list[Token]) -> list[dict[int, str]]:
+    """Return other ways to read a sentence, the likeliest first: each has the tags of words that may be verbs."""
+    if participles := [at for at, token in enumerate(tokens) if token.text[-3:] == "ing" and _is_missed(tokens, at)]:
+        return [dict.fromkeys(participles, "VBG")]
+    if not _doubtful(tokens):
+        return []
+    forms = sorted(_finite_forms(tokens), key=lambda form: not tokens[form[0] - 1].tag.startswith(("N", "PRP")))
+    return [{place: tag} for place, tag in forms[:_TRIES]]
+
+
+def _is_missed(tokens: list[Token], at: int) -> bool:
+    """Return whether a word in "-ing" stands where a verb would, and was not taken for one."""
+    token, before = tokens[at], tokens[at - 1]
+    if not at or (token.tag == "VBG" and token.relation not in ("amod", "compound", "attr", "acomp")):
+        return False
+    if _base(token.text, "verb") == token.text or token.tag == "JJ" and token.relation == "acomp":
+        return False
+    if before.text in ("not", "n't") or (before.tag == "RB" and at > 1):
+        before = tokens[at - 2]
+    if before.lemma == "be":
+        return tokens[0].lemma != "there"
+    if before.tag == "CC":
+        return token.relation == "conj" and any(other.tag == "VBG" for other in tokens[:at])
+    is_first = tokens[0].lemma == "there" and not any(other.tag == "VBG" for other in tokens[:at])
+    return is_first and before.tag[:2] in ("NN", "JJ") and (token.relation not in ("amod", "compound") or before.tag[0] == "N")
+
+
+def _with_stand_ins(tokens: list[Token], guess: dict[int, str]) -> Any:
+    from spacy.tokens import Doc
+
+    return Doc(pipeline().vocab, [_STAND_INS[guess[at]] if at in guess else t.text for at, t in enumerate(tokens)])
+
+
+def _fits(tokens: list[Token], place: int, tag: str) -> bool:
+    return tokens[place].tag == tag if tag == "VBG" else tokens[place].head < 0 and _agrees(tokens, place, tag)
 
 
 def tokens_of(doc: Any) -> list[Token]:
@@ -91,7 +122,8 @@ def _is_plural(token: Token) -> bool:
     word = token.text.lower()
     if token.tag == "PRP":
         return word not in ("he", "she", "it")
-    return token.tag in ("NNS", "NNPS") or (token.tag != "NNP" and _base(word, "noun") != word and word[-2:] != "ss")
+    base = _base(word, "noun")
+    return token.tag in ("NNS", "NNPS") or (base != word and word[-2:] != "ss" and base in _morphology("noun")[0])
 
 
 def _doubtful(tokens: list[Token]) -> bool:
@@ -107,12 +139,6 @@ def _doubtful(tokens: list[Token]) -> bool:
     # As when "Dogs chase cats" is taken to say that a chase cats.
     before = tokens[subject - 1]
     return subject + 1 == root and before.head == subject and _is_plural(before) and root + 2 == len(tokens)
-
-
-def _verbs(tokens: list[Token]) -> list[tuple[int, str]]:
-    """Return the place and tag of each word that could be the main verb, the likeliest first."""
-    guesses = list(_finite_forms(tokens))
-    return sorted(guesses, key=lambda guess: not tokens[guess[0] - 1].tag.startswith(("N", "PRP")))
 
 
 def _finite_forms(tokens: list[Token]) -> Iterator[tuple[int, str]]:

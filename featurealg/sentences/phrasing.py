@@ -55,6 +55,8 @@ def phrased(tokens: Sequence[Token]) -> list[Word]:
     for word, token in zip(words, tokens, strict=True):
         if token.head >= 0:
             word.above = words[token.head]
+    for at in [at for at in range(1, len(words) - 1) if words[at].tag == "HYPH"]:
+        _take_hyphen(words, at)
     taken = 0
     for at, word in enumerate(words):
         if at < taken:
@@ -74,8 +76,10 @@ def phrased(tokens: Sequence[Token]) -> list[Word]:
             _take_collective(words, at)
         elif word.tag in ("VBZ", "VBP") and text in ("'s", "'re", "'m"):
             word.lemma = "be"
-        elif text == "neither" or text == "nor":
-            continue
+        elif text == "at" and _text(words, at + 1) == "all" and words[at + 1].above is word:
+            word.is_spoken = words[at + 1].is_spoken = False
+        elif word.relation == "expl":
+            _take_participle(words, at)
     roots: list[Word] = []
     for word in words:
         if word.above is None and roots and not _ends_sentence(words, roots[-1], word):
@@ -111,6 +115,27 @@ def _absorb(words: list[Word], phrase: list[Word], into: Word) -> None:
             word.above = into
     for word in phrase:
         word.above, word.relation, word.is_spoken, word.text = into, "punct", False, "-"
+
+
+def _take_hyphen(words: list[Word], at: int) -> None:
+    first, hyphen, last = words[at - 1 : at + 2]
+    if first.is_spoken and last.is_spoken and not (first.tag == last.tag == "CD"):
+        last.lemma = f"{first.lemma if '-' in first.lemma else first.text}-{last.lemma if last.tag[0] == 'N' else last.text}"
+        last.tag = first.tag if last.above is first and last.tag in ("RP", "IN", "RB") else last.tag
+        last.text = last.lemma
+        _absorb(words, [first, hyphen], last)
+
+
+def _take_participle(words: list[Word], there: int) -> None:
+    """Hang "singing" on the man in "there is no man in a hat singing", wherever the parser hung it."""
+    verb = words[there].above
+    thing = next((word for word in words[there:] if word.above is verb and word.relation in ("attr", "nsubj")), None)
+    for word in words[thing.position + 1 :] if thing else ():
+        if word.tag in ("VBZ", "VBP", "VBD") and word.relation != "relcl":
+            return
+        if word.tag == "VBG" and word.relation in ("acl", "advcl", "xcomp", "ccomp", "dep"):
+            word.above, word.relation = thing, "acl"
+            return
 
 
 def _take_preposition(words: list[Word], start: int) -> int:

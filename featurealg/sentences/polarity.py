@@ -46,7 +46,8 @@ def head_effect(head: Tree, child: Tree) -> int:
     effect: int = english.MARKERS.get(child.marker, UP)
     if child.role is COMPLEMENT and _reverses(head, child):
         return -effect
-    return -effect if child.role is OBJECT and head.word in english.REVERSE_OBJECT else effect
+    is_object = child.role is OBJECT or child.marker == "of"
+    return -effect if is_object and head.word in english.REVERSE_OBJECT else effect
 
 
 def _reverses(head: Tree, complement: Tree) -> bool:
@@ -98,36 +99,47 @@ class Term:
     """A word of a sentence, with what its place there says about it."""
 
     __slots__ = (
-        *("above", "asserted", "below", "choice", "force", "kind", "negated", "number", "parent"),
-        *("polarity", "position", "quantifier", "site", "tree", "union", "word"),
+        *("above", "asserted", "below", "choice", "force", "form", "hosts", "kind", "negated", "number"),
+        *("outer", "polarity", "position", "quantifier", "site", "tree", "union", "word"),
     )
 
     def __init__(self, tree: Tree, polarity: int, negated: bool, asserted: bool) -> None:
         self.tree, self.word, self.kind, self.position = tree, tree.word, tree.kind, tree.position
-        #: Which way the word may move; which way its determiner may; and the polarity of what it restricts.
-        self.polarity = self.force = self.site = polarity
+        #: The word as it is written, in lowercase.
+        self.form = ""
+        #: Which way these may move: the word, its determiner, its whole phrase, and what its phrase restricts.
+        self.polarity = self.force = self.outer = self.site = polarity
         #: Whether it is in the scope of an odd number of negations, and outside "if", "might", "want" and the like.
         self.negated, self.asserted = negated, asserted
         #: Its determiner with any negation taken out, so that "no" is "some".
         self.quantifier, self.number = "", 0.0
-        #: The term that it hangs on, and the links to and from it, which also reach through gaps and conjunctions.
-        self.parent: Term | None = None
+        #: The term or conjuncts that it hangs on, and the links to and from it, which also reach through gaps.
+        self.hosts: Sequence[Term] = ()
         self.above: list[Link] = []
         self.below: list[Link] = []
         #: The terms that "or" joins it to, and those that "and" does, itself included.
         self.choice: Sequence[Term] = ()
         self.union: Sequence[Term] = ()
 
+    @property
+    def determiner(self) -> str:
+        tree = self.tree
+        return f"{tree.quantifier} {tree.number:g}" if tree.number else tree.quantifier or "some"
+
 
 class Marking:
     """The terms of a tree. With `affirming`, they are those of the sentence without the negations that it asserts."""
 
-    def __init__(self, tree: Tree, affirming: bool = False) -> None:
+    def __init__(self, tree: Tree, forms: Sequence[str] = (), affirming: bool = False) -> None:
+        #: The words as they are written, with "" for punctuation.
+        self.forms = forms
         self.terms: list[Term] = []
-        #: How many negations the sentence asserts, and how many it has in all.
-        self.denials = self.negations = 0
+        #: How many negations the sentence asserts.
+        self.denials = 0
         self._affirming = affirming
         self._walk(tree, UP, False, True, (), ())
+        for term in self.terms if forms else ():
+            term.form = forms[term.position]
 
     def _walk(
         self, tree: Tree, outer: int, negated: bool, asserted: bool, gap: Sequence[Term], shared: Sequence[Link]
@@ -155,19 +167,20 @@ class Marking:
             self.terms += heads
         for term in heads:
             term.quantifier, term.number, term.force, term.site = name, number, force, outer
+        if not tree.parts:
+            heads[0].outer = outer
         for child in tree.children:
             inner = polarity * head_effect(tree, child)
             is_said = asserted and polarity == UP and asserts(tree, child)
             source = heads if child.role is RELATIVE else gap
             for dependent in self._walk(child, inner, negated ^ (child.marker == "without"), is_said, source, ()):
                 if child.kind is not GAP:
-                    dependent.parent, dependent.site = heads[0], polarity
+                    dependent.hosts, dependent.site = heads, polarity
                 for term in heads:
                     _link(child.role, child.marker, term, dependent)
         return heads
 
     def _takes_out(self, polarity: int, asserted: bool) -> bool:
-        self.negations += 1
         self.denials += asserted and polarity == UP
         return self._affirming and asserted and polarity == UP
 
@@ -221,7 +234,7 @@ class Marking:
             if verb.word == "be":
                 _link_predicates(links)
         for term in own:
-            term.parent, term.site = heads[0], polarity
+            term.hosts, term.site = heads, polarity
         return heads
 
 

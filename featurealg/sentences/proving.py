@@ -351,7 +351,7 @@ def _scopes_within(verb: Tree) -> Iterator[Tree]:
 
 
 def _left_out(child: Tree, way: int) -> Step:
-    return dropped(str(child), way) if way == UP else added(str(child), way)
+    return dropped(child, way) if way == UP else added(child, way)
 
 
 def _requantified(scope: Tree, like: Tree, way: int) -> Step:

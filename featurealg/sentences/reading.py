@@ -31,15 +31,15 @@ class Reading:
 
     @cached_property
     def marking(self) -> Marking:
-        return Marking(self.tree)
+        return Marking(self.tree, [token.text.lower() if token.tag[:1].isalpha() else "" for token in self.tokens])
 
     @cached_property
-    def affirmed(self) -> Marking:
-        return Marking(self.tree, affirming=True)
-
-    @cached_property
-    def words(self) -> list[str]:
-        return [token.text.lower() for token in self.tokens if token.relation != "punct"]
+    def affirmed(self) -> list[Marking]:
+        """Return what the sentence denies: itself, or each clause that it joins, without its negations."""
+        tree = self.tree
+        clauses = tree.parts if tree.word == "and" and tree.parts and not tree.children else (tree,)
+        markings = (Marking(clause, self.marking.forms, affirming=True) for clause in clauses)
+        return [marking for marking in markings if marking.denials]
 
 
 def read_all(sentences: Sequence[Any]) -> list[Reading]:

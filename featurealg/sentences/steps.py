@@ -2,30 +2,33 @@
 
 from typing import NamedTuple
 
-from featurealg.sentences.tree import DOWN, FLAT, UP
+from featurealg.sentences.tree import DOWN, FLAT, UP, Tree
 
+#: Doubts add up, and a sentence follows if they come to at most 1. So one fault rules it out, and so do two serious ones.
+SLIGHT, SERIOUS, FAULT = 0.3, 0.6, 2.0
 _POSITIONS: dict[int, str] = {UP: "an upward", DOWN: "a downward", FLAT: "a flat"}
 _RELATIONS: dict[int, str] = {UP: "⊑", DOWN: "⊒", FLAT: "≡"}
 
 
 class Step(NamedTuple):
-    """A difference between two sentences, and how far it is from being allowed: 0 is sound, and over 1 rules it out."""
+    """A difference between two sentences. It is put into words only when it is shown."""
 
-    text: str
+    wording: str
     doubt: float = 0.0
+    words: tuple[str | Tree, ...] = ()
 
     def __str__(self) -> str:
-        return self.text + (", which does not follow" if self.doubt > 1 else "")
+        text = self.wording.format(*self.words) if self.words else self.wording
+        return text + (", which does not follow" if self.doubt > 1 else "")
 
 
 def replaced(premise: str, hypothesis: str, polarity: int, doubt: float = 0.0) -> Step:
-    relation = _RELATIONS[polarity] if doubt <= 1 else "to"
-    return Step(f"{premise} {relation} {hypothesis} at {_POSITIONS[polarity]} position", doubt)
+    return Step("{} {} {} at {} position", doubt, (premise, _RELATIONS[polarity] if doubt <= 1 else "to", hypothesis, _POSITIONS[polarity]))
 
 
-def dropped(words: str, polarity: int, doubt: float = 0.0) -> Step:
-    return Step(f'drop "{words}" at {_POSITIONS[polarity]} position', doubt)
+def dropped(phrase: str | Tree, polarity: int, doubt: float = 0.0) -> Step:
+    return Step('drop "{}" at {} position', doubt, (phrase, _POSITIONS[polarity]))
 
 
-def added(words: str, polarity: int, doubt: float = 0.0) -> Step:
-    return Step(f'add "{words}" at {_POSITIONS[polarity]} position', doubt)
+def added(phrase: str | Tree, polarity: int, doubt: float = 0.0) -> Step:
+    return Step('add "{}" at {} position', doubt, (phrase, _POSITIONS[polarity]))

@@ -1,0 +1,148 @@
+"""Which word of a hypothesis answers to which word of a premise."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from featurealg.sentences import english
+from featurealg.sentences.lexicon import NEVER, Lexicon
+from featurealg.sentences.polarity import Term
+from featurealg.sentences.steps import FAULT, SLIGHT, Step, replaced
+from featurealg.sentences.tree import DOWN, MODIFIER, NOUN, OPERATOR, PARTICLE, UP
+
+# With more new words than this a pair is far from following, so they are not looked up.
+_MOST_NEW_WORDS = 4
+
+
+class _Entry(NamedTuple):
+    """A word, or the entry that it makes with a neighbor, as "instrument" does with "wind"."""
+
+    text: str
+    neighbor: Term | None = None
+
+
+class Pairing:
+    """Pairs of a premise's and a hypothesis's terms: the same words first, then included ones, then opposites."""
+
+    def __init__(self, premise: Sequence[Term], hypothesis: Sequence[Term], lexicon: Lexicon) -> None:
+        self._premise, self._hypothesis, self._lexicon = premise, hypothesis, lexicon
+        self.pairs: list[tuple[Term, Term]] = []
+        #: Each paired term's partner on the other side.
+        self.partner: dict[Term, Term] = {}
+        #: The neighbors within paired entries.
+        self.covered: set[Term] = set()
+        self.opposites: list[tuple[Term, Term]] = []
+        self.steps: list[Step] = []
+        self._pair_same_words()
+        spare, new = self._unpaired(premise), self._unpaired(hypothesis)
+        #: How many words need a partner and are not found as they are.
+        self.missing = sum(term.polarity == DOWN for term in spare) + sum(term.polarity == UP for term in new)
+        self.is_hopeless = self.missing > _MOST_NEW_WORDS and len(self.pairs) < 2 * self.missing
+        if not self.is_hopeless and (spare or new):
+            self._pair_included_words(spare, new)
+            self._pair_twice(self._unpaired(spare), self._unpaired(new))
+            self._pair_opposites(self._unpaired(spare), self._unpaired(new))
+
+    def _unpaired(self, terms: Sequence[Term]) -> list[Term]:
+        return [t for t in terms if t not in self.partner and t.tree.role is not OPERATOR and t not in self.covered]
+
+    def _join(self, first: Term, second: Term) -> None:
+        self.pairs.append((first, second))
+        self.partner.setdefault(first, second)
+        self.partner.setdefault(second, first)
+
+    def _pair_same_words(self) -> None:
+        by_word: dict[str, list[Term]] = {}
+        for term in self._premise:
+            by_word.setdefault(term.word, []).append(term)
+        options = [(first, second) for second in self._hypothesis for first in by_word.get(second.word, ())]
+        if len({second.word for _, second in options}) < len(options):
+            options.sort(key=lambda pair: -_likeness(*pair))
+        for first, second in options:
+            if first not in self.partner and second not in self.partner:
+                self._join(first, second)
+
+    def _pair_included_words(self, spare: list[Term], new: list[Term]) -> None:
+        options = []
+        # An entry may also end in a word that is paired already, as "body of water" or "a grand piano" may.
+        for second in new:
+            for first in spare:
+                if first.form == second.form and first.form:  # One word that the tagger took in two ways.
+                    options.append((-9.0, 0.0, first, second, _Entry(first.word), _Entry(first.word)))
+                elif "be" in (first.word, second.word):
+                    continue
+                elif first.polarity == second.polarity or _likeness(first, second) > 1:
+                    doubt, old, entry = self._least_doubt(first, second)
+                    if doubt < FAULT:
+                        options.append((doubt - _likeness(first, second) / 4, doubt, first, second, old, entry))
+        for _, doubt, first, second, old, entry in sorted(options, key=lambda option: option[0]):
+            if first not in self.partner and second not in self.partner and self.covered.isdisjoint((first, second)):
+                self._join(first, second)
+                self.covered.update(e.neighbor for e in (old, entry) if e.neighbor and e.neighbor not in self.partner)
+                if old.text != entry.text:
+                    self.steps.append(replaced(old.text, entry.text, first.polarity, doubt))
+
+    def _pair_twice(self, spare: list[Term], new: list[Term]) -> None:
+        """One word may answer for several: "animal" for "a dog or a cat", and "sits" for "sits ... and sits"."""
+        if not any(term.choice or term.kind is not NOUN for term in (*spare, *new)):
+            return
+        for free in (*spare, *new):
+            is_new = free in new
+            if not free.choice and (free.kind is NOUN or free.polarity != (UP if is_new else DOWN)):
+                continue
+            for first, second in self.pairs:
+                rival, taken = (second, first) if is_new else (first, second)
+                if free.word == taken.word or (rival in free.choice and free.kind is taken.kind):
+                    pair = (taken, free) if is_new else (free, taken)
+                    doubt = 0.0 if free.word == taken.word else self._least_doubt(*pair)[0]
+                    if doubt <= SLIGHT and free.polarity == (DOWN if is_new else UP) if free.choice else not doubt:
+                        self._join(*pair)
+                        break
+
+    def _pair_opposites(self, spare: list[Term], new: list[Term]) -> None:
+        for second in new:
+            for first in spare:
+                if first in self.partner or second in self.partner:
+                    continue
+                if frozenset((first.word, second.word)) in english.OPPOSITE_MARKERS or (
+                    first.kind is second.kind is not NOUN and self._lexicon.opposed(first.word, second.word, first.kind)
+                ):
+                    self._join(first, second)
+                    self.opposites.append((first, second))
+
+    def _least_doubt(self, first: Term, second: Term) -> tuple[float, _Entry, _Entry]:
+        """Return the doubt of putting one word for another, and the entries that make it least."""
+        best = NEVER, _Entry(first.word), _Entry(second.word)
+        doubt_of, way = self._lexicon.doubt, first.polarity
+        for old in self._entries(first):
+            for new in self._entries(second):
+                if old.text.replace(" ", "").replace("-", "") == new.text.replace(" ", "").replace("-", ""):
+                    return 0.0, old, new
+                doubt = doubt_of(old.text, first.kind, new.text, second.kind) if way != DOWN else 0.0
+                if way != UP and doubt < NEVER:
+                    doubt = max(doubt, doubt_of(new.text, second.kind, old.text, first.kind))
+                if doubt < best[0] + SLIGHT * bool(old.neighbor or new.neighbor):
+                    best = doubt, old, new
+        return best
+
+    def _entries(self, term: Term) -> Iterator[_Entry]:
+        yield _Entry(term.word)
+        for link in term.below:
+            neighbor = link.dependent
+            if link.role is PARTICLE:
+                yield _Entry(f"{term.word} {neighbor.word}", neighbor)
+            elif link.role is MODIFIER and neighbor.position == term.position - 1 and term.kind is NOUN:
+                yield _Entry(f"{neighbor.form or neighbor.word} {term.word}", neighbor)
+
+
+def _likeness(first: Term, second: Term) -> float:
+    """Return how alike the places of two words are."""
+    above, other = first.hosts, second.hosts
+    below = {link.dependent.word for link in first.below}
+    return (
+        (first.tree.role is second.tree.role)
+        + (first.tree.marker == second.tree.marker) / 2
+        + (first.polarity == second.polarity) / 2
+        + 1.5 * bool(above and other and above[0].word == other[0].word)
+        + sum([link.dependent.word in below for link in second.below])
+        - abs(first.position - second.position) / 100
+    )
