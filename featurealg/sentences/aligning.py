@@ -11,7 +11,7 @@ from featurealg.sentences.pairing import Pairing
 from featurealg.sentences.polarity import Marking, Term, asserts, is_guard
 from featurealg.sentences.proving import implies
 from featurealg.sentences.steps import FAULT, SERIOUS, SLIGHT, Step, added, dropped, replaced
-from featurealg.sentences.surface import in_one_order, is_one_edit
+from featurealg.sentences.surface import in_one_order, one_edit
 from featurealg.sentences.tree import (
     CLAUSE,
     COMPLEMENT,
@@ -35,11 +35,16 @@ class Alignment:
 
     def __init__(self, premise: Marking, hypothesis: Marking, lexicon: Lexicon) -> None:
         self._premise, self._hypothesis = premise, hypothesis
-        self._pairing = pairing = Pairing(premise.terms, hypothesis.terms, lexicon)
+        self._edit = one_edit(premise.forms, hypothesis.forms)
+        self._pairing = pairing = Pairing(premise, hypothesis, lexicon, self._edit)
         self._partner = pairing.partner
         self.steps = pairing.steps
         #: Words that exclude one another, with the term of the premise that they are said of.
         self.clashes = [(old.word, new.word, old) for old, new in pairing.opposites]
+        #: Whether each word of the hypothesis has a partner.
+        self.is_complete = not pairing.is_hopeless and all(
+            t in self._partner or t.kind is NEGATION for t in hypothesis.terms
+        )
         if pairing.is_hopeless:
             self.steps.append(Step(f"{pairing.missing} words have no counterpart", FAULT * pairing.missing))
         else:
@@ -88,7 +93,12 @@ class Alignment:
             # "I did not see Ann and Bob" is taken to be said of each.
             is_each = term.negated and term.outer == DOWN and term.tree.marker != "without"
             return UP if is_each and term.tree.role is not MODIFIER else term.outer
-        return term.site
+        host = self._host(term)
+        return (
+            self._polarity_of_loss(host)
+            if host is not None and host in self._holders and host.kind is VERB
+            else term.site
+        )
 
     def _bears_on_the_rest(self, term: Term, host: Term | None) -> bool:
         """Return whether something that is on both sides is not asserted because of an unpaired term."""
@@ -126,8 +136,9 @@ class Alignment:
 
     def _check_pairs(self) -> None:
         pairs = self._pairing.pairs
-        intact = all(term.word == "be" for term in self._holders)
-        is_edit = intact and is_one_edit(self._premise.forms, self._hypothesis.forms)
+        is_swap = self._edit is not None and self._edit.replaces
+        intact = all(term.word == "be" for term in self._holders) and not any(map(self._takes_over, pairs))
+        is_edit = is_swap or (intact and self._edit is not None)
         is_parallel = is_edit or (intact and in_one_order(pairs, self._premise, self._hypothesis))
         for first, second in pairs:
             if first.kind is NEGATION:
@@ -148,6 +159,16 @@ class Alignment:
             for first, second in pairs:
                 if first.determiner != second.determiner:
                     self._check_determiners(first, second)
+
+    def _takes_over(self, pair: tuple[Term, Term]) -> bool:
+        """Return whether a word has a role on one side that an unpaired word has on the other."""
+        for term, other in (pair, pair[::-1]):
+            role = term.tree.role
+            if role is not other.tree.role and role in (SUBJECT, OBJECT) and term.hosts:
+                links = self._partner.get(term.hosts[0], term).below
+                if any(link.role is role and link.dependent not in self._partner for link in links):
+                    return True
+        return False
 
     def _check_choices(self, narrow: Term, broad: Term) -> None:
         others = (self._partner.get(term, broad) for term in narrow.choice)

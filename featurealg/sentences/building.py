@@ -78,6 +78,9 @@ def _phrase(word: Word, role: Role, marker: str = "", passive: bool = False) -> 
     connective = _connective(word)
     others = [_phrase(conjunct, role, marker) for conjunct in conjuncts]
     bare = not any(conjunct.quantifier for conjunct in conjuncts) and all(o.quantifier == "some" for o in others)
+    if any(below.text == "neither" for below in word.below) and tree.kind is NOUN:
+        parts = tuple(part._replace(quantifier="", number=0) for part in (tree, *others))
+        return Tree("or", JOIN, role, (), "no", 0, marker, parts)
     if word.quantifier and bare and connective == "or":  # "No dog or cat" has one determiner, over a union.
         parts = tuple(part._replace(quantifier="", number=0) for part in (tree, *others))
         return Tree("or", JOIN, role, (), tree.quantifier, tree.number, marker, parts)
@@ -157,14 +160,30 @@ def _single(word: Word, role: Role, marker: str, passive: bool) -> Tree:
         children += _dependents(below, word, kind, passive)
     if kind is not VERB:
         return Tree(lemma, kind, role, _flattened(children), quantifier, word.number, marker, (), word.position)
-    if role is RELATIVE and marker == "that" and not any(c.role is OBJECT for c in children):
+    if word.relation == "relcl" and marker == "that" and not any(child.role is OBJECT for child in children):
         marker = ""
     if role is RELATIVE and not marker and not _has_gap(word):
         children.insert(0, _gap(word))
     children = _in_scope_order(children, word.position)
     if existential and (thing := next((c for c in children if c.role in (OBJECT, SUBJECT)), None)):
         return _existence(thing, [child for child in children if child is not thing], role, marker, word.position)
-    return Tree(lemma, VERB, role, tuple(children), "", 0, marker, (), word.position)
+    tree = Tree(lemma, VERB, role, tuple(children), "", 0, marker, (), word.position)
+    return _unwrapped(tree) if children and children[-1].role is COMPLEMENT else tree
+
+
+def _unwrapped(tree: Tree) -> Tree:
+    """Return "it is not true that dogs bark" and "dogs fail to bark" with their complement as the main clause."""
+    *outer, complement = tree.children
+    denial = Tree("not", NEGATION, OPERATOR, position=tree.position)
+    if tree.word in english.FAILURES and complement.marker == "to":
+        outer.append(denial)
+    elif tree.word == "be" and (said := [c.word for c in outer if c.role is not OPERATOR])[:1] == ["it"]:
+        if len(said) != 2 or said[1] not in english.TRUTH_VALUES:
+            return tree
+        outer = [child for child in outer if child.role is OPERATOR] + [denial] * (not english.TRUTH_VALUES[said[1]])
+    else:
+        return tree
+    return complement._replace(role=tree.role, marker=tree.marker, children=(*outer, *complement.children))
 
 
 def _has_gap(word: Word) -> bool:
@@ -187,7 +206,9 @@ def _dependents(word: Word, head: Word, head_kind: Kind, passive: bool) -> list[
         return [negation, *_passed_up(word, head, head_kind)]
     if relation == "aux" and lemma in english.MODALS:
         return [Tree(lemma, ADVERB, OPERATOR, position=word.position)]
-    if relation == "preconj" and lemma == "neither":
+    if lemma == "neither" and head_kind is not NOUN:
+        return [Tree("not", NEGATION, OPERATOR, position=word.position)]
+    if lemma in ("neither", "either"):
         return []
     is_silent = relation in _SILENT and (relation not in ("aux", "auxpass") or lemma in _AUXILIARIES or "'" in lemma)
     if is_silent or (lemma in english.EXPLETIVES and relation in ("advmod", "intj")) or not word.is_spoken:

@@ -32,7 +32,8 @@ class Quantifier(NamedTuple):
 
 QUANTIFIERS = {
     "some": Quantifier(UP, UP, suggests=_words("the several")),
-    "the": Quantifier(UP, UP, _words("some"), _words("several")),
+    "the": Quantifier(UP, UP, _words("some that"), _words("several")),
+    "that": Quantifier(FLAT, UP, _words("some the")),
     "several": Quantifier(UP, UP, _words("some"), _words("the many")),
     "many": Quantifier(UP, UP, _words("some several"), _words("the")),
     "count": Quantifier(UP, UP, _words("some at_least"), _words("the several")),
@@ -109,6 +110,9 @@ PERSONAL = _each(
 )
 PEOPLE = _words("i you he she we")
 RELATIVE_PRONOUNS = _words("who whom which that whose")
+#: Words that are followed by a finite verb of their own.
+OPEN_CLAUSES = _words("who whom which whose if unless because although whether")
+UNCHANGED_IN_PAST = _words("hit put cut hurt shut set let read beat quit spread")
 #: Lemmas that a tagger does not give.
 LEMMAS = _each({"not": "n't n’t nt", "will": "wo 'll ’ll", "can": "ca", "would": "'d ’d", "person": "people persons"})
 
@@ -123,7 +127,9 @@ HEDGES = _words(
     "hopefully likely almost nearly falsely wrongly mistakenly formerly potentially conceivably arguably ostensibly"
 )
 #: Words that add nothing to what must be true.
-EXPLETIVES = _words("please ever even also too really actually indeed certainly definitely either yet just currently whatsoever")
+EXPLETIVES = _words(
+    "please ever even also too really actually indeed certainly definitely either yet just currently whatsoever"
+)
 #: Adjectives that are no intersection: a fake gun is not a gun, and an alleged thief need not be a thief.
 PRIVATIVES = _words(
     "fake false counterfeit former alleged supposed so-called purported putative would-be imaginary fictional "
@@ -141,8 +147,12 @@ REVERSE_OBJECT = _words("lack absence avoid prevent forbid prohibit ban refuse d
 REVERSE_COMPLEMENT = REVERSE_OBJECT | _words(
     "fail decline neglect forget refrain dispute impossible unable unlikely unwilling false untrue doubtful"
 )
-#: With "to", they say that their complement does not happen.
-FAILURES = _words("fail refuse decline neglect forget unable")
+#: "Fails to bark" is "does not bark".
+FAILURES = _words("fail")
+#: "It is false that" is "not", and "it is true that" is nothing.
+TRUTH_VALUES = {"true": True, "case": True, "false": False, "untrue": False}
+#: "Some dogs bark" and "some dogs do not bark" speak of different dogs.
+PARTIAL = _words("some many several")
 #: Their complement is true, even when they are negated. With "to" it is not.
 FACTIVES = _words(
     "know realize realise regret remember forget notice discover learn recognize reveal aware glad sorry happy sad "
@@ -151,7 +161,7 @@ FACTIVES = _words(
 #: Their complement is true when they are.
 IMPLICATIVES = _words(
     "manage begin start continue keep finish happen dare succeed force make cause help let see watch hear prove show "
-    "confirm true go come sit stand lie be get have enjoy spend walk run stop_to"
+    "confirm true go come sit stand lie be get have enjoy spend walk run"
 )
 #: Subject and object may change places.
 SYMMETRIC = _words("marry meet resemble equal date be")
@@ -249,7 +259,12 @@ JOINTS = frozenset(
 #: Words that shape a sentence, so that changing one is more than a change of vocabulary.
 GRAMMAR = (
     JOINTS
-    | {word for table in (DETERMINERS, PRONOUNS, NEGATIVE, MODALS, REVERSE_COMPLEMENT) for p in table for word in p.split()}
+    | {
+        word
+        for table in (DETERMINERS, PRONOUNS, NEGATIVE, MODALS, REVERSE_COMPLEMENT)
+        for p in table
+        for word in p.split()
+    }
     | _words("is are was were be been being")
 ) - _words("a an")
 #: Everyday senses that dictionaries file elsewhere: each word also means those listed with it.

@@ -49,18 +49,27 @@ def _argument_doubt(wanted: Link, head: Term, dependent: Term, direct: list[Link
 
 def _kind_doubt(link: Link) -> float:
     """A toy car is a toy, but a dog trainer is no dog."""
-    return SLIGHT if link.role is MODIFIER and link.dependent.word in english.PRIVATIVES | english.COLLECTIVES else FAULT
+    return (
+        SLIGHT if link.role is MODIFIER and link.dependent.word in english.PRIVATIVES | english.COLLECTIVES else FAULT
+    )
 
 
 def _follows(participle: Term, subject: Term) -> bool:
     """Return whether a participle trails the clause of a subject, so that it may be said of that subject."""
     role = participle.tree.role
-    if role is COMPLEMENT or participle.tree.marker or any(child.role is SUBJECT and child.position >= 0 for child in participle.tree.children):
+    if (
+        role is COMPLEMENT
+        or participle.tree.marker
+        or any(child.role is SUBJECT and child.position >= 0 for child in participle.tree.children)
+    ):
         return False
     host = participle.hosts[0] if participle.hosts else participle
     if host.kind is NOUN and host.tree.role is not OBLIQUE:
         return False
-    return any(term is subject or any(link.dependent is subject and link.role is SUBJECT for link in term.below) for term in _ancestors(participle))
+    return any(
+        term is subject or any(link.dependent is subject and link.role is SUBJECT for link in term.below)
+        for term in _ancestors(participle)
+    )
 
 
 def _ancestors(term: Term) -> Iterator[Term]:
@@ -106,7 +115,9 @@ def _is_near(first: Term, second: Term) -> bool:
     if first.kind is NOUN is second.kind and _leads(first) != _leads(second):
         subject, other = (first, second) if _leads(first) else (second, first)
         return subject in _ancestors(other) or other.tree.role is OBLIQUE
-    return not _verbs_of(first).isdisjoint(_verbs_of(second)) or first in _ancestors(second) or second in _ancestors(first)
+    return (
+        not _verbs_of(first).isdisjoint(_verbs_of(second)) or first in _ancestors(second) or second in _ancestors(first)
+    )
 
 
 def _leads(term: Term) -> bool:
@@ -132,7 +143,9 @@ def _modifier_doubt(wanted: Link, head: Term, dependent: Term, direct: list[Link
         return SLIGHT if not hosts or any(_is_near(host, head) for host in hosts) else FAULT
     for host in hosts:
         # The parts of a compound hang on one another in any order.
-        if (host.tree.role is MODIFIER and head in _ancestors(host)) or (head.tree.role is MODIFIER and host in _ancestors(head)):
+        if (host.tree.role is MODIFIER and head in _ancestors(host)) or (
+            head.tree.role is MODIFIER and host in _ancestors(head)
+        ):
             return 0.1
         if host.word in english.LIGHT and head in _ancestors(host):  # "A dog of large size".
             return SLIGHT

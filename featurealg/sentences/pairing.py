@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from featurealg.sentences import english
 from featurealg.sentences.lexicon import NEVER, Lexicon
-from featurealg.sentences.polarity import Term
+from featurealg.sentences.polarity import Marking, Term
 from featurealg.sentences.steps import FAULT, SLIGHT, Step, replaced
+from featurealg.sentences.surface import Edit
 from featurealg.sentences.tree import DOWN, MODIFIER, NOUN, OPERATOR, PARTICLE, UP
 
 # With more new words than this a pair is far from following, so they are not looked up.
@@ -23,17 +24,20 @@ class _Entry(NamedTuple):
 class Pairing:
     """Pairs of a premise's and a hypothesis's terms: the same words first, then included ones, then opposites."""
 
-    def __init__(self, premise: Sequence[Term], hypothesis: Sequence[Term], lexicon: Lexicon) -> None:
-        self._premise, self._hypothesis, self._lexicon = premise, hypothesis, lexicon
+    def __init__(self, premise: Marking, hypothesis: Marking, lexicon: Lexicon, edit: Edit | None) -> None:
+        self._premise, self._hypothesis, self._lexicon = premise.terms, hypothesis.terms, lexicon
+        self._is_swap = edit is not None and edit.replaces
         self.pairs: list[tuple[Term, Term]] = []
         #: Each paired term's partner on the other side.
         self.partner: dict[Term, Term] = {}
-        #: The neighbors within paired entries.
+        #: Terms that need no partner, such as the neighbors within paired entries.
         self.covered: set[Term] = set()
         self.opposites: list[tuple[Term, Term]] = []
         self.steps: list[Step] = []
+        if edit:
+            self._pair_by_place(edit, len(premise.forms), len(hypothesis.forms))
         self._pair_same_words()
-        spare, new = self._unpaired(premise), self._unpaired(hypothesis)
+        spare, new = self._unpaired(premise.terms), self._unpaired(hypothesis.terms)
         #: How many words need a partner and are not found as they are.
         self.missing = sum(term.polarity == DOWN for term in spare) + sum(term.polarity == UP for term in new)
         self.is_hopeless = self.missing > _MOST_NEW_WORDS and len(self.pairs) < 2 * self.missing
@@ -50,10 +54,25 @@ class Pairing:
         self.partner.setdefault(first, second)
         self.partner.setdefault(second, first)
 
+    def _pair_by_place(self, edit: Edit, length: int, other_length: int) -> None:
+        """Pair the words around an edit, even where the parser made a term of only one."""
+        places = {term.position: term for term in self._premise if not edit.start <= term.position < length - edit.end}
+        self.covered.update(term for term in self._premise if term.position in places)
+        for second in self._hypothesis:
+            place = second.position
+            if not edit.start <= place < other_length - edit.end:
+                self.covered.add(second)
+                if first := places.get(place if place < edit.start else place + length - other_length):
+                    self._join(first, second)
+        self.covered -= self.partner.keys()
+        if not edit.replaces:
+            self.covered = {term for term in self.covered if not term.below}
+
     def _pair_same_words(self) -> None:
         by_word: dict[str, list[Term]] = {}
         for term in self._premise:
-            by_word.setdefault(term.word, []).append(term)
+            if term not in self.partner:
+                by_word.setdefault(term.word, []).append(term)
         options = [(first, second) for second in self._hypothesis for first in by_word.get(second.word, ())]
         if len({second.word for _, second in options}) < len(options):
             options.sort(key=lambda pair: -_likeness(*pair))
@@ -63,14 +82,13 @@ class Pairing:
 
     def _pair_included_words(self, spare: list[Term], new: list[Term]) -> None:
         options = []
-        # An entry may also end in a word that is paired already, as "body of water" or "a grand piano" may.
         for second in new:
             for first in spare:
                 if first.form == second.form and first.form:  # One word that the tagger took in two ways.
                     options.append((-9.0, 0.0, first, second, _Entry(first.word), _Entry(first.word)))
                 elif "be" in (first.word, second.word):
                     continue
-                elif first.polarity == second.polarity or _likeness(first, second) > 1:
+                elif first.polarity == second.polarity or self._is_swap or _likeness(first, second) > 1:
                     doubt, old, entry = self._least_doubt(first, second)
                     if doubt < FAULT:
                         options.append((doubt - _likeness(first, second) / 4, doubt, first, second, old, entry))
@@ -79,7 +97,7 @@ class Pairing:
                 self._join(first, second)
                 self.covered.update(e.neighbor for e in (old, entry) if e.neighbor and e.neighbor not in self.partner)
                 if old.text != entry.text:
-                    self.steps.append(replaced(old.text, entry.text, first.polarity, doubt))
+                    self.steps.append(replaced(old.text, entry.text, _way(first, second), doubt))
 
     def _pair_twice(self, spare: list[Term], new: list[Term]) -> None:
         """One word may answer for several: "animal" for "a dog or a cat", and "sits" for "sits ... and sits"."""
@@ -112,26 +130,35 @@ class Pairing:
     def _least_doubt(self, first: Term, second: Term) -> tuple[float, _Entry, _Entry]:
         """Return the doubt of putting one word for another, and the entries that make it least."""
         best = NEVER, _Entry(first.word), _Entry(second.word)
-        doubt_of, way = self._lexicon.doubt, first.polarity
+        doubt_of, way, kinds = self._lexicon.doubt, _way(first, second), (first.kind, second.kind)
+        if self._is_swap and NOUN in kinds:  # Words in one place are of one kind, whatever the tagger says.
+            kinds = NOUN, NOUN
         for old in self._entries(first):
             for new in self._entries(second):
                 if old.text.replace(" ", "").replace("-", "") == new.text.replace(" ", "").replace("-", ""):
                     return 0.0, old, new
-                doubt = doubt_of(old.text, first.kind, new.text, second.kind) if way != DOWN else 0.0
+                doubt = doubt_of(old.text, kinds[0], new.text, kinds[1]) if way != DOWN else 0.0
                 if way != UP and doubt < NEVER:
-                    doubt = max(doubt, doubt_of(new.text, second.kind, old.text, first.kind))
+                    doubt = max(doubt, doubt_of(new.text, kinds[1], old.text, kinds[0]))
                 if doubt < best[0] + SLIGHT * bool(old.neighbor or new.neighbor):
                     best = doubt, old, new
         return best
 
     def _entries(self, term: Term) -> Iterator[_Entry]:
         yield _Entry(term.word)
+        if self._is_swap and term.kind is NOUN and term.form != term.word:
+            yield _Entry(term.form)  # Such as "clothes" or "glasses".
         for link in term.below:
             neighbor = link.dependent
             if link.role is PARTICLE:
                 yield _Entry(f"{term.word} {neighbor.word}", neighbor)
             elif link.role is MODIFIER and neighbor.position == term.position - 1 and term.kind is NOUN:
                 yield _Entry(f"{neighbor.form or neighbor.word} {term.word}", neighbor)
+
+
+def _way(first: Term, second: Term) -> int:
+    """Return the polarity of a place. A parser more often cuts a negation's scope short than widens it."""
+    return second.polarity if first.polarity == UP and second.negated else first.polarity
 
 
 def _likeness(first: Term, second: Term) -> float:

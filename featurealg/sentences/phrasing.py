@@ -13,6 +13,7 @@ _WITHIN_NOUN_PHRASE = frozenset(
 )
 _DETERMINING = frozenset(("det", "predet", "amod", "nummod", "quantmod", "advmod", "nmod", "compound"))
 _NOMINAL_TAGS = ("NN", "JJ", "VBG", "VBN", "PRP", "CD", "RB", "DT", "``", "FW")
+_ARGUMENTS = frozenset(("nsubj", "nsubjpass", "dobj", "pobj", "attr"))
 _END = ""
 
 
@@ -70,6 +71,8 @@ def phrased(tokens: Sequence[Token]) -> list[Word]:
             _take_pronoun(words, at)
         elif word.tag in ("PRP", "PRP$"):
             word.lemma = english.PERSONAL.get(text, text)
+        elif text == "neither" and any(later.text == "nor" for later in words[at:]):
+            word.above = _noun_from(words, at + 1, [word]) or word.above
         elif text in _DETERMINERS or word.tag == "CD":
             taken = _take_determiner(words, at)
         elif word.lemma in english.COLLECTIVES and _text(words, at + 1) == "of":
@@ -120,7 +123,9 @@ def _absorb(words: list[Word], phrase: list[Word], into: Word) -> None:
 def _take_hyphen(words: list[Word], at: int) -> None:
     first, hyphen, last = words[at - 1 : at + 2]
     if first.is_spoken and last.is_spoken and not (first.tag == last.tag == "CD"):
-        last.lemma = f"{first.lemma if '-' in first.lemma else first.text}-{last.lemma if last.tag[0] == 'N' else last.text}"
+        last.lemma = (
+            f"{first.lemma if '-' in first.lemma else first.text}-{last.lemma if last.tag[0] == 'N' else last.text}"
+        )
         last.tag = first.tag if last.above is first and last.tag in ("RP", "IN", "RB") else last.tag
         last.text = last.lemma
         _absorb(words, [first, hyphen], last)
@@ -243,7 +248,11 @@ def _noun_from(words: list[Word], start: int, determiner: list[Word]) -> Word | 
         if word.relation not in _WITHIN_NOUN_PHRASE and not (owned and word.relation == "poss"):
             break
         word = word.above
-    is_noun = word.tag.startswith(("NN", "PRP")) or (last.above is word and last.relation == "det")
+    is_noun = (
+        word.tag.startswith(("NN", "PRP"))
+        or word.relation in _ARGUMENTS
+        or (last.above is word and last.relation == "det")
+    )
     return word if is_noun and not word.tag.startswith(("VBZ", "VBD", "VBP")) else None
 
 

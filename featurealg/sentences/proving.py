@@ -112,7 +112,13 @@ def _takes_scope(child: Tree) -> bool:
 
 def _split(clause: Tree) -> tuple[Scopes, Tree]:
     """Return what takes scope in a clause, and its verb with the rest."""
-    scopes = tuple(child for child in clause.children if _takes_scope(child) and child.marker != "without")
+    scopes: Scopes = ()
+    is_plain = True
+    for child in clause.children:
+        if _takes_scope(child) and child.marker != "without":
+            # Under a negation, "the" may be anything from a name to "any", so its noun must not change.
+            scopes += (child._replace(quantifier="that") if child.quantifier == "the" and not is_plain else child,)
+            is_plain &= scope_effect(child) == UP
     rest = tuple(child for child in clause.children if not _takes_scope(child) or child.marker == "without")
     if clause.parts and rest:  # What conjuncts share restricts each of them.
         return scopes, clause._replace(children=(), parts=tuple(_with(part, rest) for part in clause.parts))
@@ -125,7 +131,7 @@ def _with(tree: Tree, children: Scopes) -> Tree:
 
 def _is_fixed(scope: Tree) -> bool:
     """Return whether it names one thing, so that its scope makes no difference."""
-    return scope.kind is GAP or scope.quantifier == "the"
+    return scope.kind is GAP or scope.quantifier in ("the", "that")
 
 
 def _plain(scopes: Scopes) -> Scopes:
@@ -252,8 +258,7 @@ class _Prover:
         )
         for name in dict.fromkeys((like.quantifier, scope.quantifier)):
             quantifier = english.QUANTIFIERS[name]
-            # "The" names one thing in both sentences, so the hypothesis can only say less of it.
-            polarity = way if scope.quantifier == like.quantifier == "the" else effect * quantifier.noun
+            polarity = FLAT if name == "the" and (way, effect) != (UP, UP) else effect * quantifier.noun
             noun = self._related(scope, like, FLAT if ranks(like) else polarity, way)
             if noun is not None and (proof := rest(quantifier.clause)) is not None:
                 return changed + noun + proof

@@ -1,7 +1,7 @@
 """Sentences as users give them (text, CoNLL-U, a spaCy Doc or a tree), read into trees."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from featurealg.runtime.errors import FeatureAlgError, InputError
@@ -31,7 +31,7 @@ class Reading:
 
     @cached_property
     def marking(self) -> Marking:
-        return Marking(self.tree, [token.text.lower() if token.tag[:1].isalpha() else "" for token in self.tokens])
+        return Marking(self.tree, [_form(token.text) for token in self.tokens])
 
     @cached_property
     def affirmed(self) -> list[Marking]:
@@ -40,6 +40,11 @@ class Reading:
         clauses = tree.parts if tree.word == "and" and tree.parts and not tree.children else (tree,)
         markings = (Marking(clause, self.marking.forms, affirming=True) for clause in clauses)
         return [marking for marking in markings if marking.denials]
+
+
+@lru_cache(2**16)
+def _form(text: str) -> str:
+    return "" if not any(map(str.isalnum, text)) else "a" if text.lower() == "an" else text.lower()
 
 
 def read_all(sentences: Sequence[Any]) -> list[Reading]:

@@ -23,7 +23,11 @@ class Step(NamedTuple):
 
 
 def replaced(premise: str, hypothesis: str, polarity: int, doubt: float = 0.0) -> Step:
-    return Step("{} {} {} at {} position", doubt, (premise, _RELATIONS[polarity] if doubt <= 1 else "to", hypothesis, _POSITIONS[polarity]))
+    return Step(
+        "{} {} {} at {} position",
+        doubt,
+        (premise, _RELATIONS[polarity] if doubt <= 1 else "to", hypothesis, _POSITIONS[polarity]),
+    )
 
 
 def dropped(phrase: str | Tree, polarity: int, doubt: float = 0.0) -> Step:

@@ -1,25 +1,35 @@
 """What the order of two sentences' words says about them, whatever their parses say."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from featurealg.sentences import english
 from featurealg.sentences.polarity import Marking, Term
 from featurealg.sentences.tree import NEGATION, OBJECT, SUBJECT
 
 
-def is_one_edit(first: Sequence[str], second: Sequence[str]) -> bool:
-    """Return whether words were only put in at one place, or a few plain ones put in place of others."""
-    first, second = [form for form in first if form], [form for form in second if form]
+class Edit(NamedTuple):
+    """How many words two sentences share at their start, and how many at their end."""
+
+    start: int
+    end: int
+    replaces: bool
+
+
+def one_edit(first: Sequence[str], second: Sequence[str]) -> Edit | None:
+    """Return the edit if words were only put in at one place, or a few plain ones put in place of others."""
     shortest, start, end = min(len(first), len(second)), 0, 0
     while start < shortest and first[start] == second[start]:
         start += 1
     while end < shortest - start and first[-1 - end] == second[-1 - end]:
         end += 1
     old, new = first[start : len(first) - end], second[start : len(second) - end]
-    if not (old and new):
+    if old and new:
+        is_plain = len(old) + len(new) <= 5 and set(old).isdisjoint(new) and english.GRAMMAR.isdisjoint([*old, *new])
+    else:
         changed = set(old or new)
-        return bool(shortest) and changed.isdisjoint(english.NEGATIVE) and not changed <= english.GRAMMAR
-    return len(old) + len(new) <= 5 and set(old).isdisjoint(new) and english.GRAMMAR.isdisjoint(old + new)
+        is_plain = changed.isdisjoint(english.NEGATIVE) and not (changed and changed <= english.GRAMMAR)
+    return Edit(start, end, bool(old and new)) if is_plain and shortest else None
 
 
 def in_one_order(pairs: Sequence[tuple[Term, Term]], premise: Marking, hypothesis: Marking) -> bool:
