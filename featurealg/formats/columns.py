@@ -4,6 +4,7 @@ import csv
 import io
 import itertools
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -58,7 +59,18 @@ def read_columns(path: PathLike, texts: Sequence[str], numbers: Sequence[str] = 
             reader.check_marks()
     *arrays, lines = map(np.concatenate, zip(*parts, strict=True))
     found = [Coded(codes, list(known)) for codes, known in zip(arrays, labels, strict=False)]
+    for name, column in zip(texts, found, strict=True):
+        _warn_of_twins(table, name, column, lines)
     return Columns(found, arrays[len(texts) :], lines, table.name)
+
+
+def _warn_of_twins(table: Table, name: str, column: Coded, lines: Array) -> None:
+    """Labels are compared exactly, so name two that nobody could tell apart."""
+    odd = (label for label in column.labels if "\xa0" in label or not unicodedata.is_normalized("NFC", label))
+    twins = {unicodedata.normalize("NFC", label).replace("\xa0", " "): label for label in odd}
+    if twins and (usual := next(filter(twins.__contains__, column.labels), None)):
+        line = lines[np.argmax(column.codes == column.labels.index(twins[usual]))]
+        table.warn(line, f"the {name} {twins[usual]!a} looks like {usual!a}, but is another label. Spell both alike.")
 
 
 def _matches(name: str, cells: Cells) -> list[int]:

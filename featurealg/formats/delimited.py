@@ -29,6 +29,7 @@ _HEAD_LINES = 20
 _MOST_COMMENTS = 1000
 # With both a tab and a line end inside, it is more likely a quotation that runs over two rows.
 _QUOTED_CELL = re.compile(r'(?<![^\t\n]) *+(?:(?:"[^"\t]*")++|(?:"[^"\n]*")++)(?=[\t\n])')
+_OPENING_QUOTE = re.compile(r'(?<![^\t\n]) *+"')
 _QUOTE_REMEDY = 'Close the quote, or write a " that is part of the text as "" within quotes.'
 
 
@@ -127,9 +128,13 @@ class Table:
         The first few rows, as they are in the file.
     quoting : bool
         False once quotation marks have shown themselves to be text.
+    prose : bool
+        Set it if cells are sentences. Then any quotation mark within a cell shows that, and not only one at its start.
     width : int
         The cells in each row. A caller that knows better may set it before the rows are read.
     """
+
+    prose = False
 
     def __init__(
         self,
@@ -147,7 +152,7 @@ class Table:
         rows = splits[self.delimiter]
         self.header = None if at is None else rows[at]
         if at is None:
-            self.titles, self.head = [], self._without_titles(rows)
+            self.titles, self.head = [], self._without_titles(rows, is_row)
             self.width = max((filled(cells)[-1] + 1 for _, cells in self.head), default=0)
             self._start = self.head[0].line if self.head else 1
         else:
@@ -186,8 +191,11 @@ class Table:
             )
         return best[0]
 
-    def _without_titles(self, rows: list[Row]) -> list[Row]:
-        titles = list(itertools.takewhile(lambda row: len(filled(row.cells)) < 2 or row.cells[0][:2] == "# ", rows))
+    def _without_titles(self, rows: list[Row], is_row: Callable[[Cells], bool]) -> list[Row]:
+        def is_title(row: Row) -> bool:
+            return len(filled(row.cells)) < 2 or (row.cells[0].startswith("# ") and not is_row(row.cells))
+
+        titles = list(itertools.takewhile(is_title, rows))
         if len(titles) == len(rows):
             return rows
         for line, cells in titles:
@@ -196,7 +204,7 @@ class Table:
 
     def _check_titles(self, header: Row) -> None:
         for line, cells in self.titles:
-            if filled(cells) == filled(header.cells):
+            if filled(cells) == filled(header.cells) and not cells[0].rstrip().endswith(":"):  # As in "Date:,2024".
                 raise self.fault(
                     line,
                     f"this could be a title or a row, as the header is on line {header.line}. "
@@ -221,9 +229,10 @@ class Table:
                 yield block
 
     def _split(self, block: Block, needed: int) -> Iterator[tuple[int, Cells]]:
-        # Quotation marks between tabs are a spreadsheet's quoting only if all of them are placed as such.
+        # Quotation marks between tabs are a spreadsheet's quoting only if they are placed as such.
         if self.quoting and self.delimiter == "\t" and '"' in block.text:
-            self.quoting = '"' not in _QUOTED_CELL.sub("", block.text)
+            rest = _QUOTED_CELL.sub("", block.text)
+            self.quoting = not ('"' in rest if self.prose else _OPENING_QUOTE.search(rest))
         quoting = csv.QUOTE_MINIMAL if self.quoting else csv.QUOTE_NONE
         reader = _reader(io.StringIO(block.text), self.delimiter, strict=True, quoting=quoting)
         first = line = block.line
@@ -289,6 +298,11 @@ def first_line(blocks: Iterator[Block]) -> tuple[str, Iterator[Block]]:
     return next(lines_of(preview), (0, ""))[1].strip(), blocks
 
 
+def is_json(line: str) -> bool:
+    """Say whether a file's first line begins a JSON object, or a list of them."""
+    return bool(re.match(r'\[$|\[?\s*\{\s*("|$)', line))
+
+
 @contextmanager
 def open_table(
     path: PathLike, is_header: Callable[[Cells, list[Cells]], bool], is_row: Callable[[Cells], bool] = lambda _: False
@@ -296,7 +310,7 @@ def open_table(
     """Yield the table in a file of any name, plain or compressed, or of JSON Lines. "-" is standard input."""
     with open_blocks(path) as (name, blocks):
         first, blocks = first_line(blocks)
-        yield JsonTable(name, blocks) if re.match(r'\{\s*"', first) else Table(name, blocks, is_header, is_row)
+        yield JsonTable(name, blocks) if is_json(first) else Table(name, blocks, is_header, is_row)
 
 
 def _reader(lines: Iterable[str], delimiter: str, **options: Any) -> Any:

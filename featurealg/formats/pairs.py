@@ -224,8 +224,6 @@ def _rows(table: Table, first: int, second: int) -> Iterator[tuple[int, str, str
         premise, hypothesis = cells[first].strip(), cells[second].strip()
         if not (premise and hypothesis):
             raise table.fault(line, f"the row is short: it needs a premise and a hypothesis; got {cells[:6]!r:.60}.")
-        if "\n" in premise or "\n" in hypothesis:
-            raise table.fault(line, "a quote runs on into the next line. Close it, or remove the line break.")
         if premise[0] == "'" or hypothesis[0] == "'":
             premise, hypothesis = plain_cell(premise), plain_cell(hypothesis)
         yield line, premise, hypothesis, cells

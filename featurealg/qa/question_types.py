@@ -174,7 +174,7 @@ def read_typed_questions(path: PathLike) -> list[tuple[str, str]]:
         for number, line in numbered_lines(io.TextIOWrapper(stream, "utf-8-sig", "replace"), path):
             match = re.fullmatch(rf"\s*((?:{'|'.join(_COARSE)}):\w+)\s+(\S.*)", line)
             if match:
-                examples.append((match[1], match[2]))
+                examples.append((match[1], match[2].rstrip()))
             elif line.strip():
                 raise FormatError(
                     f"{path}, line {number}: expected a type and a question, as in 'NUM:date When did Nixon die ?'; "

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeAlias
 
-from featurealg.formats.delimited import Table, filled, first_line, lines_of, open_blocks, plain_name
+from featurealg.formats.delimited import Table, filled, first_line, is_json, lines_of, open_blocks, plain_name
 from featurealg.formats.files import PathLike
 from featurealg.formats.pair_columns import read_label, warn_of_unused
 from featurealg.qa.questions import Entity, Parse, Parsed, Question, check_text, with_parse
@@ -55,8 +55,10 @@ def read(path: PathLike) -> list[Question]:
     """
     with open_blocks(path) as (name, blocks):
         first, blocks = first_line(blocks)
-        if reader := {"<": _read_trecqa, "{": _read_json_lines}.get(first[:1]):
-            questions = reader(list(lines_of(blocks)), name)
+        if first.startswith("<"):
+            questions = _read_trecqa(list(lines_of(blocks)), name)
+        elif is_json(first):
+            questions = _read_json_lines(list(lines_of(blocks)), name)
         else:
             questions = _read_table(Table(name, blocks, _is_header, lambda cells: "\t" not in "".join(cells)))
     if not questions:
@@ -115,6 +117,7 @@ def _is_header(cells: list[str], _: object) -> bool:
 
 
 def _read_table(table: Table) -> list[Question]:
+    table.prose = True
     if table.header:
         names, table.width = table.header.cells, filled(table.header.cells)[-1] + 1
         columns = _columns(names)

@@ -65,6 +65,12 @@ def test_a_fault_is_named(read, text, message):
         read(text)
 
 
+@pytest.mark.parametrize("twin", ["the\u0301 vert", "thé\xa0vert"])
+def test_labels_that_only_look_the_same_are_named(read, twin):
+    with pytest.warns(fa.FeatureAlgWarning, match="line 3: the tag .* looks like"):
+        assert read(f"item,tag\na,thé vert\nb,{twin}\n", ()) == [("a", "thé vert"), ("b", twin)]
+
+
 CELLS = st.sampled_from(
     ["a", "b", "", " a ", "item", "tag", '"a"', '"a,b"', '"a""b"', '"', 'a"', '"a" ', '""', "é", "#"]
 )

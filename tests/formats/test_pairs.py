@@ -79,6 +79,14 @@ def test_lines_count_titles_blanks_and_cells_of_several_lines(saved):
     assert read_pairs(saved(text)).lines.tolist() == [4, *range(7, 38)]
 
 
+def test_a_spreadsheet_cell_may_hold_a_line_break(saved):
+    assert read_pairs(saved('word1,word2\n"Yes, it\nis.",It is.\n')).pairs == [("Yes, it\nis.", "It is.")]
+
+
+def test_an_inch_mark_does_not_turn_quoting_into_text(saved):
+    assert read_pairs(saved('"a, b"\tc\n5" nail\tnail\n')).pairs == [("a, b", "c"), ('5" nail', "nail")]
+
+
 def test_column_names_can_be_words(saved):
     assert read_pairs(saved("premise,hypothesis,F\ndog,animal,T\n")).pairs[0] == ("premise", "hypothesis")
     assert read_pairs(saved("premise,hypothesis,y\ndog,animal,n\n")).labels.tolist() == [True, False]
@@ -124,6 +132,7 @@ def test_tags_go_only_if_every_word_has_one_and_the_space_has_none(saved):
         ('word1, word2, note\na, b, "good\ne, f, 5"\n', "line 2: a quote runs on"),
         ("word1 word2\nred car vehicle\n", "line 2: the row has 3 cells"),
         ("a,b,neutral\nc,d,1\n", "line 2: cannot read the label '1'"),
+        ('[\n{"premise": "a", "hypothesis": "b"}\n]', "line 1: .*one object on each line"),
         ('{"a": "b"}', "line 1: expected a premise"),
         ('{"premise": "a", "hypothesis": "b"}\n{"premise": "a", "hyp', "line 2: this is cut off"),
         ('a,b,T\n"c,d,T\ne,f,T\n', "line 2: cannot split the row"),
