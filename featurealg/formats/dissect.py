@@ -37,10 +37,10 @@ _FIRST_LINE = b"word\tfeature\t0\n"
 _EXACT = {"float_precision": "round_trip"} if np.lib.NumpyVersion(pd.__version__) < "3.1.0" else {}
 
 
-def _listed(file: Path, spaced: bool = False) -> list[str]:
+def _listed(lines: list[str], spaced: bool = False) -> list[str]:
     """Return the labels of a file. A count may follow each: after a tab, or after a space if labels have none."""
     end = re.compile(r"(?a) *\t" if spaced else r"(?a)\s")
-    return list(dict.fromkeys(end.split(line, maxsplit=1)[0] for line in label_lines(file)))
+    return list(dict.fromkeys(end.split(line, maxsplit=1)[0] for line in lines))
 
 
 class _Axis:
@@ -64,7 +64,7 @@ class _Axis:
         """Return the labels, and the entries' positions among them: -1 for a label that the file lacks."""
         if self.file is None:
             return list(self.positions), numbers
-        listed = _listed(self.file, any(" " in label for label in self.positions))
+        listed = _listed(label_lines(self.file), any(" " in label for label in self.positions))
         places = dict(zip(listed, itertools.count()))
         self.unlisted = [label for label in self.positions if label not in places]
         return listed, np.array([places.get(label, -1) for label in self.positions], np.int32)[numbers]
@@ -154,16 +154,17 @@ def write(space: Space, path: PathLike) -> None:
             cells = zip(columns, number_texts(weights), strict=True)
             yield "".join([f"{word}\t{features[column]}\t{weight}\n" for column, weight in cells])
 
-    labels = {file: ["\n".join(names), "\n"] for file, names in changed_label_files(space, path).items()}
-    write_texts({path: entries(), **labels})
+    texts: dict[PathLike, Iterable[str]] = {path: entries()}
+    texts.update((file, ["\n".join(names), "\n"]) for file, names in changed_label_files(space, path).items())
+    write_texts(texts)
 
 
 def changed_label_files(space: Space, path: PathLike) -> dict[Path, Labels]:
     """Return the label files that a save must write. One that is right already stays, with any counts in it."""
 
     def is_right(file: Path, labels: Labels) -> bool:
-        with suppress(FormatError), guarding(False), warnings.catch_warnings(action="ignore"):
-            return file.is_file() and labels == _listed(file)
+        with suppress(FormatError), guarding(False):
+            return file.is_file() and labels == _listed(label_lines(file, warn_if_cut=False))
         return False
 
     axes = zip(LABEL_SUFFIXES, (space.words, space.features), strict=True)

@@ -26,9 +26,9 @@ def find_beside(path: PathLike, suffix: str) -> Path | None:
     return next(filter(Path.is_file, _names(path, suffix)), None)
 
 
-def label_lines(file: Path) -> list[str]:
+def label_lines(file: Path, *, warn_if_cut: bool = True) -> list[str]:
     """Return the lines of a file of labels that are not blank."""
-    return [line.decode() for block in line_blocks(file) for _, line in filled_lines(*block)]
+    return [line.decode() for block in line_blocks(file, warn_if_cut=warn_if_cut) for _, line in filled_lines(*block)]
 
 
 def labels_beside(path: PathLike, suffix: str) -> list[str] | None:

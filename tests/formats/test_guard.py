@@ -12,6 +12,7 @@ import featurealg as fa
 from featurealg.formats.files import write_bytes
 
 MTX = "%%MatrixMarket matrix coordinate real general\n2 2 2\n1 1 1\n2 2 5\n"
+ENVIRONMENT = os.environ | {"PYTHONPATH": str(Path(fa.__file__).parent.parent)}
 REORDERED = fa.Space([[0, 5], [1, 0]], ["b", "a"], ["x", "y"])
 
 
@@ -51,6 +52,15 @@ def test_a_command_does_not_replace_its_input(run, pets, command):
     before, outcome = contents(), run(*command.split())
     assert outcome.status == 1 and "is also an input" in outcome.err
     assert contents() == before
+
+
+def test_a_command_does_not_print_into_its_input():
+    put({"p.tsv": "dog\tanimal\n"})
+    with open("p.tsv", "ab") as appended:
+        command = [sys.executable, "-m", "featurealg", "score", "p.tsv"]
+        outcome = subprocess.run(command, stdout=appended, stderr=subprocess.PIPE, text=True, env=ENVIRONMENT)
+    assert "standard output is also an input (p.tsv)" in outcome.stderr
+    assert contents() == {"p.tsv": b"dog\tanimal\n"}
 
 
 def test_a_command_may_replace_its_old_output_and_a_program_its_input(run, pets):
@@ -103,8 +113,7 @@ def test_the_next_save_clears_what_a_killed_one_left_but_not_what_a_live_one_hol
         "import os, signal; from featurealg.formats.guard import staged\n"
         "with staged('killed.npz'): os.kill(os.getpid(), signal.SIGTERM)"
     )
-    environment = os.environ | {"PYTHONPATH": str(Path(fa.__file__).parent.parent)}
-    assert subprocess.run([sys.executable, "-c", code], env=environment).returncode == -signal.SIGTERM
+    assert subprocess.run([sys.executable, "-c", code], env=ENVIRONMENT).returncode == -signal.SIGTERM
     assert len(contents()) == 1
     with write_bytes("live.bin") as stream:
         fa.save(pets, "next.npz")
