@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from featurealg.formats.delimited import Block, Cells, Table, filled, open_table, plain_name, read_number
+from featurealg.formats.delimited import Block, Table, columns_named, filled, open_table, read_number
 from featurealg.formats.files import PathLike
 from featurealg.formats.tables import plain_cell
 from featurealg.runtime.blocks import Array
@@ -42,7 +42,7 @@ class Columns(NamedTuple):
 def read_columns(path: PathLike, texts: Sequence[str], numbers: Sequence[str] = ()) -> Columns:
     """Read columns by their names in the header. A blank text is the label "", and a blank number is refused."""
     names = [*texts, *numbers]
-    with open_table(path, lambda cells, _: all(_matches(name, cells) for name in names)) as table:
+    with open_table(path, lambda cells, _: all(columns_named(name, cells) for name in names)) as table:
         positions = [_position(table, name, names) for name in names]
         labels: list[dict[str, int]] = [defaultdict(itertools.count().__next__) for _ in texts]
         readers = [_Numbers(table, name) for name in numbers]
@@ -73,18 +73,13 @@ def _warn_of_twins(table: Table, name: str, column: Coded, lines: Array) -> None
         table.warn(line, f"the {name} {twins[usual]!a} looks like {usual!a}, but is another label. Spell both alike.")
 
 
-def _matches(name: str, cells: Cells) -> list[int]:
-    exact = [at for at, cell in enumerate(cells) if cell.strip() == name]
-    return exact or [at for at, cell in enumerate(cells) if plain_name(cell) == plain_name(name) != ""]
-
-
 def _position(table: Table, name: str, names: list[str]) -> int:
     if table.header is None and not table.head:
         raise FormatError(f"{table.name} is empty. Give a header with {', '.join(names)}, and rows below it.")
     line, cells = table.header or max(table.head, key=lambda row: len(filled(row.cells)))
-    matches = _matches(name, cells)
+    matches = columns_named(name, cells)
     if table.header is None or not matches:
-        missing = next((other for other in names if not _matches(other, cells)), name)
+        missing = next((other for other in names if not columns_named(other, cells)), name)
         shown = ", ".join(repr(cell.strip()[:40]) for cell in cells[:20])
         raise table.fault(line, f"no column is named {missing!r}. Name one of {shown}, or add a header.")
     if len(matches) > 1:

@@ -54,6 +54,12 @@ def plain_name(heading: str) -> str:
     return re.sub(r"[\W_]", "", heading.lower())
 
 
+def columns_named(name: str, headings: Cells) -> list[int]:
+    """Return the columns of that name, or else those that differ from it only in case or punctuation."""
+    exact = [at for at, heading in enumerate(headings) if heading.strip() == name.strip()]
+    return exact or [at for at, heading in enumerate(headings) if plain_name(heading) == plain_name(name) != ""]
+
+
 def filled(cells: Cells) -> list[int]:
     """Return the positions of the cells that are not blank."""
     return [at for at, cell in enumerate(cells) if cell.strip()]
