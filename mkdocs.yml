@@ -8,7 +8,10 @@ nav:
       - measures.md
       - search.md
       - laws.md
+      - extending.md
+      - sentences.md
       - own-data.md
+      - corpora.md
       - clusters.md
       - evaluation.md
       - ranking.md

@@ -71,6 +71,9 @@ class Measure(Decorated):
         """Whether rescaling one side, as `normalize` does, can change the score. It is assumed of users' measures."""
         return self._depends_on_scale
 
+    def _in_python(self, options: Mapping[str, Any]) -> Callable[..., Any]:
+        return functools.partial(self._function, **options)
+
     def _machine_code(self, options: Mapping[str, Any]) -> Compiled:
         values = tuple(options.values())
         if (key := repr(values)) not in self._compiled:
