@@ -73,7 +73,8 @@ def score_rows(
         if not hasattr(own, "scratch"):
             own.scratch = scratch(u_longest, v_longest, premises.matrix.shape[1], cells / workers, request)
         matcher, work = own.scratch
-        _score_in_order(u, left, v, right, same, order[block], request.plan, matcher, work, scores)
+        spare = np.empty((2, len(matcher.in_u)), np.uint32)
+        _score_in_order(u, left, v, right, same, order[block], request.plan, matcher, spare, work, scores)
 
     map_blocks(score_block, slices(len(left), len(left) // n_blocks + 1), workers)
     return scores
@@ -119,12 +120,15 @@ def _score_in_order(
     order: Array,
     plan: f.Plan,
     matcher: Matcher,
+    spare: Array,
     work: f.Workspace,
     scores: Array,
 ) -> None:
     ranked = plan.ranked or plan.first == f.APINC or plan.second == f.APINC
     weighed = plan.first != f.APINC and plan.first != f.COUNTS
-    for at in range(len(order)):
+    # A pair is matched one step before it is scored, so that its shared cells are on their way meanwhile.
+    ahead, behind, n = matcher, Matcher(matcher.slots, matcher.state, spare[0], spare[1]), 0
+    for at in range(len(order) + 1):
         # Rows lie at random in memory, so each step toward the next ones is asked for ahead of its use.
         if at + 8 < len(order):
             prefetch(left, order[at + 8])
@@ -136,9 +140,30 @@ def _score_in_order(
                 _fetch_row(v, j, weighed, ranked)
             else:
                 _fetch_row(u, i, weighed, ranked)
-        i, j = left[order[at]], right[order[at]]
-        hold_u, key = _held_row(u.indptr, i, v.indptr, j, same)
-        scores[order[at]] = score_pair(u, i, v, j, hold_u, key, plan, matcher, work)
+        n_behind = n
+        if at < len(order):
+            i, j = left[order[at]], right[order[at]]
+            hold_u, key = _held_row(u.indptr, i, v.indptr, j, same)
+            n = _match(u, i, v, j, hold_u, key, plan, ahead)
+            if hold_u:
+                _fetch_cells(u, i, ahead.in_u[:n], weighed, ranked)
+            else:
+                _fetch_cells(v, j, ahead.in_v[:n], weighed, ranked)
+        if at:
+            pair = order[at - 1]
+            premise = _side(u, left[pair], behind.in_u[:n_behind])
+            scores[pair] = score_sides(premise, _side(v, right[pair], behind.in_v[:n_behind]), plan, work)
+        ahead, behind = behind, ahead
+
+
+@device
+def _fetch_cells(rows: Rows, row: int, cells: Array, weighed: bool, ranked: bool) -> None:
+    start = np.int64(rows.indptr[row])
+    prefetch(rows.summary, row * rows.summary.shape[1])
+    for at in range(len(cells) if weighed else 0):
+        prefetch(rows.weights, start + cells[at])
+    for at in range(len(cells) if ranked else 0):
+        prefetch(rows.ranks, 2 * (start + cells[at]))
 
 
 @device
@@ -167,22 +192,27 @@ def score_pair(
     work: f.Workspace,
 ) -> float:
     """Score row i of u against row j of v. `key` names the held row, which stays in the slots for the next call."""
-    u_cells, v_cells = slice(u.indptr[i], u.indptr[i + 1]), slice(v.indptr[j], v.indptr[j + 1])
-    held, streamed = (u.indices[u_cells], v.indices[v_cells]) if hold_u else (v.indices[v_cells], u.indices[u_cells])
-    in_held, in_streamed = (matcher.in_u, matcher.in_v) if hold_u else (matcher.in_v, matcher.in_u)
+    n = _match(u, i, v, j, hold_u, key, plan, matcher)
+    return score_sides(_side(u, i, matcher.in_u[:n]), _side(v, j, matcher.in_v[:n]), plan, work)
+
+
+@device
+def _match(u: Rows, i: int, v: Rows, j: int, hold_u: bool, key: int, plan: f.Plan, matcher: Matcher) -> int:
+    """Write where the shared features are in each row, and count them."""
     if plan.first == f.SLQS:
-        n = 0
-    elif len(matcher.slots):
-        n = _match_by_slots(held, key, streamed, matcher, in_held, in_streamed)
-    else:
-        n = _match_by_merge(held, streamed, in_held, in_streamed)
-    premise = f.Side(u.weights[u_cells], u.ranks[u_cells], u.summary[i], u.optional[i], matcher.in_u[:n])
-    hypothesis = f.Side(v.weights[v_cells], v.ranks[v_cells], v.summary[j], v.optional[j], matcher.in_v[:n])
-    if plan.second == f.APINC:  # Or the second factor would wait for memory after the first has.
-        for at in range(n):
-            prefetch(premise.ranks, 2 * np.int64(matcher.in_u[at]))
-            prefetch(hypothesis.ranks, 2 * np.int64(matcher.in_v[at]))
-    return score_sides(premise, hypothesis, plan, work)
+        return 0
+    of_u, of_v = u.indices[u.indptr[i] : u.indptr[i + 1]], v.indices[v.indptr[j] : v.indptr[j + 1]]
+    held, streamed = (of_u, of_v) if hold_u else (of_v, of_u)
+    in_held, in_streamed = (matcher.in_u, matcher.in_v) if hold_u else (matcher.in_v, matcher.in_u)
+    if len(matcher.slots):
+        return _match_by_slots(held, key, streamed, matcher, in_held, in_streamed)
+    return _match_by_merge(held, streamed, in_held, in_streamed)
+
+
+@device
+def _side(rows: Rows, row: int, shared: Array) -> f.Side:
+    cells = slice(rows.indptr[row], rows.indptr[row + 1])
+    return f.Side(rows.weights[cells], rows.ranks[cells], rows.summary[row], rows.optional[row], shared)
 
 
 @device
