@@ -136,19 +136,18 @@ def _score_in_order(
             prefetch(u.indptr, left[order[at + 4]])
             prefetch(v.indptr, right[order[at + 4]])
             i, j = left[order[at + 1]], right[order[at + 1]]
-            if _held_row(u.indptr, i, v.indptr, j, same)[0]:
-                _fetch_row(v, j, weighed, ranked)
-            else:
-                _fetch_row(u, i, weighed, ranked)
+            hold_u, key = _held_row(u.indptr, i, v.indptr, j, same)
+            if hold_u or key != matcher.state[0]:
+                _fetch_columns(v, j)
+            if not hold_u or key != matcher.state[0]:
+                _fetch_columns(u, i)
         n_behind = n
         if at < len(order):
             i, j = left[order[at]], right[order[at]]
             hold_u, key = _held_row(u.indptr, i, v.indptr, j, same)
             n = _match(u, i, v, j, hold_u, key, plan, ahead)
-            if hold_u:
-                _fetch_cells(u, i, ahead.in_u[:n], weighed, ranked)
-            else:
-                _fetch_cells(v, j, ahead.in_v[:n], weighed, ranked)
+            _fetch_cells(u, i, ahead.in_u[:n], weighed, ranked)
+            _fetch_cells(v, j, ahead.in_v[:n], weighed, ranked)
         if at:
             pair = order[at - 1]
             premise = _side(u, left[pair], behind.in_u[:n_behind])
@@ -167,16 +166,10 @@ def _fetch_cells(rows: Rows, row: int, cells: Array, weighed: bool, ranked: bool
 
 
 @device
-def _fetch_row(rows: Rows, row: int, weighed: bool, ranked: bool) -> None:
+def _fetch_columns(rows: Rows, row: int) -> None:
     start = np.int64(rows.indptr[row])
-    prefetch(rows.summary, row * rows.summary.shape[1])
     for cell in range(start, min(start + 384, rows.indptr[row + 1]), 16):
         prefetch(rows.indices, cell)
-        if weighed:
-            prefetch(rows.weights, cell)
-            prefetch(rows.weights, cell + 8)
-        if ranked:
-            prefetch(rows.ranks, 2 * cell)
 
 
 @device
