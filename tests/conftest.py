@@ -1,3 +1,4 @@
+import collections
 import json
 import os
 from typing import NamedTuple
@@ -53,6 +54,19 @@ def pets():
             "follow": {"move": 3, "bark": 1, "fur": 1, "wheel": 1},
         }
     )
+
+
+def pytest_terminal_summary(terminalreporter):
+    skipped = terminalreporter.stats.get("skipped", [])
+    if not skipped:
+        return
+    terminalreporter.section("skipped")
+    files = collections.defaultdict(collections.Counter)
+    for report in skipped:
+        files[report.longrepr[2].removeprefix("Skipped: ")][report.nodeid.partition("::")[0]] += 1
+    for reason, counts in files.items():
+        terminalreporter.line(f"{reason}: {', '.join(f'{n} in {file}' for file, n in counts.items())}")
+    terminalreporter.line("To add spaCy's English model and WordNet, run: .ci/english")
 
 
 def pytest_sessionfinish(session):

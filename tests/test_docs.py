@@ -11,7 +11,12 @@ import featurealg as fa
 
 ROOT = Path(__file__).parents[1]
 PAGES = {page.name: page.read_text(encoding="utf-8") for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
-NEEDS = {"answers.md": "en_core_web_sm", "clusters.md": "distributed"}
+NEEDS = {
+    "answers.md": "en_core_web_sm",
+    "sentences.md": "en_core_web_sm",
+    "README.md": "en_core_web_sm",
+    "clusters.md": "distributed",
+}
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 
