@@ -1,5 +1,6 @@
 """Write, damage, read: the same data comes back, or an error or a warning of ours, as far as the format can show it."""
 
+import itertools
 import json
 import warnings
 from collections.abc import Callable
@@ -12,12 +13,14 @@ from hypothesis import strategies as st
 import featurealg as fa
 from featurealg import qa
 from featurealg.formats.columns import read_columns
-from featurealg.formats.files import write_text
+from featurealg.formats.files import COMPRESSIONS, write_text
 from featurealg.formats.pairs import PairTable, read_pairs, write_pairs
 from featurealg.formats.tables import csv_table
 
 SPACE = fa.Space([[12345.678, 0, 2], [0, 0.5, 0], [1, 1e-9, 30]], ["dog", "café", "7"], ["x", "y", "z"])
 ROWS = [("dog", "a, b", 1), ('say "x"', "-ism", 0), ("null", "café", 1)]
+BLOCK = "<{0}>\nWho\tcame\nWP\tVBD\nSUB\tROOT\n2\t0\n-\t-\n</{0}>\n"
+TRECQA = f"<QApairs id='1'>\n{''.join(map(BLOCK.format, ['question', 'positive', 'negative']))}</QApairs>"
 
 
 class Format(NamedTuple):
@@ -74,11 +77,11 @@ TEXT = {
     "pairs.jsonl": Format(json_lines("sentence1", "sentence2", "label"), pair_rows),
     "questions.tsv": Format(saved(csv_table(["question", "sentence", "label"], ROWS, "\t")), question_rows),
     "questions.jsonl": Format(json_lines("question", "sentence", "label"), question_rows),
+    "questions.xml": Format(saved(TRECQA), question_rows),
     "long.csv": Format(saved(csv_table(["item", "tag", "weight"], ROWS)), long_rows),
 }
 SEALED = {"space.npz": Format(save_space, space_entries)} | {
-    name + compression: TEXT[name]
-    for name, compression in zip(TEXT, [".gz", ".bz2", ".xz", ".zst", ".zst", ".gz", ".xz", ".bz2", ".gz"], strict=True)
+    name + compression: TEXT[name] for name, compression in zip(TEXT, itertools.cycle(COMPRESSIONS))
 }
 
 
