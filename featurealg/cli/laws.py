@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import featurealg as fa
+from featurealg.cli.importing import import_object, names_object
 from featurealg.cli.options import JsonOption
 from featurealg.cli.output import print_json, progress_bar
 from featurealg.runtime.display import text_table
@@ -21,8 +22,12 @@ def laws(
     space: Annotated[
         Path | None, typer.Option(help="Draw vectors from this saved space's rows.", show_default="generated vectors")
     ] = None,
-    measure: Annotated[str | None, typer.Option(help="Instead, find which properties this measure has.")] = None,
-    operator: Annotated[str | None, typer.Option(help="Instead, find which laws this operator obeys.")] = None,
+    measure: Annotated[
+        str | None, typer.Option(help="Instead, find the properties of a measure: a name, or FILE.py:NAME.")
+    ] = None,
+    operator: Annotated[
+        str | None, typer.Option(help="Instead, find the laws of an operator: a name, or FILE.py:NAME.")
+    ] = None,
     seed: Annotated[int, typer.Option(min=0, help="The same seed draws the same cases.")] = 0,
     examples: Annotated[
         int | None,
@@ -49,8 +54,8 @@ def laws(
         try:
             report = check(
                 rows_of,
-                measure=measure,
-                operator=operator,
+                measure=_subject(measure),
+                operator=_subject(operator),
                 seed=seed,
                 examples=examples,
                 names=names or None,
@@ -67,6 +72,10 @@ def laws(
     else:
         print(report)
     raise typer.Exit(0 if report.ok else 1)
+
+
+def _subject(given: str | None) -> Any:
+    return import_object(given) if given and names_object(given) else given
 
 
 def _list(known: Iterable["Law"], as_json: bool) -> None:

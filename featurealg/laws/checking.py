@@ -4,6 +4,7 @@ import dataclasses
 import itertools
 import re
 from collections.abc import Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import hypothesis
@@ -117,6 +118,10 @@ def check(
             raise InputError(f"unknown law {name!r}.{did_you_mean(name, known)} {listed}")
 
     def run(name: str) -> Result:
+        if hypothesis.currently_in_test_context():
+            # Hypothesis keeps its state by thread, so this leaves the caller's own @given test alone.
+            with ThreadPoolExecutor(1) as apart:
+                return apart.submit(run, name).result()
         law = known[name]
         if law.refuted:
             return _refute(law)

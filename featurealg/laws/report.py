@@ -52,9 +52,10 @@ class Result:
         """Whether a true law held, or a refuted claim failed as stated."""
         return self.status in ("holds", "refuted")
 
-    def _witness(self) -> str:
+    def _witness(self, said_before: bool = False) -> str:
         if self.error:
-            return f"{describe(self.counterexample or {})} raises {printable(self.error)}"
+            error = f"{self.error.partition(':')[0]}, as above" if said_before else self.error
+            return f"{describe(self.counterexample or {})} raises {printable(error)}"
         gives = f" gives {' against '.join(map(_term, self.terms))}" if self.terms else ""
         return describe(self.counterexample or {}) + gives
 
@@ -118,7 +119,11 @@ class Report(Mapping[str, Result]):
     def __str__(self) -> str:
         rows = [(n, r.status, r.cases, r.antecedent, r.nontrivial, with_preconditions(r.law)) for n, r in self.items()]
         parts = [text_table(("law", "status", "cases", "antecedent", "non-trivial", "formula"), rows)]
-        failures = [f"  {name}: {r._witness()}" for name, r in self.items() if r.counterexample is not None]
+        failures, errors = [], set()
+        for name, result in self.items():
+            if result.counterexample is not None:
+                failures.append(f"  {name}: {result._witness(result.error in errors)}")
+                errors.add(result.error)
         parts += ["\n".join(["Counterexamples:", *failures])] if failures else []
         return "\n\n".join([*parts, self._summary()])
 

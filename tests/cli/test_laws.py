@@ -40,6 +40,13 @@ def test_an_operator_is_checked_by_name(run):
     assert (result["counterexample"], result["terms"]) == ({"u": [0], "v": [1]}, [[1]])
 
 
+def test_an_operator_is_read_from_a_file(run, tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    (tmp_path / "lawless.py").write_text("def first(u, v):\n    return u\n")
+    status, out, _ = run("laws", "unites", "--operator", f"{tmp_path / 'lawless.py'}:first")
+    assert status == 1 and "unites: u = (0), v = (1) gives (0)" in out
+
+
 def test_listing_names_every_law(run):
     assert [line.split()[0] for line in run("laws", "--list").out.splitlines()[1:]] == list(LAWS)
     assert [law["refuted"] for law in run("laws", "--list", "--json").json] == [law.refuted for law in LAWS.values()]

@@ -144,6 +144,11 @@ def test_an_operator_that_raises_is_reported():
     assert result.status == "broken" and result.error.startswith("NegativeWeightError: row 0, column 0 is -1")
 
 
+def test_an_error_is_spelled_out_once():
+    text = str(laws.check(operator=lambda u, v: 1 / 0, names=["unites", "intersects"]))
+    assert text.count("division by zero") == text.count("raises ZeroDivisionError, as above") == 1
+
+
 def test_a_law_does_not_pass_vacuously():
     report = laws.check(operator=lambda u, v: 0 * u, names=["lifts_inclusion"], examples=5)
     assert (report.ok, report["lifts_inclusion"].status, report.obeyed) == (False, "vacuous", [])

@@ -25,6 +25,12 @@ def test_a_law_runs_in_a_test_of_ones_own(name, data):
     assert law(*data.draw(law.cases()))
 
 
+@settings(max_examples=3, suppress_health_check=[])
+@given(st.integers(0, 9))
+def test_check_runs_there_too(seed):
+    assert laws.check(operator=greater, names=["unites", "intersects"], examples=10, seed=seed).broken == ["intersects"]
+
+
 @given(strategies.vectors(), strategies.vectors())
 def test_a_law_holds_where_its_antecedent_does_not(u, v):
     assert laws.LAWS["dominance_implies_inclusion"](u, v) and laws.LAWS["inclusion_gives_full_scores"](u=u, v=v)
