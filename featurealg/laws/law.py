@@ -2,7 +2,7 @@
 
 import inspect
 import pickle
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self, TypeAlias
 
@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from featurealg.algebra.space import Space
 from featurealg.laws.cases import Case, Cases, Source, filled, sources
 from featurealg.runtime.errors import InputError, LimitError, NumericalError
+from featurealg.runtime.functions import Table
 
 Claim: TypeAlias = Callable[..., object]
 #: Gives the values that a claim compares, to show beside a counterexample.
@@ -124,28 +125,16 @@ def _lost(*_: Any, **__: Any) -> Any:
     )
 
 
-class Named(Mapping[str, Any]):
-    """A read-only mapping that can be pickled, and compared though it holds arrays."""
-
-    def __init__(self, items: Mapping[str, Any]) -> None:
-        self._items = dict(items)
-
-    def __getitem__(self, name: str) -> Any:
-        return self._items[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._items)
-
-    def __len__(self) -> int:
-        return len(self._items)
+class Named(Table[Any]):
+    """A table that can be compared though it holds arrays."""
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Mapping):
             return NotImplemented
         return self.keys() == other.keys() and all(_equal(value, other[name]) for name, value in self.items())
 
-    def __repr__(self) -> str:
-        return repr(self._items)
+    def __ne__(self, other: object) -> bool:
+        return not self == other
 
 
 def _equal(a: Any, b: Any) -> bool:
