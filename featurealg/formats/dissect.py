@@ -105,17 +105,18 @@ def _tables(path: PathLike) -> Iterator[tuple[Any, Any, Array]]:
 
 
 def _table(path: PathLike, blocks: list[tuple[int, bytes]]) -> tuple[Any, Any, Array]:
-    with suppress(ValueError):
-        return _parsed((block for _, block in blocks), r"\s+")
+    texts = [block for _, block in blocks]
+    # pandas is faster with one kind of separator.
+    for separator in [r"\s+"] if any(b" " in text for text in texts) else ["\t", r"\s+"]:
+        with suppress(ValueError):
+            return _parsed(texts, separator)
 
     def lines() -> Iterator[tuple[int, bytes]]:
         return itertools.chain.from_iterable(itertools.starmap(filled_lines, blocks))
 
     if tabbed := all(b"\t" in line for _, line in lines()):  # Then labels may hold spaces.
         with suppress(ValueError):
-            table = _parsed((b"\n".join(map(bytes.strip, block.split(b"\n"))) for _, block in blocks), "\t")
-            if all(map(str.strip, table[1].categories.tolist())):
-                return table
+            return _parsed((b"\n".join(map(bytes.strip, text.split(b"\n"))) for text in texts), "\t")
     # pandas does not say which line it could not read.
     for number, line in lines():
         fields = re.split(rb"[ \t]*\t[ \t]*" if tabbed else rb"[ \t]+", line)
@@ -140,6 +141,8 @@ def _parsed(texts: Iterable[bytes], separator: str) -> tuple[Any, Any, Array]:
         low_memory=False,
         **_EXACT,
     )
+    if not all(all(map(str.strip, table[at].cat.categories.tolist(), itertools.repeat(" "))) for at in (0, 1)):
+        raise ValueError("a label is blank")
     return table[0].array[1:], table[1].array[1:], table[2].to_numpy()[1:]
 
 

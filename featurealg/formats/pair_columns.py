@@ -143,8 +143,12 @@ def warn_of_unused(table: Table, columns: Mapping[str, int]) -> None:
     for at in sorted(set(range(table.width)) - used):
         name = table.header.cells[at].strip() if table.header else ""
         values = [cell for _, cells in table.head for cell in cells[at : at + 1] if cell.strip()]
-        # SNLI has each annotator's label beside the gold one.
-        if not values or (labeled and re.fullmatch(r"label\d|annotatorlabels", plain_name(name))):
+        # HyperLex and SNLI have each annotator's judgment beside the gold one.
+        if (
+            not values
+            or name.endswith("..")
+            or (labeled and re.fullmatch(r"label\d|annotatorlabels", plain_name(name)))
+        ):
             continue
         if all(map(_is_label, values)) or re.search("label|gold", name.lower()):
             remedy = "The labels come from another." if labeled else "If it holds them, name it label."

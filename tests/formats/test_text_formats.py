@@ -181,6 +181,7 @@ def test_jsonl_is_written_plainly(tmp_path):
         ("sm", "a x\nb y\n", "line 1 .*got 2"),
         ("sm", "a x 1\nred car\ty\t2\n", "line 2 .*got 4.*cannot hold spaces"),
         ("sm", "a x 1 2\nb y 3 4\n", "line 1 .*got 4"),
+        ("sm", "a\tx\t1\nb\t\t2\n", "line 2 .*got 2"),
         ("sm", "a,x,1\n", "line 1 .*got 1"),
         ("sm", "a x 1\n\nb y 2,5\n", "line 3 .*decimal point"),
         ("sm", "word feature weight\na x 1\n", "line 1 .*no header"),
