@@ -1,14 +1,13 @@
 """Clauses, the arguments that verbs were seen with, from a table or from parsed text."""
 
-import csv
-import itertools
 import math
 import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from featurealg.formats.files import PathLike, existing, numbered_lines, open_text, split_suffix
+from featurealg.formats.delimited import Cells, Table, filled, open_table
+from featurealg.formats.files import PathLike, existing, split_suffix
 from featurealg.runtime.errors import FormatError
 
 _COLUMNS = ("subject", "verb", "object", "count")
@@ -16,10 +15,7 @@ _LAYOUT = (
     "A clause table has the columns subject, verb, object and count, with an empty cell for a missing argument; "
     "parsed text goes in a file named .conllu."
 )
-#: The layout is worked out from this many lines that are not blank.
-_HEAD_LINES = 20
 _GROUPED = re.compile(r"[1-9]\d{0,2}\.\d{3}")
-_Row = tuple[int, list[str]]
 
 
 class Clause(NamedTuple):
@@ -71,104 +67,77 @@ def read_clauses(path: PathLike, *, adjectives: bool = False, lemmas: bool = Tru
         counts.update(Counter(parsed_clauses(path, adjectives, lemmas)))
         remedy = f"It needs dependency labels such as {'amod' if adjectives else 'nsubj and obj'} on tagged words."
     else:
-        for words, count in _table_clauses(path):
-            counts[words] = counts.get(words, 0) + count
+        with open_table(path, _is_header, lambda cells: len(cells) > 2 and 1 in filled(cells)) as table:
+            for words, count in _table_clauses(table):
+                counts[words] = counts.get(words, 0) + count
         remedy = _LAYOUT
     if not counts:
         raise FormatError(f"{path} holds no clauses. {remedy}")
     return [Clause(*words, count) for words, count in counts.items()]
 
 
-def _table_clauses(path: PathLike) -> Iterator[tuple[tuple[str, str, str], float]]:
-    rows = _rows(path)
-    head = list(itertools.islice(rows, _HEAD_LINES))
-    names, start = _layout(head, path)
+def _table_clauses(table: Table) -> Iterator[tuple[tuple[str, str, str], float]]:
+    names = _names(table)
+    table.width = len(names)
     # A column that is absent is read from a cell added to each row.
     subject, verb, object_, count = (names.index(name) if name in names else -1 for name in _COLUMNS)
     ambiguous, has_decimals = None, False
-    for number, cells in itertools.chain(head[start:], rows):
-        if len(cells) < len(names) or any(cells[len(names) :]):
-            raise FormatError(f"{path}, line {number} has {len(cells)} cells, not {len(names)}. {_LAYOUT}")
+    for line, row in table.rows():
+        cells = [*map(str.strip, row), ""]
         if not cells[verb]:
-            raise FormatError(f"{path}, line {number} has no verb. Remove it if it is a title or a total. {_LAYOUT}")
-        if cells[verb].lower() == "verb" and _is_header(cells):  # Files joined end to end repeat it.
+            raise table.fault(line, f"the row has no verb. Remove it if it is a title or a total. {_LAYOUT}")
+        if cells[verb].lower() == "verb" and _is_header(cells):  # Files that were joined may spell it differently.
             continue
-        cells.append("")
         if "." in cells[count]:
             if _GROUPED.fullmatch(cells[count]):
-                ambiguous = ambiguous or (number, cells[count])
+                ambiguous = ambiguous or (line, cells[count])
             else:
                 has_decimals = True
-        yield (cells[subject], cells[verb], cells[object_]), 1 if count < 0 else _count(cells[count], path, number)
+        yield (cells[subject], cells[verb], cells[object_]), 1 if count < 0 else _count(table, line, cells[count])
     if ambiguous and not has_decimals:
-        number, text = ambiguous
-        raise FormatError(
-            f"{path}, line {number}: the point in the count {text!r} could mark thousands or decimals. "
-            f"Write {text.replace('.', '')} or {text}0."
+        line, text = ambiguous
+        raise table.fault(
+            line,
+            f"the point in the count {text!r} could mark thousands or decimals. "
+            f"Write {text.replace('.', '')} or {text}0.",
         )
 
 
-def _layout(head: list[_Row], path: PathLike) -> tuple[list[str], int]:
-    """Return the names of the columns, and how many rows come before the first clause."""
-    for at, (number, cells) in enumerate(head):
-        if _is_header(cells):
-            names = [cell.lower() for cell in _trimmed(cells)]
-            _check_header(names, f"{path}, line {number}")
-            titles = [row for _, row in head[:at] if not _could_be_clause(row, names)]
-            if len(titles) < at:
-                raise FormatError(f"{path}, line {number} is a header, with clauses above it. Move it to the top.")
-            return names, at + 1
-    if head and (len(head[0][1]) < 3 or len(_trimmed(head[0][1])) > 4):
-        raise FormatError(f"{path}, line {head[0][0]} is neither a header nor a clause. {_LAYOUT}")
-    return list(_COLUMNS if any(len(_trimmed(cells)) == 4 for _, cells in head) else _COLUMNS[:3]), 0
-
-
-def _trimmed(cells: list[str]) -> list[str]:
-    return cells[: max(at for at, cell in enumerate(cells) if cell) + 1]
-
-
-def _is_header(cells: list[str]) -> bool:
-    names = {cell.lower() for cell in cells}
+def _is_header(cells: Cells, _below: object = None) -> bool:
+    names = {cell.strip().lower() for cell in cells}
     return "verb" in names and not names.isdisjoint(("subject", "object", "count"))
 
 
-def _could_be_clause(cells: list[str], names: list[str]) -> bool:
-    named = dict(zip(names, cells, strict=False))
+def _names(table: Table) -> list[str]:
+    """Return the names of the columns."""
+    if table.header is None:
+        for line, cells in table.head[:1]:
+            if len(cells) < 3 or filled(cells)[-1] > 3:
+                raise table.fault(line, f"this is neither a header nor a clause. {_LAYOUT}")
+        return list(_COLUMNS[: 4 if table.width > 3 else 3])
+    line, cells = table.header
+    names = [cell.strip().lower() for cell in cells[: filled(cells)[-1] + 1]]
+    for name in _COLUMNS:
+        if names.count(name) > 1:
+            raise table.fault(line, f"two columns are named {name}. Keep one.")
+    missing, others = [name for name in _COLUMNS if name not in names], set(names) - {*_COLUMNS, ""}
+    if missing and others:  # It may be the missing one under another name, so leaving it out could lose data.
+        raise table.fault(line, f"there is a column {min(others)!r} but none named {missing[0]}. {_LAYOUT}")
+    if any(_could_be_clause(title.cells, names) for title in table.titles):
+        raise table.fault(line, "this is a header, with clauses above it. Move it to the top.")
+    return names
+
+
+def _could_be_clause(cells: Cells, names: list[str]) -> bool:
+    named = dict(zip(names, map(str.strip, cells), strict=False))
     return len(cells) >= len(names) and bool(named["verb"]) and named.get("count", "1")[:1].isdigit()
 
 
-def _check_header(names: list[str], place: str) -> None:
-    for name in _COLUMNS:
-        if names.count(name) > 1:
-            raise FormatError(f"{place}: two columns are named {name}. Keep one.")
-    missing, others = [name for name in _COLUMNS if name not in names], set(names) - {*_COLUMNS, ""}
-    if missing and others:  # It may be the missing one under another name, so leaving it out could lose data.
-        raise FormatError(f"{place}: there is a column {min(others)!r} but none named {missing[0]}. {_LAYOUT}")
-
-
-def _rows(path: PathLike) -> Iterator[_Row]:
-    """Yield the line number and cells of each row that is not blank."""
-    with open_text(path) as stream:
-        lines = ((number, line) for number, line in numbered_lines(stream, path) if line.strip())
-        head = list(itertools.islice(lines, _HEAD_LINES))
-        delimiter = max("\t;,", key="".join(line for _, line in head).count)
-        for number, line in itertools.chain(head, lines):
-            try:
-                cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True, strict=True))
-            except csv.Error as error:
-                raise FormatError(
-                    f'{path}, line {number}: {error}. Quote a cell whole, on one line, with "" for a quotation mark.'
-                ) from None
-            cells = [cell.strip() for cell in cells]
-            if any(cells):
-                yield number, cells
-
-
-def _count(text: str, path: PathLike, line: int) -> float:
+def _count(table: Table, line: int, text: str) -> float:
     try:
         count = float(text)
     except ValueError:
         count = math.nan
     if not 0 <= count < math.inf:
-        raise FormatError(f"{path}, line {line}: the count is {text!r}. Write a plain number from 0 up, as in 1200.")
+        raise table.fault(line, f"the count is {text!r}. Write a plain number from 0 up, as in 1200.")
     return int(count) if count.is_integer() else count

@@ -199,7 +199,7 @@ class Table:
 
     def _without_titles(self, rows: list[Row], is_row: Callable[[Cells], bool]) -> list[Row]:
         def is_title(row: Row) -> bool:
-            return len(filled(row.cells)) < 2 or (row.cells[0].startswith("# ") and not is_row(row.cells))
+            return (len(filled(row.cells)) < 2 or row.cells[0].startswith("# ")) and not is_row(row.cells)
 
         titles = list(itertools.takewhile(is_title, rows))
         if len(titles) == len(rows):

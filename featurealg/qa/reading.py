@@ -60,7 +60,7 @@ def read(path: PathLike) -> list[Question]:
         elif is_json(first):
             questions = _read_json_lines(list(lines_of(blocks)), name)
         else:
-            questions = _read_table(Table(name, blocks, _is_header, lambda cells: "\t" not in "".join(cells)))
+            questions = _read_table(Table(name, blocks, _is_header, _is_row))
     if not questions:
         raise FormatError(f"{name}, line 1: the file ends without a question. Add one.")
     return questions
@@ -114,6 +114,10 @@ def _gather(pairs: Iterable[_Pair]) -> list[Question]:
 
 def _is_header(cells: list[str], _: object) -> bool:
     return {"question", "text"} <= _columns(cells).keys()
+
+
+def _is_row(cells: list[str]) -> bool:
+    return len(filled(cells)) > 1 and "\t" not in "".join(cells)
 
 
 def _read_table(table: Table) -> list[Question]:

@@ -47,6 +47,10 @@ def test_another_count_shows_that_a_point_is_decimal(read):
     assert [clause.count for clause in read("dog,bark,,1.250\ncat,purr,,0.500\n")] == [1.25, 0.5]
 
 
+def test_a_verb_alone_in_the_first_row_is_no_title(read):
+    assert read(",rain,\ndog,bark,\n") == [("", "rain", "", 1), ("dog", "bark", "", 1)]
+
+
 def test_a_table_may_be_compressed_and_lack_a_column(read):
     assert read("subject\tverb\ndog\tbark\n", "clauses.tsv.gz") == [("dog", "bark", "", 1)]
 
@@ -54,17 +58,18 @@ def test_a_table_may_be_compressed_and_lack_a_column(read):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (TABLE + "dog,chase\n", "line 6 has 2 cells, not 4"),
-        (TABLE + "dog,,cat,1\n", "line 6 has no verb"),
+        (TABLE + "dog,chase\n", "line 6: .*has 2 cells, not 4"),
+        (TABLE + "dog,,cat,1\n", "line 6: the row has no verb"),
         (TABLE + "dog,chase,cat,-1\n", "line 6: the count is '-1'"),
         (TABLE + "dog,chase,cat,many\n", "line 6: the count is 'many'"),
-        (TABLE + '"dog,chase,cat,1\n' + ROWS, "line 6: .*Quote"),
+        (TABLE + '"dog,chase,cat,1\n' + ROWS, "line 6: .*Close the quote"),
         (TABLE.replace("count", "freq"), "line 1: there is a column 'freq' but none named count"),
         (TABLE.replace("object", "verb"), "two columns are named verb"),
-        ("dog chase cat 1\n", "line 1 is neither a header nor a clause"),
-        (ROWS + TABLE, "line 5 is a header, with clauses above it"),
+        ("dog chase cat 1\n", "line 1: this is neither a header nor a clause"),
+        (ROWS + TABLE, "line 1: this could be a title or a row, as the header is on line 5"),
+        ("dog,bark,,1\n" + TABLE, "line 2: this is a header, with clauses above it"),
         ("dog,chase,cat,\n" + ROWS, "line 1: the count is ''"),
-        (ROWS + "dog,chase,cat,1,200\n", "line 5 has 5 cells, not 4"),
+        (ROWS + "dog,chase,cat,1,200\n", "line 5: the row has 5 cells, not 4"),
         (TABLE + "dog,chase,cat,1.200\n", "line 6: .*thousands or decimals. Write 1200 or 1.2000"),
         ("", "holds no clauses"),
     ],

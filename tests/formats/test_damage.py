@@ -78,6 +78,7 @@ TEXT = {
     "questions.tsv": Format(saved(csv_table(["question", "sentence", "label"], ROWS, "\t")), question_rows),
     "questions.jsonl": Format(json_lines("question", "sentence", "label"), question_rows),
     "questions.xml": Format(saved(TRECQA), question_rows),
+    "clauses.tsv": Format(saved("subject\tverb\tobject\tcount\ndog\tbark\t\t12\n\teat\tfig\t3"), fa.read_clauses),
     "long.csv": Format(saved(csv_table(["item", "tag", "weight"], ROWS)), long_rows),
 }
 SEALED = {"space.npz": Format(save_space, space_entries)} | {
