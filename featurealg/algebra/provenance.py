@@ -31,8 +31,8 @@ class Recipe:
         What has been done since counting, such as `("ppmi",)`.
     contexts : str
         What a counted space's features are: "window", "patterns" or "dependency". Only the first has a `window`.
-    patterns : tuple of str
-        The templates of the patterns that were counted.
+    patterns : tuple of (str, float)
+        The template and weight of each pattern that was counted.
     spelling : int
         The edition of the rules that turn text into labels. A space is always read by the rules that counted it.
     respelled : tuple of (str, str)
@@ -45,9 +45,12 @@ class Recipe:
     min_count: int | None = None
     steps: tuple[str, ...] = ()
     contexts: str = "window"
-    patterns: tuple[str, ...] = ()
+    patterns: tuple[tuple[str, float], ...] = field(default=(), repr=False)
     spelling: int = SPELLING
     respelled: tuple[tuple[str, str], ...] = field(default=(), repr=False)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(_completed(state))
 
 
 #: What a stored recipe means by leaving these out. They lie beside it in a header, where any release passes over them.
@@ -62,11 +65,16 @@ def recipe_header(recipe: Recipe) -> dict[str, Any]:
 
 def read_recipe(header: Mapping[str, Any]) -> Recipe:
     """Return the recipe that `recipe_header` stored."""
-    stated = {**_UNSTATED, **header["recipe"], **header.get("counting", {})}
-    if stated["tokenizer"] is None and "counting" not in header:
-        del stated["spelling"]  # No text was read.
-    stated |= {name: tuple(stated[name]) for name in ("steps", "patterns")}
-    return Recipe(**stated | {"respelled": tuple((old, new) for old, new in stated["respelled"])})
+    stated = _completed({**header["recipe"], **header.get("counting", {})})
+    for name in ("patterns", "respelled"):
+        stated[name] = tuple((first, second) for first, second in stated[name])
+    stated["steps"] = tuple(stated["steps"])
+    return Recipe(**stated)
+
+
+def _completed(stated: dict[str, Any]) -> dict[str, Any]:
+    no_text_was_read = {} if stated["tokenizer"] else {"spelling": SPELLING}
+    return _UNSTATED | no_text_was_read | stated
 
 
 @dataclass(frozen=True, eq=False)

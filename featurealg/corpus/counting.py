@@ -18,7 +18,8 @@ from featurealg.algebra.statistics import count_statistics
 from featurealg.corpus.accumulator import Tally, accumulate, add_counts
 from featurealg.corpus.contexts import Contexts, Survey
 from featurealg.corpus.lemmas import Spelling
-from featurealg.corpus.patterns import PATTERNS, Pattern, Patterns, as_patterns
+from featurealg.corpus.patterns import Patterns
+from featurealg.corpus.templates import PATTERNS, Pattern, as_patterns
 from featurealg.corpus.reading import corpus_files, half_of
 from featurealg.corpus.transcript import Transcript
 from featurealg.corpus.windows import Windows

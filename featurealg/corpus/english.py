@@ -1,6 +1,7 @@
 """The role that each English word can have in a noun phrase, guessed without a tagger."""
 
 import re
+from collections import Counter
 from enum import IntEnum
 
 
@@ -53,30 +54,43 @@ _KIND_NOUNS = frozenset(
     "example examples style styles subspecies piece pieces".split()
 )
 _IRREGULAR_PLURALS = frozenset("people men women children feet teeth mice geese cattle bacteria fungi media".split())
-_IRREGULAR_VERBS = frozenset(
-    "made found known born built held grown written taken given seen sold kept worn shown drawn spoken sung led "
-    "won began came took gave went got grew brought eaten very more less quite".split()
+#: Participles, adverbs and adjectives that follow a noun, as in "a fish native to Asia".
+_AFTER_NOUNS = frozenset(
+    "made found known born built held grown written taken given seen sold kept worn shown drawn spoken sung led won "
+    "began came took gave went got grew brought eaten ate very more less quite well native similar able capable "
+    "famous common due close responsible popular".split()
+)
+#: A small corpus cannot show that these are verbs.
+_PLAIN_VERBS = frozenset(
+    "live eat swim grow make give take get come see know find keep bring begin appear occur exist contain provide "
+    "produce require allow tend seem remain depend belong consist prefer thrive feed sing sleep bloom breathe sit "
+    "speak write read say tell think want need help".split()
 )
 _PLURAL = re.compile(r"..+[^su'i]s")
 _VERB = re.compile(r"..+[^e]ed|...+ly|.*n't")
 _GERUND = re.compile(r".*[aeiouy].*ing")
-_ADJECTIVE = re.compile(r".*\d.*|.*'s|...+(?:ous|ful|less|ical|[ai]ble)")
+_ADJECTIVE = re.compile(r".*\d.*|...+(?:ous|ful|less|ical|[ai]ble)")
 #: A noun stands alone between the start and the end of a phrase, as in "the salmon is", in about this share of its uses.
 _NOUN_SHARE = 0.04
 #: So many uses weigh as much as a word's ending does.
 _PRIOR_USES = 20
 
 
+def is_english(frequency: Counter[str]) -> bool:
+    """Function words are nearly half of English prose, and few of them are words of another language."""
+    return 10 * sum(frequency[word] for word in FUNCTION_WORDS) >= frequency.total()
+
+
 def role_of(token: str, uses: int, alone: int) -> Role:
-    """Return the role of a word that was a whole noun phrase in `alone` of its `uses`, with or without capitals."""
+    """Return the role of a word that was a whole noun phrase in `alone` of its `uses`."""
     word = token.lower()
     if word in FUNCTION_WORDS:
         return FUNCTION_WORDS[word]
     if word in _KIND_NOUNS:
         return Role.KIND
-    if word in _IRREGULAR_VERBS:
+    if word in _AFTER_NOUNS:
         return Role.VERB
-    verb, adjective = _VERB.fullmatch(word), _ADJECTIVE.fullmatch(word)
+    verb, adjective = word.removesuffix("s") in _PLAIN_VERBS or _VERB.fullmatch(word), _ADJECTIVE.fullmatch(word)
     prior = 0 if verb or adjective else 2 * _NOUN_SHARE
     if word[0].isdigit() or word.endswith("'s"):
         return Role.ADJECTIVE

@@ -25,15 +25,20 @@ class Slot(NamedTuple):
     subject: bool
 
 
-def read_heads(roles: Array, places: Array, slot: Slot) -> tuple[Array, Array, Array]:
-    """Read the list of phrases at each place.
+class Lists(NamedTuple):
+    """The phrases in one slot of each match: match m has `heads[starts[m]:starts[m + 1]]`."""
 
-    Returns where each list's heads start, the heads' places, and the place of the first token past each list.
-    """
+    starts: Array
+    heads: Array  # Places in the stream.
+    edges: Array  # The place of the first token beyond each list.
+
+
+def read_lists(roles: Array, places: Array, slot: Slot) -> Lists:
+    """Read the list of phrases at each place."""
     starts, edges = np.zeros(len(places) + 1, np.int64), np.empty(len(places), np.int64)
     heads = np.empty(len(places) * slot.most, np.int64)
     _read_lists(roles, places, slot, starts, heads, edges)
-    return starts, heads[: starts[-1]], edges
+    return Lists(starts, heads[: starts[-1]], edges)
 
 
 @kernel

@@ -1,9 +1,9 @@
-"""Patterns that name a word's kind, such as "Y such as X" (Hearst 1992), as a source of contexts."""
+"""Patterns such as "Y such as X" as a source of contexts: a word's features are its kinds."""
 
 import itertools
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -14,69 +14,28 @@ from featurealg.algebra.canonical import Matrix, keep_cells, per_cell
 from featurealg.algebra.labels import Names
 from featurealg.corpus.accumulator import Tally, accumulate, add_counts
 from featurealg.corpus.contexts import Contexts, Survey
-from featurealg.corpus.english import FUNCTION_WORDS, Role, role_of
-from featurealg.corpus.noun_phrases import LONGEST_LIST, Slot, read_heads
+from featurealg.corpus.english import FUNCTION_WORDS, Role, is_english, role_of
+from featurealg.corpus.noun_phrases import LONGEST_LIST, REACH, Lists, Slot, read_lists
 from featurealg.corpus.reading import running_text
 from featurealg.corpus.sequences import SequenceFinder
 from featurealg.corpus.splitting import fold_case, is_word, split_lines_with_marks
+from featurealg.corpus.templates import Form, Pattern, Side, Wordings, form_of
 from featurealg.corpus.transcript import Transcript
 from featurealg.formats.files import PathLike
 from featurealg.runtime.blocks import Array, Progress
 from featurealg.runtime.errors import FeatureAlgWarning
 
-Wordings = list[tuple[str, ...]]
+#: Weights are multiples of this, so that their sums are exact in any order.
+_GRAIN = 2.0**-24
 
 
-class _Parts(NamedTuple):
-    before: Wordings
-    left: Slot
-    cue: Wordings
-    right: Slot
-    after: Wordings
-    narrower_first: bool
+class _Reading(NamedTuple):
+    """What matching needs to know of a token or, as arrays, of every code."""
 
-
-@dataclass(frozen=True)
-class Pattern:
-    template: str
-
-    def parts(self) -> _Parts:
-        items = self.template.split()
-        first, second = [at for at, item in enumerate(items) if item.lstrip("^").removesuffix("s") in ("X", "Y")]
-
-        def slot(item: str, step: int) -> Slot:
-            one = item.startswith("^") or ("Y" in item and step < 0)
-            return Slot(step, 1 if one else LONGEST_LIST, item.endswith("s"), item.startswith("^"))
-
-        before, cue, after = map(_wordings, (items[:first], items[first + 1 : second], items[second + 1 :]))
-        return _Parts(before, slot(items[first], -1), cue, slot(items[second], 1), after, "X" in items[first])
-
-
-def _wordings(items: Sequence[str]) -> Wordings:
-    choices = [[*fold_case(item).removesuffix("?").split("|"), *[""] * item.endswith("?")] for item in items]
-    return list(dict.fromkeys(tuple(filter(None, words)) for words in itertools.product(*choices)))
-
-
-PATTERNS = tuple(
-    map(
-        Pattern,
-        [
-            "Y ,|(? such as X",
-            "such Ys as X",
-            "X ,? and|or many|some|several|various|most|all|any? other Y",
-            "Ys ,|(? including|especially|particularly|notably X",
-            "Ys ,|(? like X",
-            "Ys include X",
-            "^X is|was also|now? a|an Y",
-            "^X are Ys",
-            "^X is|was one of the Ys",
-        ],
-    )
-)
-
-
-def as_patterns(given: Iterable[Pattern | str]) -> tuple[Pattern, ...]:
-    return tuple(pattern if isinstance(pattern, Pattern) else Pattern(pattern) for pattern in given)
+    row: Any  # -1 if it has none.
+    role: Any
+    cue: Any  # Its number among the templates' words, or 0.
+    in_title: Any  # It has a capital that it usually lacks.
 
 
 @dataclass(frozen=True)
@@ -86,106 +45,124 @@ class Patterns(Contexts):
     patterns: tuple[Pattern, ...]
 
     def remembered(self) -> dict[str, Any]:
-        return {"contexts": "patterns", "patterns": tuple(pattern.template for pattern in self.patterns)}
+        return {"contexts": "patterns", "patterns": tuple((p.template, float(p.weight)) for p in self.patterns)}
 
     def transcript(self, files: Sequence[PathLike]) -> Transcript:
         return Transcript(files, running_text, split_lines_with_marks)
 
     def survey(self, transcript: Transcript, threads: int, progress: Progress | None) -> Survey:
-        tokens = transcript.record(threads, progress)
-        survey = Survey.of({token: n for token, n in tokens.items() if is_word(token)}, self.spelling.label)
-        known = [FUNCTION_WORDS.get(t.lower(), Role.NOUN if t in survey.labels else Role.OTHER) for t in tokens]
-        codes = dict(zip(tokens, itertools.count()))
-        tally = _LoneWords(codes, -1, (1, len(tokens)), 2, np.array([*known, Role.END], np.int8))
-        alone = accumulate(transcript, tally, threads).toarray()[0].tolist()
-        survey.notes = {"uses": Counter(tokens), "alone": Counter({t: n for t, n in zip(tokens, alone) if n})}
+        uses = transcript.record(threads, progress)
+        survey = Survey.of({token: times for token, times in uses.items() if is_word(token)}, self.spelling.label)
+        roles = [FUNCTION_WORDS.get(t.lower(), Role.NOUN if t in survey.labels else Role.OTHER) for t in uses]
+        codes = dict(zip(uses, itertools.count()))
+        lone = _LoneWords(codes, -1, (1, len(uses)), 2, np.array([*roles, Role.END], np.int8))
+        alone = dict(zip(uses, accumulate(transcript, lone, threads).toarray()[0].tolist(), strict=True))
+        survey.notes = {"uses": Counter(uses), "alone": +Counter(alone)}
         return survey
 
     def tally(self, survey: Survey, words: Names) -> Tally:
-        parts = [pattern.parts() for pattern in self.patterns]
-        fixed = (word for part in parts for wording in (*part.before, *part.cue, *part.after) for word in wording)
-        numbers = {word: number for number, word in enumerate(dict.fromkeys(fixed), 1)}
+        forms = [(form_of(pattern), pattern.weight) for pattern in self.patterns]
+        fixed = (word for form, _ in forms for wording in (*form.before, *form.cue, *form.after) for word in wording)
+        cues = {word: number for number, word in enumerate(dict.fromkeys(fixed), 1)}
         uses, alone, rows = survey.notes["uses"], survey.notes["alone"], survey.rows(words)
-        readings: dict[tuple[int, int, int], int] = {}
+        english = self.spelling.language == "en" if self.spelling.language else is_english(survey.frequency)
+        readings: dict[tuple[int, int, int, bool], int] = {}
         codes = {}
         for token, times in uses.items():
-            lower = token.lower()
-            if token in survey.labels:
-                # A capital that only opens a sentence makes no name.
-                spelled = lower if uses[lower] >= times else token
-                role = role_of(spelled, uses[spelled], alone[spelled])
-            else:
+            lower = fold_case(token)
+            usual = lower if uses.get(lower, 0) >= times else token
+            if token not in survey.labels:
                 role = FUNCTION_WORDS.get(token, Role.OTHER)
-            codes[token] = readings.setdefault((rows.get(token, -1), role, numbers.get(lower, 0)), len(readings))
-        row, role, number = np.array([*readings, (-1, Role.END, -1)], np.int32).T.copy()
-        return _Matches(codes, -1, (len(words), len(words)), 4096, parts, numbers, row, role.astype(np.int8), number)
+            else:  # A plural is a whole phrase, whatever its neighbors are.
+                role = role_of(usual, uses[usual], alone.get(usual, 0)) if english else Role.PLURAL
+            codes[token] = readings.setdefault(
+                (rows.get(token, -1), role, cues.get(lower, 0), usual != token), len(readings)
+            )
+        row, role_by_code, cue, in_title = np.array([*readings, (-1, Role.END, -1, False)], np.int32).T.copy()
+        by_code = _Reading(row, role_by_code.astype(np.int8), cue, in_title.astype(bool))
+        return _Matches(codes, -1, (len(words), len(words)), 2 * REACH + 100, forms, cues, by_code)
 
 
 @dataclass
 class _LoneWords(Tally):
-    """How often each token is all that there is of a noun phrase, which is how nouns are told from other words."""
+    """How often each token is all that there is of a noun phrase, which tells nouns from other words."""
 
     roles: Array
 
     def count(self, codes: Array) -> Matrix:
         roles = self.roles[codes]
-        opens = (roles >= Role.DETERMINER) & (roles <= Role.OF)
-        closes = (roles < Role.HYPHEN) & (roles != Role.DETERMINER)
-        alone = codes[1:-1][opens[:-2] & closes[2:] & (roles[1:-1] == Role.NOUN)]
+        opens = (roles >= Role.DETERMINER.value) & (roles <= Role.OF.value)
+        closes = (roles < Role.HYPHEN.value) & (roles != Role.DETERMINER.value)
+        alone = codes[1:-1][opens[:-2] & closes[2:] & (roles[1:-1] == Role.NOUN.value)]
         return sparse.csr_array(np.bincount(alone, minlength=self.shape[1])[None].astype(np.float64))
 
 
 @dataclass
 class _Matches(Tally):
-    patterns: list[_Parts]
-    numbers: dict[str, int]  # Of the words in the templates.
-    rows: Array  # These three are by code.
-    roles: Array
-    cues: Array
-
-    def matches(self, codes):
-        roles, cues = self.roles[codes], self.cues[codes]
-        wordings = list(dict.fromkeys(wording for pattern in self.patterns for wording in pattern.cue))
-        finder = SequenceFinder(
-            [[self.numbers[word] for word in wording] for wording in wordings], len(self.numbers) + 1
-        )
-        found = list(finder.occurrences(cues))
-        if not found:
-            return
-        places, which = map(np.concatenate, zip(*found))
-        lengths = np.array(list(map(len, wordings)))
-        for pattern in self.patterns:
-            own = np.array([wording in pattern.cue for wording in wordings])[which]
-            left = read_heads(roles, places[own] - 1, pattern.left)
-            right = read_heads(roles, places[own] + lengths[which[own]], pattern.right)
-            whole = self._follows(cues, left[2], pattern.before, -1) & self._follows(cues, right[2], pattern.after, 1)
-            yield pattern, left, right, whole
+    forms: list[tuple[Form, float]]
+    cues: dict[str, int]
+    by_code: _Reading
 
     def count(self, codes: Array) -> Matrix:
-        codes = np.append(-1, codes)
+        codes = np.concatenate([[-1], codes], dtype=np.int32)
+        roles, cues = self.by_code.role[codes], self.by_code.cue[codes]
+        wordings = list(dict.fromkeys(wording for form, _ in self.forms for wording in form.cue))
+        finder = SequenceFinder([[self.cues[word] for word in wording] for wording in wordings], len(self.cues) + 1)
+        found = list(finder.occurrences(cues))
         total: Matrix = sparse.csr_array(self.shape)
-        for pattern, left, right, whole in self.matches(codes):
-            sides = []
-            for starts, heads, _ in (left, right):
-                rows = self.rows[codes[heads]]
-                kept = (rows >= 0) & np.repeat(whole, np.diff(starts))
-                sides.append(
-                    sparse.csr_array((kept * 1.0, np.maximum(rows, 0), starts), shape=(len(whole), self.shape[0]))
-                )
-            narrower, broader = sides if pattern.narrower_first else sides[::-1]
-            total = add_counts(total, sparse.csr_array(narrower.T @ broader))
+        if not found:
+            return total
+        starts, which = (np.concatenate(part) for part in zip(*found, strict=True))
+        stops = starts + np.array(list(map(len, wordings)))[which]
+        for form, weight in self.forms:
+            own = np.flatnonzero(np.array(list(map(set(form.cue).__contains__, wordings)))[which])
+            left = read_lists(roles, starts[own] - 1, _slot(form.left, -1))
+            kept = (np.diff(left.starts) > 0) & self._bounded(cues, left.edges, form.before, -1)
+            right = read_lists(roles, stops[own[kept]], _slot(form.right, 1))
+            first = self._weighed(codes, roles, left, form.left)[kept]
+            second = self._weighed(codes, roles, right, form.right)
+            second.data *= per_cell(second, self._bounded(cues, right.edges, form.after, 1))
+            pairs = sparse.csr_array(first.T @ second if form.left.narrower else second.T @ first)
+            total = add_counts(total, pairs * (round(weight / _GRAIN) * _GRAIN))
         return total
 
-    def _follows(self, cues: Array, edges: Array, wordings: Wordings, step: int) -> Array:
+    def _weighed(self, codes: Array, roles: Array, lists: Lists, side: Side) -> Matrix:
+        """Return a row of heads for each match. Each reason to doubt a head halves its weight."""
+        heads, sizes = lists.heads, np.diff(lists.starts)
+        if side.narrower:
+            modified = (roles[heads - 1] >= Role.NAME) & (roles[heads - 1] != Role.PLURAL)  # A sea lion is no lion.
+            doubts = [
+                modified | (roles[heads + 1] == Role.OF),
+                self.by_code.in_title[codes[heads]] & (roles[heads - 1] != Role.END),
+                np.repeat(roles[lists.edges] != Role.END, sizes) & side.subject,  # Definitions open their sentence.
+            ]
+        else:
+            doubts = [np.arange(len(heads)) > np.repeat(lists.starts[:-1], sizes), roles[heads] == Role.KIND]
+        rows = self.by_code.row[codes[heads]]
+        weights = (rows >= 0) * 0.5 ** np.sum(doubts, axis=0)
+        return sparse.csr_array((weights, np.maximum(rows, 0), lists.starts), shape=(len(sizes), self.shape[0]))
+
+    def _bounded(self, cues: Array, edges: Array, wordings: Wordings, step: int) -> Array:
+        """Return whether one of the wordings stands at each edge."""
         found = np.zeros(len(edges), bool)
         for wording in wordings:
             places = edges[:, None] + step * np.arange(len(wording))
-            found |= (cues.take(places, mode="clip") == [self.numbers[word] for word in wording[::step]]).all(axis=1)
+            found |= (cues.take(places, mode="clip") == [self.cues[word] for word in wording[::step]]).all(axis=1)
         return found
 
     def finish(self, counts: Matrix, words: Names, min_count: int) -> tuple[Matrix, Names]:
         counts.sum_duplicates()
         counts = keep_cells(counts, (counts.indices != per_cell(counts, np.arange(len(words)))) & (counts.data > 0))
         if not counts.nnz:
-            warnings.warn("no pattern was found in the text, so every row is empty.", FeatureAlgWarning, stacklevel=4)
+            message = (
+                f"no pattern links two words that occur {min_count} or more times, so every row is empty. "
+                "Give more text, lower min_count, or give patterns in the text's language."
+            )
+            warnings.warn(message, FeatureAlgWarning, stacklevel=4)
         return counts, words
+
+
+def _slot(side: Side, step: int) -> Slot:
+    """In "fruit and animals such as dogs", only the phrase next to the cue is broader."""
+    is_list = not side.subject and (side.narrower or step > 0)
+    return Slot(step, LONGEST_LIST if is_list else 1, side.plural, side.subject)
