@@ -27,7 +27,7 @@ SENTENCES = {
     "We saw large fish, such as the salmon, the trout, or the cod, in rivers.": "salmon>fish trout>fish cod>fish",
     "Fish such as salmon swim upstream.": "salmon>fish",
     "Birds such as crows and owls, and rain came.": "crow>bird owl>bird",
-    "Trees of the north such as pines (Pinus) and firs need light.": "pine>tree fir>tree",
+    "Trees of the north, including pines (1) and firs, need light.": "pine>tree fir>tree",
     "He plays such instruments as the flute.": "flute>instrument",
     "They sell apples, pears, and other fruit.": "apple>fruit pear>fruit",
     "Tools, including hammers, were found.": "hammer>tool",
