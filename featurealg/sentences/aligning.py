@@ -8,7 +8,7 @@ from featurealg.sentences import english
 from featurealg.sentences.lexicon import Lexicon
 from featurealg.sentences.links import link_doubt
 from featurealg.sentences.pairing import Pairing
-from featurealg.sentences.polarity import Marking, Term, asserts, is_guard
+from featurealg.sentences.polarity import Link, Marking, Term, asserts, is_guard
 from featurealg.sentences.proving import implies
 from featurealg.sentences.steps import FAULT, SERIOUS, SLIGHT, Step, added, dropped, replaced
 from featurealg.sentences.surface import in_one_order, one_edit
@@ -116,6 +116,8 @@ class Alignment:
         if term.word == "be" and holds and not any(link.role is OBJECT for link in term.below):
             return 0.0
         if way == DOWN and term.site == UP:
+            if role is PARTICLE and any(link.marker == term.word for link in self._links_opposite(term)):
+                return 0.0
             if role is PARTICLE and term.word in english.COMPLETIVE:
                 return SLIGHT
             if role is MODIFIER and term.word in english.COLLECTIVES and not term.below:
@@ -127,6 +129,10 @@ class Alignment:
             if holds and self._is_said_by_marker(term):
                 return SLIGHT
         return FAULT + (0 if holds else len(term.below) / 2)
+
+    def _links_opposite(self, term: Term) -> list[Link]:
+        """Return the links below the partner of what a term hangs on."""
+        return [link for host in term.hosts if host in self._partner for link in self._partner[host].below]
 
     def _is_said_by_marker(self, verb: Term) -> bool:
         """Return whether the other side has "in a hat" for "wears a hat"."""

@@ -53,7 +53,7 @@ QUANTIFIERS = {
 #: How each is spelled. "#" is a number, and "of" or "of the" may follow.
 DETERMINERS = _each(
     {
-        "some": "a an some another any either a_little a_bit_of a_single at_least_a at_least_some one",
+        "some": "a an some another any either a_bit_of a_single at_least_a at_least_some one",
         "the": "the this that these those",
         "several": "several a_few at_least_a_few various a_couple a_couple_of a_number_of multiple",
         "many": "many much a_lot_of lots_of plenty_of numerous a_great_deal_of",
@@ -163,6 +163,8 @@ IMPLICATIVES = _words(
     "manage begin start continue keep finish happen dare succeed force make cause help let see watch hear prove show "
     "confirm true go come sit stand lie be get have enjoy spend walk run"
 )
+#: Nouns whose clause with "that" is only what someone says or thinks.
+REPORTS = _words("rumor rumour claim belief idea report story hope fear theory suggestion possibility allegation lie myth")
 #: Subject and object may change places.
 SYMMETRIC = _words("marry meet resemble equal date be")
 
@@ -232,12 +234,12 @@ GOVERNED = _words("on at with for up over in into through across to")
 #: Particles that say only that something is done in full.
 COMPLETIVE = _words("up out down")
 #: Words that only name the respect in which their modifier holds: "of large size", "made of stone", "dyed red".
-LIGHT = _words("size color colour age shape hair fur coat make dye colored coloured cover full dress locate situate")
+LIGHT = _words("size color colour age shape hair fur coat make dye colored coloured cover full dress locate situate design suit clothing")
 POSSESSIVES = _words("his her its their")
 #: Who eats a bowl of rice eats rice.
 PORTIONS = _words("bowl cup glass plate bottle can jar bag box pile loaf chunk strip sheet stack lump handful")
 #: "a group of dogs" is some dogs, and "a piece of bread" is some bread.
-COLLECTIVES = _words("group bunch herd flock pack pair crowd team piece slice bit kind sort type set")
+COLLECTIVES = _words("group cluster bunch herd flock pack pair crowd team piece slice bit kind sort type set")
 #: Verbs that a preposition can say: a man in a hat wears it.
 SAID_BY_MARKER = {
     "wear": _words("in with"),
@@ -249,6 +251,8 @@ SAID_BY_MARKER = {
     "ride": _words("on"),
 }
 NEGATIVE = frozenset(NEGATIONS) | _words("nobody nothing none neither nor few")
+#: Words that a sentence and its denial need not share.
+SCAFFOLDING = _words("there is are do does a the some any no not n't") | {""}
 #: Words that join one phrase to another.
 JOINTS = frozenset(
     word

@@ -10,6 +10,7 @@ from featurealg.sentences.polarity import Marking, Term
 from featurealg.sentences.proving import prove, refute
 from featurealg.sentences.reading import Reading
 from featurealg.sentences.steps import FAULT, Step
+from featurealg.sentences.surface import says_the_same
 from featurealg.sentences.tree import SUBJECT, UP, VERB
 
 ENTAILMENT, CONTRADICTION, NEUTRAL = "entailment", "contradiction", "neutral"
@@ -46,7 +47,10 @@ def with_slack(premise: Reading, hypothesis: Reading, lexicon: Lexicon) -> Findi
         return _proved(proof)
     if first.denials != second.denials:
         denying, saying = (premise, second) if first.denials > second.denials else (hypothesis, first)
-        for denied in denying.affirmed if _is_one_scene(denying.marking, saying) else ():
+        is_one_scene = _is_one_scene(denying.marking, saying)
+        if is_one_scene and first.denials + second.denials == 1 and says_the_same(first.forms, second.forms):
+            return Finding(CONTRADICTION, 0.0, [_DENIED])
+        for denied in denying.affirmed if is_one_scene else ():
             against = Alignment(saying, denied, lexicon)
             if against.doubt <= 1 and not against.clashes:
                 return Finding(CONTRADICTION, 0.0, [*against.steps, _DENIED])

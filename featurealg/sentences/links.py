@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from featurealg.sentences import english
 from featurealg.sentences.polarity import Link, Term
 from featurealg.sentences.steps import FAULT, SERIOUS, SLIGHT
-from featurealg.sentences.tree import CLAUSE, COMPLEMENT, MODIFIER, NOUN, OBJECT, OBLIQUE, OPERATOR, SUBJECT, VERB
+from featurealg.sentences.tree import CLAUSE, COMPLEMENT, MODIFIER, NOUN, OBJECT, OBLIQUE, OPERATOR, PARTICLE, SUBJECT, VERB
 
 
 def link_doubt(wanted: Link, head: Term, dependent: Term) -> tuple[float, str]:
@@ -30,8 +30,12 @@ def _argument_doubt(wanted: Link, head: Term, dependent: Term, direct: list[Link
     if head.kind is not VERB:  # A verb that was read as a noun.
         return SLIGHT if head.form == wanted.head.form and _is_near(head, dependent) else FAULT
     rivals = [link.dependent for link in head.below if link.role is wanted.role]
-    if not rivals and wanted.role is OBJECT and any(link.marker not in english.MARKERS for link in direct):
-        return SERIOUS  # "Rides on a horse" and "rides a horse".
+    if not rivals and wanted.role is OBJECT and direct and direct[0].role is OBLIQUE:
+        if _has_particle(wanted.head, direct[0].marker):
+            return 0.0
+        return SERIOUS if direct[0].marker in english.GOVERNED else FAULT  # "Rides on a horse" and "rides a horse".
+    if wanted.role is SUBJECT and wanted.dependent.union and any(link.marker == "with" for link in dependent.above):
+        return SERIOUS  # If she dances with him, he and she dance.
     for link in dependent.above:
         if link.head in rivals and (link.role is MODIFIER or link.marker == "of") and wanted.role is OBJECT:
             is_portion = link.head.word in english.PORTIONS or link.head.word in english.COLLECTIVES
@@ -45,6 +49,11 @@ def _argument_doubt(wanted: Link, head: Term, dependent: Term, direct: list[Link
     if not rivals and wanted.role is OBJECT and any(link.head in head.union for link in dependent.above):
         return SLIGHT  # "Peels and cuts an onion".
     return FAULT
+
+
+def _has_particle(verb: Term, word: str) -> bool:
+    """Return whether a verb has the "off" of "jumps off a wall" as its own, as a parser may have it."""
+    return any(link.role is PARTICLE and link.dependent.word == word for link in verb.below)
 
 
 def _kind_doubt(link: Link) -> float:
@@ -86,7 +95,7 @@ def _oblique_doubt(wanted: Link, head: Term, dependent: Term, direct: list[Link]
     doubts = [
         _marker_doubt(link, wanted) + (0 if link.head is head else 0.1)
         for link in dependent.above
-        if _is_near(link.head, head)
+        if _is_near(link.head, head) or (not _leads(wanted.head) and head in _subjects_of(link.head))
     ]
     if wanted.marker == "of" and any(link.dependent is head and link.role is MODIFIER for link in dependent.below):
         doubts.append(SERIOUS)  # "A slice of onion" and "sliced onion".
@@ -100,6 +109,8 @@ def _marker_doubt(link: Link, wanted: Link) -> float:
             return 0.0
         return SERIOUS if any({link.marker, marker} <= alike for alike in english.ALIKE_MARKERS) else FAULT
     if link.role is OBJECT:
+        if _has_particle(link.head, marker):
+            return 0.0
         if marker in english.SAID_BY_MARKER.get(link.head.word, ()):
             return SLIGHT
         return SERIOUS if link.head.word == wanted.head.word and marker in english.GOVERNED else FAULT
@@ -118,6 +129,10 @@ def _is_near(first: Term, second: Term) -> bool:
     return (
         not _verbs_of(first).isdisjoint(_verbs_of(second)) or first in _ancestors(second) or second in _ancestors(first)
     )
+
+
+def _subjects_of(term: Term) -> list[Term]:
+    return [link.dependent for verb in _verbs_of(term) for link in verb.below if link.role is SUBJECT]
 
 
 def _leads(term: Term) -> bool:

@@ -4,6 +4,7 @@ import functools
 from collections.abc import Sequence
 from typing import Any
 
+from featurealg.sentences.mending import mended
 from featurealg.sentences.morphology import lemma_of
 from featurealg.sentences.retrying import bears_out, guesses, with_stand_ins
 from featurealg.sentences.spacy_model import documents, pipeline
@@ -27,7 +28,7 @@ def parse_texts(texts: Sequence[str]) -> list[list[Token]]:
                     tokens[place] = tokens[place]._replace(text=text, lemma=lemma_of(text, tag), tag=tag)
                 parses[at], untried[at] = tokens, []
         untried = {at: others for at, others in untried.items() if others}
-    return parses
+    return list(map(mended, parses))
 
 
 def _parse_words(sentences: list[list[str]]) -> list[list[Token]]:

@@ -81,8 +81,6 @@ def phrased(tokens: Sequence[Token]) -> list[Word]:
             word.lemma = "be"
         elif text == "at" and _text(words, at + 1) == "all" and words[at + 1].above is word:
             word.is_spoken = words[at + 1].is_spoken = False
-        elif word.relation == "expl":
-            _take_participle(words, at)
     roots: list[Word] = []
     for word in words:
         if word.above is None and roots and not _ends_sentence(words, roots[-1], word):
@@ -129,18 +127,6 @@ def _take_hyphen(words: list[Word], at: int) -> None:
         last.tag = first.tag if last.above is first and last.tag in ("RP", "IN", "RB") else last.tag
         last.text = last.lemma
         _absorb(words, [first, hyphen], last)
-
-
-def _take_participle(words: list[Word], there: int) -> None:
-    """Hang "singing" on the man in "there is no man in a hat singing", wherever the parser hung it."""
-    verb = words[there].above
-    thing = next((word for word in words[there:] if word.above is verb and word.relation in ("attr", "nsubj")), None)
-    for word in words[thing.position + 1 :] if thing else ():
-        if word.tag in ("VBZ", "VBP", "VBD") and word.relation != "relcl":
-            return
-        if word.tag == "VBG" and word.relation in ("acl", "advcl", "xcomp", "ccomp", "dep"):
-            word.above, word.relation = thing, "acl"
-            return
 
 
 def _take_preposition(words: list[Word], start: int) -> int:

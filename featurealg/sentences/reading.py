@@ -7,6 +7,7 @@ from typing import Any
 from featurealg.runtime.errors import FeatureAlgError, InputError
 from featurealg.runtime.limits import MAX_SENTENCE_CHARACTERS, check_limit
 from featurealg.sentences.building import build
+from featurealg.sentences.mending import mended
 from featurealg.sentences.parsing import parse_texts, tokens_of
 from featurealg.sentences.polarity import Marking
 from featurealg.sentences.tree import Token, Tree
@@ -81,7 +82,7 @@ def _tokens(sentence: Any) -> Sequence[Token]:
         doc = sentence.as_doc() if hasattr(sentence, "as_doc") else sentence
         if not doc.has_annotation("DEP"):
             raise InputError("the Doc has no parse. Give its text.")
-        return tokens_of(doc)
+        return mended(tokens_of(doc))
     if isinstance(sentence, list):
         if not all(isinstance(token, Token) for token in sentence):
             raise InputError("it is a list. Join its words with spaces.")

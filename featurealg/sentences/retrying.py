@@ -14,12 +14,14 @@ from featurealg.sentences.tree import Token
 #: The tag that each of some words is guessed to have, by its place.
 Guess: TypeAlias = dict[int, str]
 _WITH_OBJECT = {"VBZ": "buys", "VBP": "buy", "VBD": "bought", "VBG": "enjoying"}
-_WITHOUT_OBJECT = {"VBZ": "dies", "VBP": "die", "VBD": "died", "VBG": "enjoying"}
+_WITHOUT_OBJECT = {"VBZ": "dies", "VBP": "die", "VBD": "died", "VBG": "smiling"}
 _NOUNS = {"NN": "woman", "NNS": "women"}
 _FINITE = ("VBZ", "VBP", "VBD", "MD")
 _SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass", "expl")
 _BEFORE_NOUNS = ("DT", "IN", "TO", "PRP$", "POS", "CD", "HYPH", "MD")
 _OPENS_OBJECT = ("DT", "NN", "JJ", "PRP", "CD")
+_NOT_VERBAL = ("amod", "compound", "attr", "acomp", "pobj", "dobj")
+_AUXILIARIES = ("be", "have", "do", "not", "n't")
 _ARTICLES = ("a", "an", "the", "every")
 _TRIES = 3
 # Longer sentences give the parser enough context, and the guesses too many choices.
@@ -71,7 +73,7 @@ def bears_out(tokens: list[Token], guess: Guess) -> bool:
 def _is_missed(tokens: list[Token], at: int) -> bool:
     """Return whether a word in "-ing" stands where a verb would, and was not taken for one."""
     token, before = tokens[at], tokens[at - 1]
-    if not at or (token.tag == "VBG" and token.relation not in ("amod", "compound", "attr", "acomp")):
+    if not at or (token.tag == "VBG" and token.relation not in _NOT_VERBAL):
         return False
     if (
         base(token.text, "verb") == token.text
@@ -154,7 +156,8 @@ def _finite_forms(tokens: list[Token]) -> Iterator[tuple[int, str]]:
         lemma = base(token.text, "verb")
         if not is_known(lemma, "verb") or token.text[-3:] == "ing" or token.tag in _BEFORE_NOUNS:
             continue
-        if lemma == "be" or token.relation in ("aux", "auxpass") or before.relation in ("aux", "auxpass", "neg"):
+        is_auxiliary = lemma in _AUXILIARIES and token.relation.startswith("aux")
+        if lemma == "be" or is_auxiliary or before.lemma in _AUXILIARIES:
             continue
         if before.tag in _BEFORE_NOUNS and before.lemma not in ("one", "that"):
             continue

@@ -32,6 +32,12 @@ def one_edit(first: Sequence[str], second: Sequence[str]) -> Edit | None:
     return Edit(start, end, bool(old and new)) if is_plain and shortest else None
 
 
+def says_the_same(first: Sequence[str], second: Sequence[str]) -> bool:
+    """Return whether two sentences have the same words, but for negations and what carries them."""
+    bare = [[form for form in forms if form not in english.SCAFFOLDING] for forms in (first, second)]
+    return bool(bare[0]) and bare[0] == bare[1]
+
+
 def in_one_order(pairs: Sequence[tuple[Term, Term]], premise: Marking, hypothesis: Marking) -> bool:
     """Return whether paired words come in one order, with the same prepositions and conjunctions between them."""
     if not (premise.forms and hypothesis.forms):
