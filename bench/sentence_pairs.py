@@ -10,8 +10,8 @@ import re
 from typing import NamedTuple
 
 LABELS = {"E": "entailment", "C": "contradiction", "N": "neutral"}
-PEOPLE = "doctor lawyer teacher farmer pilot nurse judge student artist banker tourist senator chef soldier".split()
-ANIMALS = "dog cat fox horse goat wolf rabbit bear monkey sheep".split()
+PEOPLE = ["doctor", "lawyer", "teacher", "farmer", "pilot", "nurse", "judge", "student", "artist", "banker", "tourist", "senator", "chef", "soldier"]
+ANIMALS = ["dog", "cat", "fox", "horse", "goat", "wolf", "rabbit", "bear", "monkey", "sheep"]
 TRANSITIVE = (
     "chase chases chased chased chasing, see sees saw seen seeing, follow follows followed followed following, "
     "push pushes pushed pushed pushing, bite bites bit bitten biting, help helps helped helped helping, "

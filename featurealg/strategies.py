@@ -27,6 +27,7 @@ from featurealg.runtime.blocks import Array
 from featurealg.runtime.checks import check_choice, check_integer, check_number
 from featurealg.runtime.errors import InputError
 from featurealg.runtime.limits import MAX_WIDTH, check_limit
+from featurealg.sentences.drawing import sentence_pairs
 
 __all__ = [
     "dominated_pairs",
@@ -34,6 +35,7 @@ __all__ = [
     "included_pairs",
     "labeled_spaces",
     "phrases",
+    "sentence_pairs",
     "spaces",
     "tensors",
     "vectors",

@@ -1,5 +1,8 @@
-"""The command that judges one pair."""
+"""The command that judges a pair of words, phrases or sentences."""
 
+import contextlib
+import re
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -22,11 +25,15 @@ from featurealg.phrases.lookup import negations
 from featurealg.runtime.display import printable, text_table
 
 _DIRECTIONS = ("forward", "backward")
+_ARTICLE = re.compile(r"^\s*(?:an?|the)\s+", re.IGNORECASE)
+# What shows that three words are more than a bag of words.
+_GRAMMAR = re.compile(r"\b(?:every\w*|all|each|some\w*|any\w*|most|few|only|or|if|is|are|was|were)\b", re.IGNORECASE)
+_MOST_WORDS_IN_A_PHRASE = 3
 
 
 def entails(
-    premise: Annotated[str, typer.Argument(help="The word or phrase that may be narrower.")],
-    hypothesis: Annotated[str, typer.Argument(help="The word or phrase that may be broader.")],
+    premise: Annotated[str | None, typer.Argument(help="The word, phrase or sentence that may be narrower.")] = None,
+    hypothesis: Annotated[str | None, typer.Argument(help="The one that may be broader.")] = None,
     space_path: SpaceOption = None,
     measure: MeasureOption = "apinc",
     compose: ComposeOption = None,
@@ -38,35 +45,89 @@ def entails(
     pattern: PatternOption = None,
     holistic: HolisticOption = None,
     mix_verb: MixVerbOption = False,
+    sentences: Annotated[
+        bool | None,
+        typer.Option(
+            "--sentences/--phrases", help="Parse and reason, or compare vectors.", show_default="by their look"
+        ),
+    ] = None,
+    pairs: Annotated[Path | None, typer.Option(help="Judge each pair of sentences in this file.")] = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Of sentences, say only what follows by logic.")] = False,
+    taxonomy: Annotated[
+        Path | None, typer.Option(help="A file of (narrower, broader) words, for sentences.", show_default="WordNet")
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Score a pair in both directions, and show the features that are shared and missing."""
+    """Judge whether one word, phrase or sentence entails another, and show why.
+
+    Words and phrases are scored in both directions, with the features that are shared and missing. Sentences are
+    parsed, and shown with each word's polarity (↑ upward, ↓ downward, = flat) and the steps between them.
+    """
+    for_phrases = any(
+        (compose, normalize, settings, entailer, clauses, pattern, holistic, mix_verb, measure != "apinc")
+    )
+    for_sentences = bool(pairs or strict or taxonomy or sentences)
+    if for_sentences and (for_phrases or sentences is False):
+        raise fa.InputError("--sentences, --pairs, --strict and --taxonomy cannot go with the options for vectors.")
+    if pairs is not None:
+        if premise is not None:
+            raise fa.InputError("give either a premise and a hypothesis, or --pairs.")
+        from featurealg.cli.reasoning import judge_file, open_reasoner
+
+        return judge_file(open_reasoner(space_path, taxonomy, strict), pairs, as_json)
+    if premise is None or hypothesis is None:
+        raise typer.BadParameter("Missing argument: give a premise and a hypothesis, or a file with --pairs.")
     space, texts = open_space(space_path), (premise, hypothesis)
-    words = [fa.read_phrase(space, text) for text in texts]
-    compositions = {compose: open_composition(space, compose, clauses, pattern, holistic, mix_verb, texts)}
-    if compose is None and max(map(len, words)) > 1:
-        compositions = {"multiply": "multiply", "add": "add"}
-    how = {"measure": measure, "normalize": normalize, **measure_options(settings)}
-    results: list[dict[str, Any]] = []
-    for name, composition in compositions.items():
-        u, v = (fa.phrase_vector(space, text, composition) for text in texts)
-        forward, backward = fa.explain(u, v, **how), fa.explain(v, u, **how)
-        results.append({"compose": name, "forward": forward.as_dict(top), "backward": backward.as_dict(top)})
-    report = {
-        "premise": premise,
-        "hypothesis": hypothesis,
-        "premise_words": words[0],
-        "hypothesis_words": words[1],
-        "measure": measure,
-        "normalize": normalize,
-        "results": results,
-        "verdict": verdict_for(space, premise, hypothesis, entailer),
-        "notes": _notes(texts, results),
-    }
-    if as_json:
-        print_json(report)
+
+    def compared() -> dict[str, Any]:
+        words = [fa.read_phrase(space, text) for text in texts]
+        compositions = {compose: open_composition(space, compose, clauses, pattern, holistic, mix_verb, texts)}
+        if compose is None and max(map(len, words)) > 1:
+            compositions = {"multiply": "multiply", "add": "add"}
+        how = {"measure": measure, "normalize": normalize, **measure_options(settings)}
+        results: list[dict[str, Any]] = []
+        for name, composition in compositions.items():
+            u, v = (fa.phrase_vector(space, text, composition) for text in texts)
+            forward, backward = fa.explain(u, v, **how), fa.explain(v, u, **how)
+            results.append({"compose": name, "forward": forward.as_dict(top), "backward": backward.as_dict(top)})
+        return {
+            "premise": premise,
+            "hypothesis": hypothesis,
+            "premise_words": words[0],
+            "hypothesis_words": words[1],
+            "measure": measure,
+            "normalize": normalize,
+            "results": results,
+            "verdict": verdict_for(space, premise, hypothesis, entailer),
+            "notes": _notes(texts, results),
+        }
+
+    if for_sentences or (sentences is None and not for_phrases and _are_sentences(space, texts)):
+        from featurealg.cli.reasoning import judgment_keys, judgment_lines, open_reasoner
+
+        judgment = open_reasoner(space_path, taxonomy, strict).judge(*texts)
+        if not as_json:
+            return print("\n".join(judgment_lines(judgment)))
+        report = {"premise": premise, "hypothesis": hypothesis}
+        with contextlib.suppress(fa.InputError):  # The keys of a phrase are there too, if every word has a vector.
+            report = compared()
+        print_json(report | judgment_keys(judgment))
+    elif as_json:
+        print_json(compared())
     else:
-        print("\n\n".join("\n".join(lines) for lines in _paragraphs(report) if lines))
+        print("\n\n".join("\n".join(lines) for lines in _paragraphs(compared()) if lines))
+
+
+def _are_sentences(space: "fa.Space", texts: tuple[str, str]) -> bool:
+    """Return whether both sides have several words, and one has more to it than a phrase's vector can hold."""
+    if any(text in space or len(text.split()) < 2 for text in texts):
+        return False
+    return any(
+        len(_ARTICLE.sub("", text).split()) > _MOST_WORDS_IN_A_PHRASE
+        or text.rstrip().endswith(".")
+        or (len(text.split()) > 2 and bool(negations(text) or _GRAMMAR.search(text)))
+        for text in texts
+    )
 
 
 def _notes(texts: tuple[str, str], results: list[dict[str, Any]]) -> list[str]:

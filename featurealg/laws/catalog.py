@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from featurealg.laws import composition, holistic, lifting, measures, sets, verbs
+from featurealg.laws import composition, holistic, lifting, measures, sentences, sets, verbs
 from featurealg.laws.law import Law, Named
 
-CHAPTERS = [module.CHAPTER for module in (composition, verbs, lifting, holistic, measures, sets)]
+CHAPTERS = [module.CHAPTER for module in (composition, verbs, lifting, sentences, holistic, measures, sets)]
 #: Every law and every refuted claim, by name.
 LAWS: Mapping[str, Law] = Named({law.name: law for chapter in CHAPTERS for law in chapter.laws})

@@ -150,7 +150,7 @@ def _single(word: Word, role: Role, marker: str, passive: bool) -> Tree:
             continue
         if relation == "expl":
             existential = True
-        elif relation == "mark" or below.text == "to" == below.tag.lower() and relation == "aux":
+        elif relation == "mark" or (below.text == "to" == below.tag.lower() and relation == "aux"):
             marker = below.lemma if marker in ("", "that") else marker
         elif below.tag == "WRB" and role is CLAUSE and not marker:
             marker = below.lemma

@@ -79,9 +79,9 @@ DOUBTFUL = _words(
     "that this these those either neither both all each only much most about around over up just half one"
 )
 NUMBERS = {
-    **{word: at for at, word in enumerate("one two three four five six seven eight nine ten eleven twelve".split(), 1)},
-    **{word: at for at, word in enumerate("thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split(), 13)},
-    **{word: 10 * at for at, word in enumerate("twenty thirty forty fifty sixty seventy eighty ninety".split(), 2)},
+    **{word: at for at, word in enumerate(["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"], 1)},
+    **{word: at for at, word in enumerate(["thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"], 13)},
+    **{word: 10 * at for at, word in enumerate(["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"], 2)},
 }
 MULTIPLES = {"dozen": 12, "hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9}
 
@@ -113,6 +113,8 @@ RELATIVE_PRONOUNS = _words("who whom which that whose")
 #: Words that are followed by a finite verb of their own.
 OPEN_CLAUSES = _words("who whom which whose if unless because although whether")
 UNCHANGED_IN_PAST = _words("hit put cut hurt shut set let read beat quit spread")
+#: Adjectives that look like participles.
+STATES = _words("interesting boring amazing exciting charming surprising annoying willing missing promising confusing")
 #: Lemmas that a tagger does not give.
 LEMMAS = _each({"not": "n't n’t nt", "will": "wo 'll ’ll", "can": "ca", "would": "'d ’d", "person": "people persons"})
 
@@ -164,7 +166,9 @@ IMPLICATIVES = _words(
     "confirm true go come sit stand lie be get have enjoy spend walk run"
 )
 #: Nouns whose clause with "that" is only what someone says or thinks.
-REPORTS = _words("rumor rumour claim belief idea report story hope fear theory suggestion possibility allegation lie myth")
+REPORTS = _words(
+    "rumor rumour claim belief idea report story hope fear theory suggestion possibility allegation lie myth"
+)
 #: Subject and object may change places.
 SYMMETRIC = _words("marry meet resemble equal date be")
 
@@ -207,10 +211,7 @@ PREPOSITIONS = _each(
 #: Prepositions and particles that exclude one another.
 OPPOSITE_MARKERS = frozenset(
     frozenset(pair.replace("_", " ").split("/"))
-    for pair in (
-        "in/outside in/out in/out_of into/out_of on/off onto/off up/down over/under above/under on/under with/without "
-        "behind/in_front_of before/after to/from toward/from into/from for/against indoors/outdoors inside/outside"
-    ).split()
+    for pair in ["in/outside", "in/out", "in/out_of", "into/out_of", "on/off", "onto/off", "up/down", "over/under", "above/under", "on/under", "with/without", "behind/in_front_of", "before/after", "to/from", "toward/from", "into/from", "for/against", "indoors/outdoors", "inside/outside"]
 )
 #: Prepositions that often stand for one another.
 ALIKE_MARKERS = tuple(
@@ -234,7 +235,9 @@ GOVERNED = _words("on at with for up over in into through across to")
 #: Particles that say only that something is done in full.
 COMPLETIVE = _words("up out down")
 #: Words that only name the respect in which their modifier holds: "of large size", "made of stone", "dyed red".
-LIGHT = _words("size color colour age shape hair fur coat make dye colored coloured cover full dress locate situate design suit clothing")
+LIGHT = _words(
+    "size color colour age shape hair fur coat make dye colored coloured cover full dress locate situate design suit clothing"
+)
 POSSESSIVES = _words("his her its their")
 #: Who eats a bowl of rice eats rice.
 PORTIONS = _words("bowl cup glass plate bottle can jar bag box pile loaf chunk strip sheet stack lump handful")

@@ -29,7 +29,7 @@ def by_logic(premise: Reading, hypothesis: Reading, lexicon: Lexicon) -> Finding
     if (proof := prove(premise.tree, hypothesis.tree, lexicon)) is not None:
         return _proved(proof)
     if (proof := refute(premise.tree, hypothesis.tree, lexicon)) is not None:
-        return Finding(CONTRADICTION, 0.0, [*dict.fromkeys(proof), _DENIED])
+        return _refuted(proof)
     ahead = Alignment(premise.marking, hypothesis.marking, lexicon)
     faults = [step for step in ahead.steps if step.doubt > 1]
     return Finding(NEUTRAL, _score(ahead.doubt + 1.5), faults or [Step("neither it nor its negation can be proved")])
@@ -54,6 +54,8 @@ def with_slack(premise: Reading, hypothesis: Reading, lexicon: Lexicon) -> Findi
             against = Alignment(saying, denied, lexicon)
             if against.doubt <= 1 and not against.clashes:
                 return Finding(CONTRADICTION, 0.0, [*against.steps, _DENIED])
+        if _has_universal(first, second) and (proof := refute(premise.tree, hypothesis.tree, lexicon)) is not None:
+            return _refuted(proof)
     if not ahead.clashes:
         return Finding(NEUTRAL, _score(ahead.doubt), ahead.steps)
     steps = [*ahead.steps, *(Step(f'"{old}" and "{new}" exclude each other') for old, new, _ in ahead.clashes)]
@@ -68,6 +70,14 @@ def with_slack(premise: Reading, hypothesis: Reading, lexicon: Lexicon) -> Findi
 
 def _proved(proof: Sequence[Step]) -> Finding:
     return Finding(ENTAILMENT, 1.0, list(dict.fromkeys(proof)) or [_SAME])
+
+
+def _refuted(proof: Sequence[Step]) -> Finding:
+    return Finding(CONTRADICTION, 0.0, [*dict.fromkeys(proof), _DENIED])
+
+
+def _has_universal(*sides: Marking) -> bool:
+    return any(term.quantifier == "every" for side in sides for term in side.terms)
 
 
 def _is_one_scene(denying: Marking, saying: Marking) -> bool:

@@ -5,7 +5,18 @@ from collections.abc import Iterator
 from featurealg.sentences import english
 from featurealg.sentences.polarity import Link, Term
 from featurealg.sentences.steps import FAULT, SERIOUS, SLIGHT
-from featurealg.sentences.tree import CLAUSE, COMPLEMENT, MODIFIER, NOUN, OBJECT, OBLIQUE, OPERATOR, PARTICLE, SUBJECT, VERB
+from featurealg.sentences.tree import (
+    CLAUSE,
+    COMPLEMENT,
+    MODIFIER,
+    NOUN,
+    OBJECT,
+    OBLIQUE,
+    OPERATOR,
+    PARTICLE,
+    SUBJECT,
+    VERB,
+)
 
 
 def link_doubt(wanted: Link, head: Term, dependent: Term) -> tuple[float, str]:

@@ -159,7 +159,7 @@ def _commute(first: Tree, second: Tree) -> bool:
 def implies(first: str, first_number: float, second: str, second_number: float) -> bool:
     """Return whether one quantifier implies another by logic."""
     if first != second and second not in english.QUANTIFIERS[first].implies:
-        return first == "no" and second == "at most" or (first, second, second_number) == ("some", "at least", 1)
+        return (first == "no" and second == "at most") or (first, second, second_number) == ("some", "at least", 1)
     if second == "at least":
         return first_number >= second_number
     if second == "at most":
@@ -292,7 +292,7 @@ class _Prover:
     def _word(self, narrow: Tree, broad: Tree, way: int) -> Proof:
         if narrow.word == broad.word:
             return ()
-        guarded = any(is_guard(child) or child.role in (PARTICLE, COMPLEMENT) for child in narrow.children)
+        guarded = any(child.role in (PARTICLE, COMPLEMENT) for child in narrow.children)
         if guarded or not self._lexicon.includes(narrow.word, broad.word, narrow.kind):
             return None
         return (replaced(*(narrow.word, broad.word)[::way], way),)

@@ -75,11 +75,9 @@ def _is_missed(tokens: list[Token], at: int) -> bool:
     token, before = tokens[at], tokens[at - 1]
     if not at or (token.tag == "VBG" and token.relation not in _NOT_VERBAL):
         return False
-    if (
-        base(token.text, "verb") == token.text
-        or (token.tag, token.relation) == ("JJ", "acomp")
-        and at + 2 == len(tokens)
-    ):
+    if base(token.text, "verb") == token.text and (is_known(token.text, "noun") or token.tag[0] == "N"):
+        return False
+    if (token.tag, token.relation) == ("JJ", "acomp") and token.text in english.STATES:
         return False
     if before.tag == "RB" and at > 1:
         before = tokens[at - 2]
@@ -103,9 +101,7 @@ def _is_doubtful(tokens: list[Token]) -> bool:
             finite += 1
             if _follows_article(tokens, at):
                 return True
-        elif token.tag[:2] in ("NN", "JJ") and token.relation != "amod" and _is_surely_verb(tokens, at):
-            return True
-        elif token.relation == "conj" and token.tag[0] == "N" and tokens[token.head].tag[0] == "V":
+        elif (token.tag[:2] in ("NN", "JJ") and token.relation != "amod" and _is_surely_verb(tokens, at)) or (token.relation == "conj" and token.tag[0] == "N" and tokens[token.head].tag[0] == "V"):
             return True
     if not tokens[root].tag.startswith(("V", "MD")):
         return True

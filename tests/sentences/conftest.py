@@ -1,0 +1,25 @@
+import importlib.util
+
+import pytest
+
+import featurealg as fa
+from featurealg.formats.wordnet import find_wordnet
+
+
+@pytest.fixture(scope="session")
+def parser():
+    if not importlib.util.find_spec("en_core_web_sm"):
+        pytest.skip("spaCy's English model is not installed")
+
+
+@pytest.fixture(scope="session")
+def wordnet():
+    if find_wordnet() is None:
+        pytest.skip("WordNet is not installed")
+    return fa.wordnet()
+
+
+@pytest.fixture
+def kinds():
+    edges = [("poodle", "dog"), ("dog", "animal"), ("cat", "animal"), ("chase", "follow"), ("guinea pig", "rodent")]
+    return fa.Taxonomy(edges, antonyms=[("happy", "sad")])
