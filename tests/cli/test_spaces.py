@@ -67,7 +67,7 @@ def test_ctrl_c_during_a_build_leaves_the_old_space(run, corpus, pets, monkeypat
         raise KeyboardInterrupt
 
     fa.save(pets, "space.npz")
-    monkeypatch.setattr(counting, "count_contexts", interrupt)
+    monkeypatch.setattr(counting, "accumulate", interrupt)
     assert run("build", corpus, "-o", "space.npz", "--min-count", 1).status == 130
     assert fa.load("space.npz").words == pets.words
 
