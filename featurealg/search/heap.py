@@ -1,4 +1,7 @@
-"""A heap of the best rows so far. A higher score wins, and then a lower row."""
+"""A heap of the best rows so far. A higher score wins, and then a lower row.
+
+It is always full: until there are enough hits it holds stand-ins, which have the least score that may be a hit.
+"""
 
 from typing import NamedTuple
 
@@ -19,18 +22,23 @@ def _beats(score: float, row: int, other_score: float, other_row: int) -> bool:
 
 
 @device
-def offer(heap: Heap, size: int, score: float, row: int) -> int:
-    """Add a row if there is room or it beats the worst, and return the new size."""
-    if size == len(heap.rows):
-        if _beats(score, row, heap.scores[0], heap.rows[0]):
-            _sink(heap, size, score, row)
-        return size
-    at = size
-    while at and _beats(heap.scores[(at - 1) // 2], heap.rows[(at - 1) // 2], score, row):
-        heap.scores[at], heap.rows[at] = heap.scores[(at - 1) // 2], heap.rows[(at - 1) // 2]
-        at = (at - 1) // 2
-    heap.scores[at], heap.rows[at] = score, row
-    return size + 1
+def fill(heap: Heap, score: float, row: int) -> None:
+    """Replace all that the heap holds with stand-ins."""
+    heap.scores[:] = score
+    heap.rows[:] = row
+
+
+@device
+def admits(heap: Heap, score: float, row: int) -> bool:
+    """Say whether a row with this score would be a hit."""
+    return _beats(score, row, heap.scores[0], heap.rows[0])
+
+
+@device
+def offer(heap: Heap, score: float, row: int) -> None:
+    """Put a row in the place of the worst, if it is better."""
+    if admits(heap, score, row):
+        _sink(heap, len(heap.rows), score, row)
 
 
 @device
@@ -51,9 +59,9 @@ def _sink(heap: Heap, size: int, score: float, row: int) -> None:
 
 
 @device
-def sort(heap: Heap, size: int) -> None:
+def sort(heap: Heap) -> None:
     """Put the rows in order, best first."""
-    for last in range(size - 1, 0, -1):
+    for last in range(len(heap.rows) - 1, 0, -1):
         score, row = heap.scores[last], heap.rows[last]
         heap.scores[last], heap.rows[last] = heap.scores[0], heap.rows[0]
         _sink(heap, last, score, row)

@@ -1,83 +1,29 @@
 """Exact search for the rows that a query entails, or that entail it."""
 
-import threading
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, Self
 
 import numpy as np
 
-from featurealg.algebra.canonical import frozen
-from featurealg.algebra.labels import Labels
-from featurealg.algebra.space import Space, check_space, per_space, positions, worker_copies, wrap_space
-from featurealg.measures import pairs
-from featurealg.measures.factors import NONE
-from featurealg.measures.rows import RowCache, row_cache
-from featurealg.measures.scoring import as_rows, request_for
-from featurealg.measures.table import Request
-from featurealg.phrases.lookup import Compose, check_compose, compose_phrases, read_phrase
+from featurealg.algebra.canonical import Matrix
+from featurealg.algebra.space import Space, check_space, per_space, worker_copies
+from featurealg.formats.files import PathLike
+from featurealg.measures.factors import SLQS
+from featurealg.measures.scoring import request_for
+from featurealg.measures.table import MeasureLike, Request, as_measure, factors_of, make_request
+from featurealg.phrases.lookup import Compose
 from featurealg.runtime import cluster
-from featurealg.runtime.blocks import Array, Progress, map_blocks, slices, thread_count
+from featurealg.runtime.blocks import Array, Progress, slices, thread_count
 from featurealg.runtime.checks import check_integer
 from featurealg.runtime.errors import InputError
+from featurealg.runtime.lazy import lazy
 from featurealg.runtime.limits import MAX_DENSE_CELLS, check_limit
-from featurealg.search import ceilings
-from featurealg.search.postings import INVERSE_RANK, RELEVANCE, InvertedIndex, is_tame
-from featurealg.search.skipping import leaders
-from featurealg.search.top import Search, search_block
+from featurealg.search.asking import Queries, read_candidates, read_queries
+from featurealg.search.hits import Hits
+from featurealg.search.searcher import Searcher, Wanted
 
-_QUERIES_PER_BLOCK = 16
-_QUERIES_PER_BATCH = 4096
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Hits:
-    """The best rows for each of n queries, best first, with ties broken by row.
-
-    Attributes
-    ----------
-    rows, scores : array of shape (n, k)
-        Past a query's count they hold `len(space)` and NaN.
-    counts : array of shape (n,)
-        How many hits each query has.
-    """
-
-    rows: Array
-    scores: Array
-    counts: Array
-    _labels: Labels
-
-    @cached_property
-    def words(self) -> list[list[str]]:
-        """Each query's hits by label, without padding."""
-        return [
-            [self._labels[row] for row in rows[:n].tolist()] for rows, n in zip(self.rows, self.counts, strict=True)
-        ]
-
-    def __len__(self) -> int:
-        return len(self.counts)
-
-    def __repr__(self) -> str:
-        lines = [
-            "  "
-            + ", ".join(f"{self._labels[row]!r} {score:.3g}" for row, score in zip(rows[:n][:10], scores, strict=False))
-            for rows, scores, n in zip(self.rows[:10], self.scores, self.counts, strict=False)
-        ]
-        return "\n".join([f"Hits, up to {self.rows.shape[1]} for each of {len(self):,} queries:", *lines])
-
-
-class _Task(NamedTuple):
-    queries: Space
-    rows: Array  # Which of them.
-    own_rows: Array
-
-
-class _Question(NamedTuple):
-    request: Request
-    broader: bool
-    k: int
-    barred: Array
+__all__ = ["Hits", "Index"]
+_QUERIES_PER_BATCH = 8192
 
 
 class Index:
@@ -93,18 +39,17 @@ class Index:
     """
 
     def __init__(self, space: Space) -> None:
-        self._space = check_space(space)
-        self._inverted = InvertedIndex(row_cache(space))
+        self._searcher = Searcher(check_space(space))
 
     @property
     def space(self) -> Space:
         """The space that is searched."""
-        return self._space
+        return self._searcher.space
 
     def broader(
         self,
         queries: Any,
-        measure: str = "bal_apinc",
+        measure: MeasureLike = "bal_apinc",
         *,
         k: int = 10,
         compose: Compose = None,
@@ -120,13 +65,14 @@ class Index:
 
         Parameters
         ----------
-        queries : str, list of str or int, Vector, list of Vector, Space or matrix
-            A word or a row number leaves itself out of its hits. An empty query is an error.
-        measure : str
+        queries : str, int, Vector or Support; a list of them; or a Space or matrix
+            A word or a row number leaves itself out of its hits. An empty query is an error. Features that have
+            labels are matched by label, and one that the index has never seen is a feature that no row has.
+        measure : str, Measure or callable
         k : int
-        compose : str or callable, optional
+        compose : str, Operator or callable, optional
             How to compose phrases, as in `score_pairs`.
-        candidates : iterable of str or int, or boolean array of shape (len(space),), optional
+        candidates : iterable of str or int, or mask of shape (len(space),), optional
             The only rows that may be hits. Empty rows never are.
         skip_frequent : int
             Leave out this many of the most frequent words, which contain nearly everything. In a space that was
@@ -134,14 +80,14 @@ class Index:
         normalize, threads, client, progress, **options
             As in `score_pairs`.
         """
-        task = self._read(queries, compose)
-        question = self._ask(task, True, measure, k, candidates, skip_frequent, normalize, options)
-        return self._search(task, question, threads, client, progress)
+        asked = read_queries(self.space, queries, compose)
+        wanted = self._wanted(asked, True, measure, k, candidates, skip_frequent, normalize, options)
+        return self._search(asked, wanted, threads, client, progress)
 
     def narrower(
         self,
         queries: Any,
-        measure: str = "bal_apinc",
+        measure: MeasureLike = "bal_apinc",
         *,
         k: int = 10,
         compose: Compose = None,
@@ -154,139 +100,98 @@ class Index:
         **options: Any,
     ) -> Hits:
         """Find the `k` rows that entail each query most. The arguments are those of `broader`."""
-        task = self._read(queries, compose)
-        question = self._ask(task, False, measure, k, candidates, skip_frequent, normalize, options)
-        return self._search(task, question, threads, client, progress)
+        asked = read_queries(self.space, queries, compose)
+        wanted = self._wanted(asked, False, measure, k, candidates, skip_frequent, normalize, options)
+        return self._search(asked, wanted, threads, client, progress)
+
+    def save(self, path: PathLike) -> None:
+        """Build the index and write it, with its space, to one file. An old file is replaced only by a whole one."""
+        from featurealg.search import stored
+
+        stored.write(self._searcher, path)
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        """Open an index that `save` wrote. It is mapped into memory, so processes share it.
+
+        A file that is cut off or damaged raises `FormatError`. The checksums guard against accidents and not against
+        forgery, so open only files that you trust.
+        """
+        from featurealg.search import stored
+
+        index = cls.__new__(cls)
+        index._searcher = stored.read(path)
+        return index
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._space,)
+        return type(self), (self.space,)
 
-    def _read(self, queries: Any, compose: Compose) -> _Task:
-        space = self._space
-        check_compose(compose)
-        if isinstance(queries, str | int | np.integer):
-            queries = [queries]
-        elif isinstance(queries, np.ndarray) and queries.ndim == 1 and queries.dtype.kind in "iuUOT":
-            queries = queries.tolist()
-        elif isinstance(queries, Iterable) and not (hasattr(queries, "ndim") or isinstance(queries, Space)):
-            queries = list(queries)
-        if not (isinstance(queries, list) and all(isinstance(query, str | int | np.integer) for query in queries)):
-            vectors = as_rows(queries)[0]
-            task = _Task(vectors, np.arange(len(vectors)), np.full(len(vectors), -1))
-        else:
-            phrases = [read_phrase(space, query) for query in queries]
-            own = np.array([space.row(words[0]) if len(words) == 1 else -1 for words in phrases], np.int64)
-            if own.min(initial=0) >= 0 and not callable(compose):
-                task = _Task(space, own, own)
-            else:
-                task = _Task(compose_phrases(space, queries, compose), np.arange(len(own)), own)
-        for at in np.flatnonzero(row_cache(task.queries).lengths[task.rows] == 0)[:1]:
-            name = repr(queries[at]) if isinstance(queries, list) and isinstance(queries[at], str) else f"number {at}"
-            raise InputError(
-                f"the query {name} is empty: with no features it lies within every row. "
-                "Leave it out or, for a phrase, compose by 'add'."
-            )
-        return task
+    def __repr__(self) -> str:
+        return f"Index({self.space!r})"
 
-    def _ask(
+    @lazy
+    def _by_frequency(self) -> Array:
+        statistics = self.space.statistics
+        return np.argsort(-(statistics.frequency if statistics else self.space.support_sizes), kind="stable")
+
+    def _wanted(
         self,
-        task: _Task,
+        queries: Queries,
         broader: bool,
-        measure: str,
+        measure: MeasureLike,
         k: int,
         candidates: Iterable[str | int] | None,
         skip_frequent: int,
         normalize: str | None,
         options: Mapping[str, Any],
-    ) -> _Question:
-        space, sizes = self._space, row_cache(self._space).lengths
-        k = check_integer("k", k)
-        check_limit("hits asked for", max(1, len(task.rows)) * k, MAX_DENSE_CELLS, "Lower k, or search in batches.")
-        allowed = sizes > 0
-        if isinstance(candidates, np.ndarray) and candidates.dtype == bool:
-            if candidates.shape != allowed.shape:
-                raise InputError(f"a mask of candidates needs shape {allowed.shape}; got {candidates.shape}.")
-            allowed &= candidates
-        elif candidates is not None:
-            allowed &= np.bincount(positions(space.words, candidates, "word"), minlength=len(space)) > 0
+    ) -> Wanted:
+        space, k = self.space, check_integer("k", k)
+        remedy = f"Lower k ({len(space):,} gives every row), or search in batches."
+        check_limit("hits asked for", max(1, len(queries.rows)) * k, MAX_DENSE_CELLS // 2, remedy)  # In two arrays.
+        allowed = None if candidates is None else read_candidates(space, candidates)
         if check_integer("skip_frequent", skip_frequent, 0):
-            frequency = space.statistics.frequency if space.statistics else sizes
-            allowed[np.argsort(-frequency, kind="stable")[:skip_frequent]] = False
-        request = request_for(space, task.queries, measure, normalize, options)
-        return _Question(request, broader, k, np.flatnonzero(~allowed))
+            allowed = np.ones(len(space), bool) if allowed is None else allowed
+            allowed[self._by_frequency[:skip_frequent]] = False
+        return Wanted(_request(space, queries, measure, normalize, options), broader, k, allowed)
 
     def _search(
-        self, task: _Task, question: _Question, threads: int | None, client: Any, progress: Progress | None
+        self, queries: Queries, wanted: Wanted, threads: int | None, client: Any, progress: Progress | None
     ) -> Hits:
-        n, workers = len(task.rows), thread_count(threads)
-        hits = _padding(n, question.k, self._space)
+        space, n, workers = self.space, len(queries.rows), thread_count(threads)
         slots = 1 if client is None else len(cluster.task_slots(client))
         batches = slices(n, min(_QUERIES_PER_BATCH, n // slots + 1))
 
-        def batch(part: slice) -> tuple[Any, Array]:
-            return task.queries.matrix[task.rows[part]], task.own_rows[part]
+        def batch(part: slice) -> tuple[Matrix, Array]:
+            return queries.space.matrix[queries.rows[part]], queries.own_rows[part]
 
         if client is None:
-            parts: Iterable[tuple[Array, ...]] = (
-                self._search_batch(*batch(part), question, workers, _within(progress, part, n)) for part in batches
+            parts: Iterable[tuple[Array, Array]] = (
+                self._searcher.best(*batch(part), wanted, workers, _within(progress, part, n)) for part in batches
             )
         else:
-            sent = cluster.share(client, self._space, sent=worker_copies(self._space))
-            shared = cluster.share(client, (self._space, question), base=sent)
+            sent = cluster.share(client, space, sent=worker_copies(space))
+            shared = cluster.share(client, (space, wanted), base=sent)
             parts = cluster.map_on_cluster(client, _search_task, shared, [batch(part) for part in batches], progress)
-        for part, (rows, scores, counts) in zip(batches, parts, strict=True):
-            hits[0][part, : rows.shape[1]], hits[1][part, : rows.shape[1]], hits[2][part] = rows, scores, counts
-        return Hits(*hits, self._space.words)
+        rows, scores = np.full((n, wanted.k), len(space), np.int64), np.full((n, wanted.k), np.nan)
+        counts = np.zeros(n, np.int64)
+        for part, (best_rows, best_scores) in zip(batches, parts, strict=True):
+            rows[part, : best_rows.shape[1]], scores[part, : best_rows.shape[1]] = best_rows, best_scores
+            counts[part] = (best_rows < len(space)).sum(axis=1)
+        return Hits(rows, scores, counts, space.words, queries.names)
 
-    def _search_batch(
-        self, matrix: Any, own_rows: Array, question: _Question, threads: int, progress: Progress | None
-    ) -> tuple[Array, Array, Array]:
-        request, broader, k, barred = question
-        plan, space, cache = request.plan, self._space, row_cache(self._space)
-        out = _padding(len(own_rows), min(k, len(space)), space)
-        if len(barred) == len(space):
-            return out
-        asked = RowCache(wrap_space(matrix, Labels(len(own_rows)), space.features).matrix)
-        # The kernel swaps the two sides, so their ranks must be of one type.
-        rows, queries = cache.prepare(request, None, threads), asked.prepare(request, None, threads)
-        rank_type = np.promote_types(rows.ranks.dtype, queries.ranks.dtype)
-        rows, queries = (side._replace(ranks=side.ranks.astype(rank_type, copy=False)) for side in (rows, queries))
-        tame = self._inverted.tame and is_tame(matrix.data) and asked.longest <= ceilings.LONGEST_QUERY
-        first, second = (ceilings.walk_for(code, plan, broader) if tame else ceilings.NO_WALK for code in plan[:2])
-        ranked = {ceilings.IN_RANK_ORDER: RELEVANCE, ceilings.OVER_RANK: INVERSE_RANK}
-        weighted = first in ceilings.WALKS_WITH_WEIGHTS or second in ceilings.WALKS_WITH_WEIGHTS
-        search = Search(
-            plan,
-            broader,
-            (first, second),
-            rows,
-            ceilings.profile(cache, rows, plan),
-            self._inverted.postings(rows, weighted, ranked.get(first, ranked.get(second))),
-            frozen(barred),
-            leaders(self._inverted.tiers, barred, skip=plan.second == NONE),
-            queries,
-            ceilings.profile(asked, queries, plan),
-            self._inverted.lists_of(matrix.indices),
-            frozen(own_rows),
+
+def _request(
+    space: Space, queries: Queries, measure: MeasureLike, normalize: str | None, options: Mapping[str, Any]
+) -> Request:
+    if not queries.unseen:
+        return request_for(space, queries.space, measure, normalize, options)
+    features = queries.space.features
+    if SLQS in factors_of(as_measure(measure)) and options.get("context_entropy") is None:
+        raise InputError(
+            f"slqs needs each feature's entropy, and the index has never seen {features[space.shape[1]]!r}. "
+            "Select the features that it has, or choose another measure."
         )
-        longest, own = max(cache.longest, asked.longest), threading.local()
-
-        def search_some(block: slice) -> None:
-            if not hasattr(own, "scratch"):
-                own.scratch = (
-                    *pairs.scratch(longest, longest, space.shape[1], cache.matrix.nnz),
-                    ceilings.tallies(len(space), asked.longest),
-                    np.empty((2, len(space))),
-                    np.empty(out[0].shape[1], np.int64),
-                )
-            search_block(search, block.start, block.stop, own.scratch, out)
-
-        map_blocks(search_some, slices(len(own_rows), _QUERIES_PER_BLOCK), threads, progress)
-        return out
-
-
-def _padding(n: int, k: int, space: Space) -> tuple[Array, Array, Array]:
-    return np.full((n, k), len(space), np.int64), np.full((n, k), np.nan), np.zeros(n, np.int64)
+    return make_request(measure, normalize, options, features, None)
 
 
 def _within(progress: Progress | None, part: slice, n: int) -> Progress | None:
@@ -295,11 +200,11 @@ def _within(progress: Progress | None, part: slice, n: int) -> Progress | None:
     return lambda done, total: progress(part.start + (part.stop - part.start) * done // total, n)
 
 
-def _search_task(shared: tuple[Space, _Question], batch: tuple[Any, Array]) -> tuple[Array, Array, Array]:
-    space, question = shared
-    return _index_of(space)._search_batch(*batch, question, 1, None)
+def _search_task(shared: tuple[Space, Wanted], batch: tuple[Matrix, Array]) -> tuple[Array, Array]:
+    space, wanted = shared
+    return _searcher_of(space).best(*batch, wanted, 1)
 
 
 @per_space
-def _index_of(space: Space) -> Index:
-    return Index(space)
+def _searcher_of(space: Space) -> Searcher:
+    return Searcher(space)

@@ -1,113 +1,138 @@
-"""The inverted index: for each feature, the rows that have it, and what a walk needs of each."""
+"""The inverted index: for each feature, the rows that have it, and what a walk needs of each.
+
+Rows are numbered by their *place* in order of length, longest first and otherwise by row. Empty rows have none.
+"""
 
 import math
-import threading
 from typing import NamedTuple
 
 import numpy as np
 
-from featurealg.algebra.canonical import frozen, is_wide, look_up
+from featurealg.algebra.canonical import Matrix, frozen, is_wide
 from featurealg.algebra.support import distinct
 from featurealg.measures import factors as f
-from featurealg.measures.rows import RowCache, Rows, harmonic_numbers
-from featurealg.runtime.blocks import Array
-from featurealg.runtime.jit import kernel
+from featurealg.measures.rows import Rows, harmonic_numbers
+from featurealg.runtime.blocks import Array, slices_by_cost
+from featurealg.runtime.jit import device, kernel, prefetch
 
-# What a posting can carry: its weight, APinc's relevance, or its expected 1 / rank. The weight is a float32;
-# the others are rounded up to whole steps, in 16 bits.
-WEIGHT, RELEVANCE, INVERSE_RANK = range(3)
-_NOTHING, _NO_WEIGHTS, _NO_RANKS = -1, np.empty(0, np.float32), np.empty(0, np.uint16)
-STEP = 1 / 65535
-#: Within this range float32 can hold the weights and their products. Outside it, search scores every row.
-TAME = (1e-12, 1e12)
-#: Each list holds the longest rows first, in tiers. These are the shares of all rows at which the tiers end.
-TIER_ENDS = (0.03, 0.12, 0.35, 1.0)
+# The values that a cell has: its weight, as it is or in a row of unit norm; APinc's relevance; the root of its
+# expected 1 / rank; and the two sums of its block of ties, over their number.
+WEIGHT, L1_WEIGHT, L2_WEIGHT, RELEVANCE, ROOT, BEFORE, BESIDE = range(7)
+WEIGHT_UNDER = {f.RAW: WEIGHT, f.L1: L1_WEIGHT, f.L2: L2_WEIGHT}
+#: A posting holds the first 16 bits of a float32, rounded up. That is too much by less than this share.
+EXCESS = 2.0**-7
+#: Each list is cut into tiers of places. These are the shares of all non-zeros at which the tiers end.
+TIER_ENDS = (0.3, 0.5, 0.8, 1.0)
 TIERS = len(TIER_ENDS)
+_CELLS_PER_STEP = 2**24
 
 
 class Postings(NamedTuple):
-    """Tier t of list c begins at `starts[c, t]` in the other arrays. List 0 is for features that no row has."""
+    """A list of places for each feature. List 0 is for the features that no row has."""
 
-    starts: Array
-    rows: Array
-    weights: Array
-    ranked: Array  # Relevance or inverse rank.
-
-
-class InvertedIndex:
-    """The postings of a matrix. Each kind of value is laid out when a measure first needs it."""
-
-    def __init__(self, cache: RowCache) -> None:
-        self._cache, matrix = cache, cache.matrix
-        self._columns = distinct([matrix.indices]) if is_wide(matrix) else None
-        self.tame = is_tame(matrix.data)
-        self.tiers = np.empty(len(cache.lengths), np.uint8)
-        places = np.arange(len(cache.lengths)) / max(1, len(cache.lengths))
-        self.tiers[np.argsort(-cache.lengths, kind="stable")] = np.searchsorted(TIER_ENDS, places, "right")
-        self._starts = self._rows = np.empty(0, np.int64)
-        self._values: dict[int, Array] = {}
-        self._lock = threading.Lock()
+    rows: Array  # The row at each place.
+    tiers: Array  # The place at which each tier begins, and the end of the last.
+    runs: Array  # The same for each run of rows of one length.
+    starts: Array  # Tier t of list c begins at `starts[c * TIERS + t]` in `places`.
+    places: Array
+    columns: Array  # In a wide space, the columns that have a list; otherwise empty, and each column has one.
 
     def lists_of(self, columns: Array) -> Array:
         """Return the number of each column's list."""
-        if self._columns is None:
-            return frozen(columns.astype(np.int64) + 1)
-        return frozen(look_up(self._columns, np.arange(1, len(self._columns) + 1), columns))
-
-    def postings(self, rows: Rows, weights: bool, ranked: int | None) -> Postings:
-        """Return the postings with weights if asked for, and with the `ranked` kind of value."""
-        kinds = (WEIGHT if weights else _NOTHING, _NOTHING if ranked is None else ranked)
-        with self._lock:
-            missing = [kind for kind in kinds if kind != _NOTHING and kind not in self._values]
-            if missing or not len(self._starts):
-                self._lay_out(rows, missing)
-        values = self._values[WEIGHT] if weights else _NO_WEIGHTS, self._values.get(kinds[1], _NO_RANKS)
-        return Postings(self._starts, self._rows, *values)
-
-    def _lay_out(self, rows: Rows, kinds: list[int]) -> None:
-        matrix = self._cache.matrix
-        columns, width = matrix.indices, matrix.shape[1]
-        if self._columns is not None:
-            columns, width = frozen(np.searchsorted(self._columns, columns).astype(np.int32)), len(self._columns)
-        starts = np.zeros((width + 2, TIERS), np.uint32)
-        _count_postings(rows, columns, self.tiers, starts.ravel()[TIERS + 1 :])
-        np.cumsum(starts, out=starts.ravel())
-        if not len(self._starts):
-            self._rows = np.empty(matrix.nnz, np.uint16 if matrix.shape[0] <= 2**16 else np.uint32)
-        for kind in kinds or [_NOTHING]:
-            weights = np.empty(matrix.nnz, np.float32) if kind == WEIGHT else _NO_WEIGHTS
-            ranked = np.empty(matrix.nnz, np.uint16) if kind > WEIGHT else _NO_RANKS
-            out = Postings(starts[1:].copy(), self._rows, weights, ranked)
-            _transpose(rows, columns, self.tiers, kind, harmonic_numbers(self._cache.longest), out)
-            self._values[kind] = weights if kind == WEIGHT else ranked
-        self._starts = starts
+        if len(self.columns):
+            at = np.minimum(np.searchsorted(self.columns, columns), len(self.columns) - 1)
+            return np.where(self.columns[at] == columns, at + 1, 0)
+        return np.where(columns < len(self.starts) // TIERS - 1, columns.astype(np.int64) + 1, 0)
 
 
-def is_tame(weights: Array) -> bool:
-    """Say whether float32 can stand in for these weights."""
-    return not weights.size or bool(weights.min() >= TAME[0] and weights.max() <= TAME[1])
+def invert(matrix: Matrix) -> Postings:
+    """Return the postings of a matrix that has some non-zero."""
+    lengths = np.diff(matrix.indptr)
+    shortfall = lengths.max() - lengths
+    rows = np.argsort(shortfall.astype(np.min_scalar_type(shortfall.max())), kind="stable")  # By radix, if small.
+    rows = frozen(rows[: np.count_nonzero(lengths)].astype(np.uint32))
+    lengths = lengths[rows]
+    tiers = np.append(0, np.searchsorted(np.cumsum(lengths), np.multiply(TIER_ENDS, matrix.nnz)) + 1)
+    runs = np.flatnonzero(np.diff(lengths, prepend=0, append=0))
+    columns = distinct([matrix.indices]) if is_wide(matrix) else np.empty(0, matrix.indices.dtype)
+    lists = _lists(matrix, columns)
+
+    tier_of = np.zeros(matrix.shape[0], np.uint8)
+    tier_of[rows] = np.repeat(np.arange(TIERS, dtype=np.uint8), np.diff(tiers))
+    starts = np.zeros(((len(columns) or matrix.shape[1]) + 1) * TIERS + 1, np.uint32)
+    _count(matrix.indptr, lists, tier_of, starts[TIERS + 1 :])
+    np.cumsum(starts, out=starts)
+
+    places, ends = np.empty(matrix.nnz, np.uint16 if len(rows) <= 2**16 else np.uint32), starts[TIERS:-1:TIERS].copy()
+    for step in slices_by_cost(lengths, _CELLS_PER_STEP):
+        _list_places(matrix.indptr, lists, rows, step.start, step.stop, ends, places)
+    return Postings(*map(frozen, (rows, tiers, runs, starts, places, columns)))
+
+
+def posted_values(matrix: Matrix, rows: Rows, postings: Postings, kind: int) -> Array:
+    """Return one kind of value of each posting."""
+    lists, lengths = _lists(matrix, postings.columns), np.diff(matrix.indptr)[postings.rows]
+    values, ends = np.empty(matrix.nnz, np.uint16), postings.starts[TIERS:-1:TIERS].copy()
+    for step in slices_by_cost(lengths, _CELLS_PER_STEP):
+        _list_values(rows, lists, postings.rows[step], harmonic_numbers(int(lengths[0])), kind, ends, values)
+    return frozen(values)
+
+
+def _lists(matrix: Matrix, columns: Array) -> Array:
+    """Return each non-zero's list, less one."""
+    return frozen(np.searchsorted(columns, matrix.indices).astype(np.int32) if len(columns) else matrix.indices)
+
+
+@device
+def unpacked(value: np.uint16) -> np.float32:
+    """Return the number that a posting holds."""
+    return np.uint32(np.uint32(value) << np.uint32(16)).view(np.float32)
+
+
+@device
+def _value(kind: int, rows: Rows, row: int, cell: int, harmonic: Array) -> float:
+    if kind == WEIGHT:
+        return float(rows.weights[cell])
+    if kind < RELEVANCE:
+        norm = rows.summary[row, f.L1 if kind == L1_WEIGHT else f.L2]
+        return float(rows.weights[cell] * rows.summary[row, f.SCALE] / norm)
+    above, tied = int(np.int64(rows.ranks[cell, f.ABOVE])), int(np.int64(rows.ranks[cell, f.TIED]))
+    if kind == RELEVANCE:
+        return f.relevance(above, tied, rows.indptr[row + 1] - rows.indptr[row])
+    s, t = f.block_sums(above, tied, harmonic)
+    return math.sqrt(s / tied) if kind == ROOT else (s - t if kind == BEFORE else t) / tied
 
 
 @kernel
-def _count_postings(matrix: Rows, columns: Array, tiers: Array, counts: Array) -> None:
-    for row in range(len(tiers)):
-        for column in columns[matrix.indptr[row] : matrix.indptr[row + 1]]:
-            counts[column * TIERS + tiers[row]] += 1
+def fill_values(rows: Rows, kind: int, harmonic: Array, out: Array) -> None:
+    """Write one kind of value of every non-zero."""
+    for row in range(len(rows.indptr) - 1):
+        for cell in range(rows.indptr[row], rows.indptr[row + 1]):
+            out[cell] = _value(kind, rows, row, cell, harmonic)
 
 
 @kernel
-def _transpose(matrix: Rows, columns: Array, tiers: Array, kind: int, harmonic: Array, out: Postings) -> None:
-    for row in range(len(matrix.indptr) - 1):
-        length = matrix.indptr[row + 1] - matrix.indptr[row]
-        for cell in range(matrix.indptr[row], matrix.indptr[row + 1]):
-            at = out.starts[columns[cell], tiers[row]]
-            out.starts[columns[cell], tiers[row]] += 1
-            out.rows[at] = row
-            if kind == WEIGHT:
-                out.weights[at] = matrix.weights[cell]
-            elif kind > WEIGHT:
-                above, tied = int(np.int64(matrix.ranks[cell, f.ABOVE])), int(np.int64(matrix.ranks[cell, f.TIED]))
-                if kind == RELEVANCE:
-                    out.ranked[at] = math.ceil(f.relevance(above, tied, length) / STEP)
-                else:
-                    out.ranked[at] = min(65535, math.ceil(f.block_sums(above, tied, harmonic)[0] / tied / STEP))
+def _count(indptr: Array, lists: Array, tier_of: Array, counts: Array) -> None:
+    for row in range(len(tier_of)):
+        for number in lists[indptr[row] : indptr[row + 1]]:
+            counts[np.int64(number) * TIERS + tier_of[row]] += 1
+
+
+@kernel
+def _list_places(indptr: Array, lists: Array, rows: Array, first: int, stop: int, ends: Array, out: Array) -> None:
+    for place in range(first, stop):
+        if place + 16 < stop:
+            prefetch(indptr, np.int64(rows[place + 16]))
+            prefetch(lists, np.int64(indptr[rows[place + 8]]))
+        for number in lists[indptr[rows[place]] : indptr[rows[place] + 1]]:
+            out[ends[number]] = place
+            ends[number] += 1
+
+
+@kernel
+def _list_values(rows: Rows, lists: Array, chosen: Array, harmonic: Array, kind: int, ends: Array, out: Array) -> None:
+    for row in chosen:
+        for cell in range(rows.indptr[row], rows.indptr[row + 1]):
+            bits = np.float32(_value(kind, rows, row, cell, harmonic)).view(np.uint32)
+            out[ends[lists[cell]]] = (bits + 0xFFFF) >> 16
+            ends[lists[cell]] += 1

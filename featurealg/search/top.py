@@ -3,128 +3,301 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from featurealg.measures import factors as f
-from featurealg.measures.pairs import Matcher, geometric_mean, score_pair
+from featurealg.measures.pairs import Matcher, score_pair
 from featurealg.measures.rows import Rows
 from featurealg.runtime.blocks import Array
-from featurealg.runtime.jit import device, kernel
-from featurealg.search.ceilings import (
-    IN_RANK_ORDER,
-    NO_WALK,
-    QUERY_WEIGHT,
-    Profile,
-    Query,
-    Tallies,
-    fill_ceilings,
-    walk,
+from featurealg.runtime.jit import device, kernel, prefetch
+from featurealg.search.bounds import Bound
+from featurealg.search.ceilings import fill_ceilings
+from featurealg.search.heap import Heap, admits, fill, offer, sort
+from featurealg.search.postings import TIERS, Postings
+from featurealg.search.quad import FRESH
+from featurealg.search.walks import NO_WALK, TWO_SUMS, Tallies, choose_skipped, span, walk
+
+# A query goes through stages, each over some tiers, and passes over those whose tiers an earlier stage has settled.
+# TOUCHED looks only at the rows in the query's lists. It is for a query with few postings, and settles all if the
+# other rows cannot win. SKIPPING leaves out some lists, and settles its tier if few rows are then left to score.
+# It is for measures that favor long rows. Those come first, and show what a hit must score.
+TOUCHED, SKIPPING, WHOLE = range(3)
+PLAIN_STAGES = np.array([(TOUCHED, 0, TIERS), (WHOLE, 0, TIERS)])
+SKIPPING_STAGES = np.array(
+    [(TOUCHED, 0, TIERS), (WHOLE, 0, 1), *((kind, t, t + 1) for t in range(1, TIERS) for kind in (SKIPPING, WHOLE))]
 )
-from featurealg.search.heap import Heap, offer, sort
-from featurealg.search.postings import Postings
-from featurealg.search.skipping import Leaders, walk_and_skip
+#: For each tier, the credit for skipped lists, as a share of the score to beat: for a sum of weights, and for APinc.
+_CREDIT = np.array([(0.0, 0.4, 0.6, 0.75), (0.0, 0.05, 0.2, 0.45)])
+_ROWS_PER_TOUCH = 8
+#: What it costs to reach a row and score it, beside its length, in postings walked.
+_ROW_COST = 250
+_UNLIMITED = 2**62
 
 
-class Search(NamedTuple):
-    """What all the queries of one call share."""
+class Question(NamedTuple):
+    """A block of queries, and the rows that they are scored against."""
 
     plan: f.Plan
     broader: bool
-    walks: tuple[int, int]
-    rows: Rows
-    profile: Profile
-    postings: Postings
-    barred: Array  # Rows that may not be hits.
-    leaders: Leaders
+    least: float  # No hit scores less.
     queries: Rows
-    query_profile: Profile
-    query_lists: Array
     own_rows: Array  # The row that each query leaves out, or -1.
+    rows: Rows
+    allowed: Array  # Whether each row may be a hit. Empty if all may.
+    postings: Postings
+    stand_in: int  # A number past every row's.
+
+
+class Scratch(NamedTuple):
+    """One thread's arrays, kept between searches. But for the tallies, they follow the rows that a stage looks at."""
+
+    tallies: Tallies
+    sums: Array  # Of each factor.
+    ceilings: Array
+    chosen: Array
+    touched: Array  # The touched rows' places, and their rows.
+    figures: Array  # Their two figures.
+
+
+class Notes(NamedTuple):
+    """Scratch for one block of queries."""
+
+    matcher: Matcher
+    work: f.Workspace
+    shortlist: Heap
+    costs: Array  # By feature.
+    skipped: Array
+
+
+def scratch(places: int) -> Scratch:
+    """Return scratch for an index with so many places."""
+    few, quads = places // _ROWS_PER_TOUCH, np.tile(np.array(FRESH, np.float32), (places, 1))
+    tallies = Tallies(np.zeros(places, np.float32), quads, np.empty(places, np.float32))
+    by_row = np.empty((2, places), np.float32), np.empty((2, places)), np.empty(places, np.uint32)
+    return Scratch(tallies, *by_row, np.empty((2, few), np.uint32), np.empty((2, few)))
+
+
+def notes(pair: tuple[Matcher, f.Workspace], k: int, cells: int) -> Notes:
+    """Return scratch for queries with so many features between them."""
+    shortlist = Heap(np.empty(k + 64), np.empty(k + 64, np.int64))
+    return Notes(*pair, shortlist, np.empty(cells, np.float32), np.zeros(cells, bool))
 
 
 @kernel
 def search_block(
-    search: Search,
-    first: int,
-    stop: int,
-    scratch: tuple[Matcher, f.Workspace, Tallies, Array, Array],
-    out: tuple[Array, Array, Array],
+    question: Question,
+    bounds: tuple[Bound, Bound],
+    stages: Array,
+    untouched: float,
+    own: Scratch,
+    notes: Notes,
+    scores: Array,
+    rows: Array,
 ) -> None:
-    """Write each query's hits, best first, to `out`: its rows, its scores and their number."""
-    matcher, work, walked, ceilings, shortlist = scratch
-    bounds = ceilings[0]
-    for number in range(first, stop):
-        heap, size = Heap(out[1][number], out[0][number]), 0
-        _bound(search, number, work.harmonic, walked, heap, bounds, ceilings[1])
-        # NaN fails every comparison, so it marks the rows that are barred or already scored.
-        for row in search.barred:
-            bounds[row] = math.nan
-        if search.own_rows[number] >= 0:
-            bounds[search.own_rows[number]] = math.nan
-        for row in range(len(bounds)):
-            if bounds[row] > heap.scores[0] or (size < len(heap.rows) and bounds[row] >= -math.inf):
-                size = offer(heap, size, bounds[row], row)
-        for at in range(size):
-            shortlist[at] = heap.rows[at]
-        listed, size, at, row = size, 0, 0, 0
-        while listed:
-            if at < listed:
-                row = shortlist[at]
+    """Put each query's hits in `scores` and `rows`. A row that shares nothing scores at most `untouched`."""
+    postings, how = question.postings, bounds[0].walk
+    for number in range(len(rows)):
+        heap, settled = Heap(scores[number], rows[number]), 0
+        cells = slice(question.queries.indptr[number], question.queries.indptr[number + 1])
+        fill(heap, question.least, question.stand_in)
+        for stage in range(len(stages)):
+            kind, first, stop = stages[stage, 0], stages[stage, 1], stages[stage, 2]
+            if first < settled or (kind == SKIPPING and heap.scores[0] <= 0):
+                continue
+            budget = _UNLIMITED if kind == WHOLE else _count_postings(how.lists[cells], postings, first, stop)
+            if kind != TOUCHED:
+                seen = postings.rows[postings.tiers[first] : postings.tiers[stop]]
+            elif untouched < math.inf and budget <= own.touched.shape[1]:
+                seen, budget = own.touched[1, : _touch(how.lists[cells], postings, own)], _UNLIMITED
             else:
-                row = _next_contender(bounds, 0 if at == listed else row + 1, heap.scores[0], heap.rows[0])
-                if row == len(bounds):
-                    break
-            at += 1
-            bounds[row] = math.nan
-            size = offer(heap, size, _score(search, number, row, matcher, work), row)
-        out[2][number] = size
-        sort(heap, size)
+                continue
+            if kind == SKIPPING:
+                share = _CREDIT[int(how.kind == TWO_SUMS), first]
+                allowance = share * heap.scores[0] * bounds[0].queries[0][number]
+                choose_skipped(how, cells, postings, first, allowance, notes.costs, notes.skipped)
+            _bound(question, bounds, number, kind == TOUCHED, first, stop, len(seen), own, notes.skipped)
+            notes.skipped[cells] = False
+            if not _settle(question, number, seen, own.ceilings[0, : len(seen)], budget, own.chosen, notes, heap):
+                continue
+            if kind == TOUCHED and heap.scores[0] <= untouched:
+                fill(heap, question.least, question.stand_in)
+            else:
+                settled = stop
+        sort(heap)
+
+
+@device
+def _count_postings(lists: Array, postings: Postings, first: int, stop: int) -> int:
+    total = 0
+    for number in lists:
+        within = span(postings, number, first, stop)
+        total += within.stop - within.start
+    return total
+
+
+@device
+def _touch(lists: Array, postings: Postings, own: Scratch) -> int:
+    """List the places in a query's lists, each once, and their rows. Return their number."""
+    marks, places, rows, n = own.tallies.sums, own.touched[0], own.touched[1], 0
+    for number in lists:
+        for place in postings.places[span(postings, number, 0, TIERS)]:
+            places[n] = place
+            n += marks[place] == 0
+            marks[place] = 1
+    for at in range(n):
+        marks[places[at]], rows[at] = 0, postings.rows[places[at]]
+    return n
 
 
 @device
 def _bound(
-    search: Search, number: int, harmonic: Array, walked: Tallies, heap: Heap, bounds: Array, second: Array
+    question: Question,
+    bounds: tuple[Bound, Bound],
+    number: int,
+    few: bool,
+    first: int,
+    stop: int,
+    n: int,
+    own: Scratch,
+    skipped: Array,
 ) -> None:
-    cells, own, plan = (
-        slice(search.queries.indptr[number], search.queries.indptr[number + 1]),
-        search.query_profile,
-        search.plan,
-    )
-    query = Query(
-        search.query_lists[cells],
-        search.queries.weights[cells],
-        search.queries.ranks[cells],
-        own.size[number],
-        own.unit[number],
-        own.total[number],
-        own.length[number],
-        own.tail[number],
-        own.optional[number],
-    )
-    for position in range(1 if plan.second == f.NONE else 2):
-        kind, code = search.walks[position], plan.second if position else plan.first
-        if kind == QUERY_WEIGHT or kind == IN_RANK_ORDER:  # noqa: SIM109
-            ranked = kind == IN_RANK_ORDER
-            walk_and_skip(
-                ranked, query, search.own_rows[number], search.postings, search.leaders, harmonic, heap, walked
-            )
-        elif kind != NO_WALK and not (position and code == f.SURPLUS and plan.first == f.CLARKE):
-            walk(kind, code, query, search.broader, plan, search.postings, search.profile, walked)
-        fill_ceilings(kind, code, query, search.broader, plan, search.profile, walked, second if position else bounds)
-    if plan.second != f.NONE:
-        for row in range(len(bounds)):
-            bounds[row] = geometric_mean(min(bounds[row], 2.0), min(second[row], 2.0))
+    """Write the ceilings of the `n` rows that a stage looks at: the `few` that are touched, or some tiers."""
+    cells = slice(question.queries.indptr[number], question.queries.indptr[number + 1])
+    two, start, touched = question.plan.second != f.NONE, question.postings.tiers[first], own.touched[0, :n]
+    for factor in range(1 + two):
+        bound = bounds[factor]
+        if bound.walk.kind != NO_WALK:
+            credit = np.float32(walk(bound.walk, cells, question.postings, first, stop, skipped, own.tallies))
+            if bound.walk.kind == TWO_SUMS:
+                _collect_quads(own.tallies.quads, few, touched, start, credit, two, own.sums[0, :n], own.sums[1, :n])
+            else:
+                _collect(own.tallies.sums, few, touched, start, credit, own.sums[factor, :n], own.sums[1, :n])
+        xs, ys = bound.rows[0][start:], bound.rows[1][start:]
+        if few:
+            for at in range(n):
+                own.figures[0, at], own.figures[1, at] = xs[touched[at]], ys[touched[at]]
+            xs, ys = own.figures[0], own.figures[1]
+        query, terms = (bound.queries[0][number], bound.queries[1][number]), cells.stop - cells.start
+        fill_ceilings(bound.shape, own.sums[factor, :n], (xs, ys), query, terms, question.plan, own.ceilings[factor])
+    ceilings, second = own.ceilings[0], own.ceilings[1]
+    for at in range(n * two):
+        ceilings[at] = math.sqrt(ceilings[at] * second[at])
 
 
 @device
-def _score(search: Search, number: int, row: int, matcher: Matcher, work: f.Workspace) -> float:
-    u, v = (search.queries, search.rows) if search.broader else (search.rows, search.queries)
-    i, j = (number, row) if search.broader else (row, number)
-    return score_pair(u, i, v, j, search.broader, number, search.plan, matcher, work)
+def _collect(sums: Array, few: bool, touched: Array, start: int, credit: float, out: Array, second: Array) -> None:
+    """Move the sums of the touched places, or of those from `start` on. A second factor may use them too."""
+    sums = sums[start:]
+    if few:
+        for at in range(len(out)):
+            out[at], sums[touched[at]] = sums[touched[at]], 0
+    else:
+        for at in range(len(out)):
+            out[at], sums[at] = sums[at] + credit, 0
+    for at in range(len(out)):
+        second[at] = out[at]
 
 
 @device
-def _next_contender(bounds: Array, start: int, worst: float, worst_row: int) -> int:
-    rest = bounds[start:]
+def _collect_quads(
+    quads: Array, few: bool, touched: Array, start: int, credit: float, two: bool, first: Array, second: Array
+) -> None:
+    """The same for quads. For one factor, its two sums are added."""
+    for at in range(len(first)):
+        quad = quads[np.uint64(touched[at] if few else start + at)]
+        first[at], second[at] = quad[0] if two else quad[0] + quad[1] + credit, quad[1]
+        quad[0], quad[1], quad[2] = FRESH[:3]
+
+
+@device
+def may_be_hit(question: Question, number: int, row: int) -> bool:
+    """Say whether a row is among a query's candidates."""
+    return row != question.own_rows[number] and (not len(question.allowed) or question.allowed[row])
+
+
+@device
+def _settle(
+    question: Question,
+    number: int,
+    seen: Array,
+    ceilings: Array,
+    budget: int,
+    chosen: Array,
+    notes: Notes,
+    heap: Heap,
+) -> bool:
+    """Score each of the rows `seen` whose ceiling could win, unless that would cost more than `budget`."""
+    rows = question.rows
+    u, v = (question.queries, rows) if question.broader else (rows, question.queries)
+    for round_ in range(budget < _UNLIMITED, 2):
+        if round_ == 0:
+            n = _highest(question, number, seen, ceilings, notes.shortlist, heap, chosen)
+        else:
+            n = _contenders(question, number, seen, ceilings, budget, heap, chosen)
+        for turn in range(n):
+            row = np.int64(seen[chosen[turn]])
+            if admits(heap, ceilings[chosen[turn]], row):
+                if turn + 4 < n:
+                    prefetch(rows.indptr, np.int64(seen[chosen[turn + 4]]))
+                    _fetch(rows, np.int64(seen[chosen[turn + 1]]))
+                i, j = (number, row) if question.broader else (row, number)
+                score = score_pair(u, i, v, j, question.broader, number, question.plan, notes.matcher, notes.work)
+                offer(heap, score, row)
+            elif round_ == 0:
+                return True  # They come best first, so no other row can win.
+            ceilings[chosen[turn]] = math.nan  # It fails every comparison.
+    return n >= 0
+
+
+@device
+def _highest(
+    question: Question, number: int, seen: Array, ceilings: Array, shortlist: Heap, heap: Heap, out: Array
+) -> int:
+    """List the rows with the highest ceilings, in order. In `shortlist` a row's number is followed by its position."""
+    fill(shortlist, heap.scores[0], heap.rows[0] << 32)
+    at = _next_contender(ceilings, seen, 0, heap.scores[0], heap.rows[0])
+    while at < len(seen):
+        if may_be_hit(question, number, seen[at]):
+            offer(shortlist, ceilings[at], np.int64(seen[at]) << 32 | at)
+        at = _next_contender(ceilings, seen, at + 1, shortlist.scores[0], shortlist.rows[0] >> 32)
+    sort(shortlist)
+    n = 0
+    for key in shortlist.rows:
+        if key >> 32 != heap.rows[0]:
+            out[n], n = key & 0xFFFFFFFF, n + 1
+    return n
+
+
+@device
+def _contenders(
+    question: Question, number: int, seen: Array, ceilings: Array, budget: int, heap: Heap, out: Array
+) -> int:
+    """List the rows whose ceilings could win. Return their number, or -1 if scoring them costs more than `budget`."""
+    n, at = 0, _next_contender(ceilings, seen, 0, heap.scores[0], heap.rows[0])
+    while at < len(seen) and budget >= 0:
+        if may_be_hit(question, number, seen[at]):
+            out[n], n = at, n + 1
+            budget -= _ROW_COST + question.rows.indptr[seen[at] + 1] - question.rows.indptr[seen[at]]
+        at = _next_contender(ceilings, seen, at + 1, heap.scores[0], heap.rows[0])
+    return n if budget >= 0 else -1
+
+
+@device
+def _next_contender(ceilings: Array, seen: Array, start: int, worst: float, worst_row: int) -> int:
+    rest, rows = ceilings[start:], seen[start:]
     for at in range(len(rest)):
-        if rest[at] >= worst and (rest[at] > worst or start + at < worst_row):
+        if rest[at] >= worst and (rest[at] > worst or rows[at] < worst_row):
             return start + at
-    return len(bounds)
+    return len(ceilings)
+
+
+@device
+def _fetch(rows: Rows, row: int) -> None:
+    start = np.int64(rows.indptr[row])
+    prefetch(rows.summary, row * rows.summary.shape[1])
+    for cell in range(start, min(start + 128, rows.indptr[row + 1]), 16):
+        prefetch(rows.indices, cell)
+        prefetch(rows.weights, cell)
+        prefetch(rows.weights, cell + 8)
+        if len(rows.ranks):
+            prefetch(rows.ranks, 2 * cell)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import featurealg as fa
 from featurealg.runtime.jit import kernel
-from featurealg.search.ceilings import log_ceiling
+from featurealg.search.walks import log_ceiling
 from tests.generate import ANY_FLOAT, matrices, widened
 
 pytestmark = pytest.mark.filterwarnings("ignore::featurealg.EmptyPremiseWarning")
