@@ -31,7 +31,7 @@ def evaluate(
     paths: Annotated[
         list[Path],
         typer.Argument(
-            metavar="PAIRS...",
+            metavar="PAIRS",
             help="Gold sets of premise, hypothesis and label; or MED, SICK or SNLI. - is standard input.",
         ),
     ],

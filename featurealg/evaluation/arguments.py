@@ -38,15 +38,22 @@ def named_spaces(spaces: Any) -> dict[str | None, Space]:
 
 def gold_sets(pairs: Any, labels: Any) -> dict[str | None, PairTable]:
     """Read every gold set. One that is not in a list or a dict has no name."""
-    is_list = isinstance(pairs, list | tuple) and pairs
-    if is_list and all(isinstance(each, str | os.PathLike | PairTable) for each in pairs):
+    if _is_list_of_gold_sets(pairs):
         sources = [each.source if isinstance(each, PairTable) else each for each in pairs]
+        sources = [f"set{at}" if source == PairTable.source else source for at, source in enumerate(sources, 1)]
         pairs = dict(zip(names_of_files(sources), pairs, strict=True))
     if not (isinstance(pairs, Mapping) and pairs and all(isinstance(name, str) for name in pairs)):
         return {None: _table(pairs, labels, PairTable.source)}
     if labels is not None:
         raise InputError("labels go with one list of pairs. For several gold sets, give a PairTable for each.")
     return {name: _table(each, None, name) for name, each in pairs.items()}
+
+
+def _is_list_of_gold_sets(pairs: Any) -> bool:
+    if not isinstance(pairs, list | tuple) or not all(isinstance(e, str | os.PathLike | PairTable) for e in pairs):
+        return False
+    # Bare words are one pair that lacks its list, and are refused as that.
+    return any(not isinstance(each, str) or "." in each or os.path.exists(each) for each in pairs)
 
 
 def _table(pairs: Any, labels: Any, name: str) -> PairTable:

@@ -198,7 +198,13 @@ class Contest:
 
     def _notes(self) -> list[str]:
         blank = "The frequency baseline is blank, as only a counted space knows its words' frequencies."
-        return [blank] * any(space.statistics is None for space in self.request.spaces.values()) + self.leakage.notes
+        uneven = "Each space is judged on the pairs that it knows. With unknown pairs last, all are judged on the same."
+        applies = {
+            blank: any(space.statistics is None for space in self.request.spaces.values()),
+            uneven: self.rules.unknown == "skip"
+            and any((t.known != self.trial.known).any() for t in self.trials.values()),
+        }
+        return [*filter(applies.__getitem__, applies), *self.leakage.notes]
 
     def _phenomena(self) -> dict[str, int]:
         return {}
@@ -210,8 +216,8 @@ class SentenceContest(Contest):
     rules: sentences.Sentences
 
     def __init__(self, name: str | None, table: PairTable, protocol: str | None, request: Request) -> None:
-        compositions = {**request.compositions, "add": "add"}
-        compositions.pop(None, None)
+        compositions: dict[Any, Any] = {key: how for key, how in request.compositions.items() if key is not None}
+        compositions.setdefault("add", "add")
         super().__init__(name, table, protocol, request._replace(compositions=compositions))
         self.bags = {label: sentences.Bags(space, self.trials[label]) for label, space in request.spaces.items()}
         self.knowledge: list[str] = []

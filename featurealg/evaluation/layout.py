@@ -1,7 +1,7 @@
 """Laying out results: as tables for people, and as records for programs."""
 
 import functools
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +13,8 @@ from featurealg.evaluation.protocols import PROTOCOLS
 from featurealg.formats.tables import csv_table, markdown_table, markdown_text
 from featurealg.runtime.display import printable, text_table, to_json
 
-_HEADLINES = ("auc", "average_precision", "direction", "f1", "spearman", "accuracy", "non_neutral_precision")
+_COMMITTED = "non_neutral_precision"
+_HEADLINES = ("auc", "average_precision", "direction", "f1", "spearman", "accuracy", _COMMITTED)
 _POLICIES = {"skip": "skipped", "last": "ranked last", "raise": "refused"}
 #: These go last in CSV, so that a program may read the others by position.
 _LAST_COLUMNS = ("space", "p_value", "p_corrected", "leave_out")
@@ -75,12 +76,11 @@ def one_gold_set(sheet: Sheet) -> Page:
         *_method([sheet]),
         *sheet.notes,
     ]
-    if sheet.phenomena:
-        return Page(lines, [_table(systems | main), _by_phenomenon(sheet)], [])
     shares = {"coverage": [r.coverage for r in results], "empty_premises": [r.empty_premises for r in results]}
-    shares |= {name: [r[name].value for r in results] for name in metrics if name not in main}
+    if not sheet.phenomena:
+        shares |= {name: [r[name].value for r in results] for name in metrics if name not in main}
     checks = {name: [_figure(Estimate(share)) for share in column] for name, column in shares.items()}
-    return Page(lines, [_table(systems | main)], [_table(systems | checks)])
+    return Page(lines, [_table(systems | main), *_by_phenomenon({None: sheet})], [_table(systems | checks)])
 
 
 def side_by_side(sheets: Mapping[str, Sheet]) -> Page:
@@ -95,8 +95,9 @@ def side_by_side(sheets: Mapping[str, Sheet]) -> Page:
         filled = [row for row in rows if any(cell != _figure(None) for cell in row[1:])]
         return Table([corner(all_sheets[0]) if alike else "system", *header], filled)
 
-    def figures(sheet: Sheet) -> list[Figure]:
-        return _column(sheet.results[name][sheet.metric] if name in sheet.results else _BLANK for name in titles)
+    def figures(sheet: Sheet, metric: str | None = None) -> list[Figure]:
+        found = {name: result.metrics.get(metric or sheet.metric, _BLANK) for name, result in sheet.results.items()}
+        return _column(found.get(name, _BLANK) for name in titles)
 
     def coverage(sheet: Sheet) -> list[Figure]:
         return [_figure(Estimate(sheet.results[name].coverage) if name in sheet.results else None) for name in titles]
@@ -105,14 +106,17 @@ def side_by_side(sheets: Mapping[str, Sheet]) -> Page:
         return [_figure(sheet.differences.get(name), sheet.corrected.get(name, np.nan)) for name in titles]
 
     tables = [panel(lambda sheet: sheet.metric, figures), panel(lambda sheet: f"less {sheet.against}", differences)]
+    if any(sheet.phenomena and sheet.metric != _COMMITTED for sheet in all_sheets):
+        tables.append(panel(lambda _: _COMMITTED, lambda sheet: figures(sheet, _COMMITTED)))
     partial = any(0 < result.coverage < 1 for sheet in all_sheets for result in sheet.results.values())
+    checks = [*[panel(lambda _: "coverage", coverage)] * partial, *_by_phenomenon(sheets)]
     lines = [f"{name}: {_size(sheet)}" for name, sheet in sheets.items()]
     noted: dict[str, list[str]] = {}
     for name, sheet in sheets.items():
         for note in (*_handling(sheet, sheet.metric == "f1"), *sheet.notes):
             noted.setdefault(note, []).append(name)
     notes = [note if len(names) == len(sheets) else f"{', '.join(names)}: {note}" for note, names in noted.items()]
-    return Page([*lines, *notes, *_method(all_sheets)], tables, [panel(lambda _: "coverage", coverage)] * partial)
+    return Page([*lines, *notes, *_method(all_sheets)], tables, checks)
 
 
 def _titles(sheets: Iterable[Sheet]) -> dict[str, str]:
@@ -126,12 +130,16 @@ def _table(columns: Mapping[str, Sequence[Any]]) -> Table:
     return Table(list(columns), list(zip(*columns.values(), strict=True)))
 
 
-def _by_phenomenon(sheet: Sheet) -> Table:
-    rows: list[list[str | Figure]] = [
-        [name, Figure(f"{pairs:,}"), *_column(Estimate(r[f"accuracy_on_{name}"].value) for r in sheet.results.values())]
-        for name, pairs in sheet.phenomena.items()
-    ]
-    return Table(["accuracy on", "pairs", *sheet.results], rows)
+def _by_phenomenon(sheets: Mapping[Any, Sheet]) -> Iterator[Table]:
+    for gold_set, sheet in sheets.items():
+        rows: list[list[str | Figure]] = []
+        for name, pairs in sheet.phenomena.items():
+            figures = _column(Estimate(result[f"accuracy_on_{name}"].value) for result in sheet.results.values())
+            rows.append([name, Figure(f"{pairs:,}"), *figures])
+        if rows:
+            yield Table(
+                ["accuracy on" if gold_set is None else f"{gold_set}: accuracy on", "pairs", *sheet.results], rows
+            )
 
 
 def _figure(estimate: Estimate | None, p: float = np.nan) -> Figure:

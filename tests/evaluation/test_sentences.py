@@ -68,6 +68,12 @@ def test_meds_neutral_includes_contradiction_and_its_genres_are_phenomena(files)
     assert pickle.loads(pickle.dumps(report)).format("json") == report.format("json")
 
 
+def test_several_sets_keep_their_precision_and_phenomena(files):
+    text = evaluate(fa.starter(), files, scorers={"mine": Scripted()}, bootstrap=0).format("markdown")
+    assert "| non_neutral_precision | MED | SICK | snli |" in text and "| mine | 0.667 | 0.500 | 0.500 |" in text
+    assert "| MED: accuracy on | pairs | mine |" in text and "| negation | 1 | 1.000 |" in text
+
+
 def test_a_scorer_may_give_labels_or_truth_values(files):
     gold = {row[:2]: row[2] for row in ROWS}
     scorers = {

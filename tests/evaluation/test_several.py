@@ -49,6 +49,7 @@ def test_spaces_are_compared_on_the_pairs_that_both_know(space, table):
     assert report["all/apinc"]["auc"].value != report["most/apinc"]["auc"].value
     difference = report.difference("most/apinc", "all/apinc")
     assert (difference.value, difference.low, difference.high, difference.p_value) == (0, 0, 0, 1)
+    assert "Each space is judged on the pairs that it knows" in report.format("latex")
 
 
 def test_p_values_are_corrected_over_every_gold_set(reports):
@@ -105,6 +106,9 @@ def test_files_are_named_by_their_stems_unless_those_clash(space, table, tmp_pat
     for path in paths:
         write_pairs(table, path)
     assert list(evaluate(space, paths, bootstrap=0)) == ["a", str(paths[1]), str(paths[2])]
+    assert list(evaluate(space, [table, table], bootstrap=0)) == ["set1", "set2"]
+    with pytest.raises(fa.InputError, match=r"list of \(premise, hypothesis\)"):
+        evaluate(space, ("w1", "w2"))
 
 
 @pytest.mark.parametrize("text", [None, "w1,w2,T\nw3,w4,perhaps\n", "w1,w2,T\nw3,w4,T\n", "w1 w2,w3\n"])
