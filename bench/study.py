@@ -20,7 +20,7 @@ from bench import common, study_findings
 from featurealg import evaluation
 from featurealg.corpus.tokens import tokenize_lines
 from featurealg.formats.files import open_text, write_text
-from featurealg.phrases.verbs import KINDS
+from featurealg.phrases.verbs import KINDS, needs_clauses
 from featurealg.runtime.display import to_json
 
 #: The part of a clause that is each task's phrase.
@@ -28,6 +28,8 @@ CLAUSE_WORDS = {"sv": slice(0, 2), "vo": slice(1, 3), "svo": slice(0, 3), "an": 
 TASKS = tuple(CLAUSE_WORDS)
 #: Each space's weighting, and how many of the most frequent contexts it keeps after the first 50.
 SPACES = {"paper": ("ppmi", 300), "counts": ("counts", 300), "wide": ("ppmi", 2000), "full": ("ppmi", None)}
+#: The study is of weights, so it leaves out the two measures that only count features.
+MEASURES = [name for name in fa.MEASURES if name not in ("jaccard", "containment")]
 #: These get every model. The full space and the starter, which are there for the advice, get `QUICK_MODELS`.
 PAPER_SPACES = ("paper", "counts", "wide")
 QUICK_MODELS = ("verb_only", "add", "multiply", "min", "max", "projective", "projective_verb")
@@ -88,17 +90,13 @@ class Study:
     def phrases(self, task: str) -> list[str]:
         return sorted({text for pair in self.tables[task].pairs for text in pair if " " in text})
 
-    def unjudged_clauses(self, task: str) -> list[Any]:
-        """Return the clauses that hold no judged phrase. Premises are attested and hypotheses often not, a giveaway."""
-        judged, words = set(self.phrases(task)), CLAUSE_WORDS[task]
-        return [clause for clause in self.clauses(task == "an") if " ".join(clause[words]) not in judged]
-
     def training_phrases(self, task: str) -> list[str]:
         """Return phrases of the task's verbs, other than those that it is judged on."""
-        verbs, arguments = {phrase.split()[task == "sv"] for phrase in self.phrases(task)}, defaultdict(Counter)
-        for clause in self.unjudged_clauses(task):
+        judged, arguments = set(self.phrases(task)), defaultdict(Counter)
+        verbs = {phrase.split()[task == "sv"] for phrase in judged}
+        for clause in self.clauses(task == "an"):
             words, (_, verb, _, count) = clause[CLAUSE_WORDS[task]], clause
-            if verb in verbs and all(word.isalpha() for word in words):
+            if verb in verbs and all(word.isalpha() for word in words) and " ".join(words) not in judged:
                 arguments[verb][" ".join(words)] += count
         return [phrase for seen in arguments.values() for phrase, _ in seen.most_common(TRAINING_PHRASES)]
 
@@ -126,11 +124,8 @@ class Study:
             # The default ridge suits rows of unit length, and raw counts are many thousand times longer.
             ridge = 0.1 * float(np.median((space.matrix**2).sum(axis=1)[:5000]))
             return fa.LeastSquaresModel(space, training, pattern=task, ridge=ridge)
-        if model == "projective_seen":
-            return fa.VerbModel(space, self.clauses(task == "an"), "projective", pattern=task)
-        kind = model.removesuffix("_verb")
-        if kind in KINDS:
-            return fa.VerbModel(space, self.unjudged_clauses(task), kind, pattern=task, mix_verb=kind != model)
+        if (kind := kind_of(model)) in KINDS:
+            return fa.VerbModel(space, self.clauses(task == "an"), kind, pattern=task, mix_verb=model.endswith("_verb"))
         return model
 
     def phrase_part(self, name: str, task: str, model: str) -> dict[str, Any]:
@@ -142,11 +137,12 @@ class Study:
             size = np.mean([np.prod([len(space[word].support) for word in each if word in space]) for each in words])
             if size > self.max_product:
                 return {"left_out": f"about {size:,.0f} features a phrase, which is past --max-product"}
-        compose = {model: self.composition(name, task, model)}
+        options = {"compose": {model: self.composition(name, task, model)}, "fold": "all", "normalize": "l2"}
+        # Premises are attested and hypotheses often not, which is a giveaway.
+        if kind_of(model) in KINDS and needs_clauses(kind_of(model)) and model != "projective_seen":
+            options["leave_out"] = "phrases"
         try:
-            report = evaluation.evaluate(
-                space, self.tables[task], fa.MEASURES, compose=compose, fold="all", normalize="l2", bootstrap=0
-            )
+            report = evaluation.evaluate(space, self.tables[task], MEASURES, bootstrap=0, **options)
         except fa.UnknownWordError:
             if model != "holistic":
                 raise
@@ -154,19 +150,17 @@ class Study:
         records = json.loads(report.format("json"))["results"]
         return {record["measure"]: record | {"scores": report[record["system"]].scores} for record in records}
 
-    def word_part(self, name: str, benchmark: str) -> dict[str, Any]:
-        """Return each measure's figure under the benchmark's protocol, and its figure on the validation fold."""
-        file, protocol = WORD_BENCHMARKS[benchmark]
-        table = evaluation.read_pairs(self.data / "words" / f"{file}.tsv")
-        run = functools.partial(evaluation.evaluate, self.space(name), measure=fa.MEASURES, protocol=protocol)
-        report = run(table)
-        validation = run(table.take(table.folds == "val"), bootstrap=0) if protocol == "detection" else None
-        figures = {}
-        for measure, result in report.results.items():
-            [test] = result.metrics.values()
-            figures[measure] = {"value": test.value, "low": test.low, "high": test.high, "coverage": result.coverage}
-            figures[measure]["validation"] = validation and validation[measure]["average_precision"].value
-        return figures
+    def word_part(self, name: str) -> dict[str, Any]:
+        """Return the table of the word benchmarks, and each measure's mean figure on the validation folds."""
+        files = {key: self.data / "words" / f"{file}.tsv" for key, (file, _) in WORD_BENCHMARKS.items()}
+        protocols = {key: protocol for key, (_, protocol) in WORD_BENCHMARKS.items()}
+        tables = (evaluation.read_pairs(files[key]) for key in files if protocols[key] == "detection")
+        folds = [table.take(table.folds == "val") for table in tables]
+        validation = evaluation.evaluate(self.space(name), folds, MEASURES, protocol="detection", bootstrap=0)
+        return {
+            "table": evaluation.evaluate(self.space(name), files, MEASURES, protocol=protocols).format(against="apinc"),
+            "validation": list(validation.to_frame().groupby("system", sort=False).average_precision.mean().items()),
+        }
 
     def figures(self) -> dict[str, Any]:
         """Draw the paper's two figures, and return the sizes behind the second."""
@@ -205,6 +199,10 @@ def whole_phrase(space: fa.Space, holistic: fa.Space, words: list[str]) -> fa.Ve
     return source[phrase]
 
 
+def kind_of(model: str) -> str:
+    return model.removesuffix("_verb").removesuffix("_seen")
+
+
 def models(task: str) -> list[str]:
     """Return the models that are defined for a task.
 
@@ -213,7 +211,7 @@ def models(task: str) -> list[str]:
     names = ["verb_only", "add", "multiply", "min", "max", "tensor"]
     if task == "an":  # A bare noun has no adjective, and another width than a product.
         names = names[1:-1]
-    names += [kind for kind, patterns in KINDS.items() if task in patterns and kind != "verb_only"]
+    names += [kind for kind, patterns in KINDS.items() if task in patterns and needs_clauses(kind)]
     return [*names, "projective_verb", "projective_seen", "holistic", *(["least_squares"] if task != "svo" else [])]
 
 
@@ -231,8 +229,8 @@ def main() -> None:
                 work = functools.partial(study.phrase_part, name, task, model)
                 limit = f"-{arguments.max_product}" if model in ("tensor", "relational") else ""
                 phrases[name, task, model] = study.kept(f"{name}-{task}-{model}{limit}", work)
-    for name, benchmark in itertools.product((*SPACES, "lmi", "starter"), WORD_BENCHMARKS):
-        words[name, benchmark] = study.kept(f"{name}-{benchmark}", functools.partial(study.word_part, name, benchmark))
+    for name in (*SPACES, "lmi", "starter"):
+        words[name] = study.kept(f"{name}-words", functools.partial(study.word_part, name))
     study_findings.show(study.tables, phrases, words, study.kept("figures", study.figures), PAPER_SPACES)
     print(f"\nParts and figures are in {folder}. Peak memory: {common.peak_gigabytes():.1f} GB.")
 

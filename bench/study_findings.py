@@ -204,23 +204,10 @@ def show_choices(spaces: Mapping[str, Scores]) -> None:
     report("The best system and the best baseline on the training folds: mean AUC of sv, vo and svo", header, rows)
 
 
-def show_words(words: Mapping[tuple[str, str], Any]) -> None:
-    for name in dict.fromkeys(space for space, _ in words):
-        parts = {benchmark: part for (space, benchmark), part in words.items() if space == name}
-        validation = {
-            measure: np.mean([part[measure]["validation"] for part in parts.values() if part[measure]["validation"]])
-            for measure in next(iter(parts.values()))
-        }
-        rows = [
-            [
-                measure,
-                float(chosen),
-                *("{value:.3f} [{low:.3f}, {high:.3f}]".format(**p[measure]) for p in parts.values()),
-            ]
-            for measure, chosen in validation.items()
-        ]
-        rows.append(["coverage", None, *(f"{part['apinc']['coverage']:.3f}" for part in parts.values())])
-        report(f"Words: {name} space, hypernymysuite's protocols", ["measure", "validation AP", *parts], rows)
+def show_words(words: Mapping[str, Any]) -> None:
+    for name, part in words.items():
+        print(f"\nWords: {name} space\n{part['table']}")
+        report(f"Words: {name} space, validation folds", ["measure", "mean average precision"], part["validation"])
 
 
 def show_sentence_findings(sentences: Mapping[str, Any]) -> None:
@@ -251,7 +238,7 @@ def show_sentence_findings(sentences: Mapping[str, Any]) -> None:
 def show(
     tables: Mapping[str, PairTable],
     phrases: Mapping[tuple[str, str, str], Any],
-    words: Mapping[tuple[str, str], Any],
+    words: Mapping[str, Any],
     sentences: Mapping[str, Any],
     paper_spaces: Sequence[str],
 ) -> None:

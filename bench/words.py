@@ -3,11 +3,10 @@
 from pathlib import Path
 
 import numpy as np
-from sklearn.metrics import average_precision_score
 
 import featurealg as fa
 from bench.common import corpus_space, parser, report
-from featurealg.evaluation import read_pairs
+from featurealg.evaluation import evaluate
 from featurealg.formats.wordnet import open_wordnet
 
 EVERYDAY = (
@@ -16,16 +15,6 @@ EVERYDAY = (
 )
 SEARCH_MEASURES = ("bal_apinc", "apinc", "weeds_prec", "cos_weeds", "inv_cl", "sbal_apinc", "cosine")
 NOUNS, K = 1_000, 5
-
-
-def average_precision(space: fa.Space, path: Path, covered_only: bool) -> tuple[float, float]:
-    """Return APinc's average precision on the test fold, with unknown pairs last or left out, and its coverage."""
-    table = read_pairs(path)
-    table = table.take(table.folds == "test")
-    scores = fa.score_pairs(space, table.pairs, unknown="nan")
-    known = ~np.isnan(scores)
-    counted = known if covered_only else slice(None)
-    return average_precision_score(table.labels[counted], np.where(known, scores, -1)[counted]), known.mean()
 
 
 def hypernyms(words: list[str]) -> dict[str, set[str]]:
@@ -58,12 +47,9 @@ def search_quality(spaces: dict[str, fa.Space]) -> None:
 
 def main(data: Path) -> None:
     spaces = {"starter": fa.starter(), "corpus": corpus_space(data)}
-    rows = [
-        [name, gold, *average_precision(spaces[name], data / "words" / f"{gold}.tsv", name == "starter")]
-        for name, gold in (("corpus", "leds"), ("corpus", "wbless"), ("starter", "leds"))
-    ]
-    title = "APinc on the test folds; unknown pairs come last, or for the starter are left out"
-    report(title, ["space", "pairs", "average precision", "coverage"], rows)
+    golds = [data / "words" / f"{name}.tsv" for name in ("leds", "wbless")]
+    for unknown in ("last", "skip"):
+        print(evaluate(spaces, golds, unknown=unknown).format(metric="average_precision"), end="\n\n")
     search_quality(spaces)
 
 
