@@ -9,7 +9,7 @@ from scipy import sparse
 
 from featurealg.algebra.canonical import Matrix, Negative, per_cell
 from featurealg.algebra.labels import Labels
-from featurealg.formats.delimited import plain_name
+from featurealg.formats.delimited import columns_named
 from featurealg.formats.files import PathLike, existing, split_suffix
 from featurealg.formats.triples import PARQUET_SUFFIXES, Triples, check_table_path, triples_frame, write_triples
 from featurealg.runtime.blocks import Array, slices
@@ -69,7 +69,7 @@ def write_long(matrix: Matrix, words: Labels, features: Labels, path: PathLike) 
     if split_suffix(path)[1] not in PARQUET_SUFFIXES:
         for labels, used in ((words, cells.firsts), (features, cells.seconds)):
             for label in map(labels.__getitem__, np.unique(used).tolist()):
-                if label.splitlines() != [label.strip()] or "\0" in label or label.startswith("\ufeff"):
+                if label.splitlines() != [label] or label != label.strip() or "\0" in label or "\ufeff" in label:
                     raise FormatError(f"{path} cannot hold the label {label!r} as it is. Rename it, or use .parquet.")
     batches = (Triples(*(column[some] for column in cells)) for some in slices(matrix.nnz, _CELLS_PER_BATCH))
     write_triples(path, COLUMNS, words, features, batches)
@@ -79,14 +79,8 @@ def _cells(matrix: Matrix) -> Triples:
     return Triples(per_cell(matrix, np.arange(matrix.shape[0], dtype=np.int32)), matrix.indices, matrix.data)
 
 
-def _matches(name: Any, headings: Sequence[Any]) -> list[int]:
-    """Return the columns of that name, or else those that differ from it only in case or punctuation."""
-    exact, plain = [at for at, heading in enumerate(headings) if str(heading) == str(name)], plain_name(str(name))
-    return exact or [at for at, heading in enumerate(headings) if plain and plain_name(str(heading)) == plain]
-
-
 def _find_columns(source: str, names: Sequence[Any], headings: Sequence[Any]) -> list[int]:
-    found = [_matches(name, headings) for name in names]
+    found = [columns_named(str(name), list(map(str, headings))) for name in names]
     for role, name, places in zip(COLUMNS, names, found, strict=False):
         if len(places) > 1:
             raise FormatError(f"{source} has {len(places)} columns named {name!r}. Rename all but one.")

@@ -17,6 +17,8 @@ from featurealg.runtime.jit import kernel
 #: Far more than a computed score can stray from the true one.
 _ROUNDING = 1e-9
 _UNREACHABLE = 2.0
+#: The pair kernel scores one of the rows that share the same count of features, or that also have the same length.
+NONE_ALIKE, SAME_COUNT, SAME_COUNT_AND_LENGTH = range(3)
 
 
 class Demand(NamedTuple):
@@ -29,6 +31,15 @@ class Demand(NamedTuple):
 def hypotheses_probe(plan: f.Plan) -> bool:
     """Say whether the demand is on the hypothesis's features, not on the premise's."""
     return plan.first == f.RECALL
+
+
+def alike_rows(probes: Matrix, others: Matrix, plan: f.Plan) -> int:
+    """Say which rows score the same to the last bit against a probe whose gains are all equal."""
+    if not probes.nnz or (plan.first in (f.INCLUSION, f.PRECISION, f.RECALL) and plan.second == f.NONE):
+        return SAME_COUNT
+    # Where all weights are equal, a pair's sums add the same terms whichever features are shared.
+    binary = plan.norm == f.RAW and all(np.all(side.data == probes.data[:1]) for side in (probes, others))
+    return SAME_COUNT_AND_LENGTH if plan.first == f.COUNTS or binary else NONE_ALIKE
 
 
 def demand(probes: Matrix, others: Matrix, plan: f.Plan, least: float) -> Demand:

@@ -15,7 +15,7 @@ from featurealg.measures.table import Request
 from featurealg.runtime import cluster
 from featurealg.runtime.blocks import Array, ForkSafeLock, Progress, map_blocks, thread_count
 from featurealg.search import sifting
-from featurealg.search.demands import demand, hypotheses_probe
+from featurealg.search.demands import alike_rows, demand, hypotheses_probe
 from featurealg.search.sieve import Sets, Sieve, build_sieve
 
 _BLOCKS_PER_WORKER = 8
@@ -54,7 +54,8 @@ class Joiner:
             if self._built is None:
                 probing, indexed = _narrowed(self.probing.matrix, self.indexed.matrix)
                 gains, shares = demand(probing, indexed, self.request.plan, self._least)
-                probes = sifting.Probes(_sets(probing), gains, np.asarray(shares), self._skip_own)
+                alike = alike_rows(probing, indexed, self.request.plan)
+                probes = sifting.Probes(_sets(probing), gains, np.asarray(shares), self._skip_own, alike)
                 self._built = probes, build_sieve(_sets(indexed), indexed.shape[1], threads)
             return self._built
 
@@ -65,13 +66,17 @@ class Joiner:
             own = self._idle.pop()
         except IndexError:
             own = sifting.scratch(row_cache(self.probing).longest, len(self.indexed))
-        stop, n, load = sifting.sift(probes, block.start, block.stop, sieve, own)
-        left, right = (own.rows[:n], own.probes[:n]) if self.swapped else (own.probes[:n], own.rows[:n])
+        stop, n_found, n_asked, load = sifting.sift(probes, block.start, block.stop, sieve, own)
+        left, right = self._sides(own.asked, n_asked)
         scores = score_rows(row_cache(self.premises), left, row_cache(self.hypotheses), right, self.request, 1)
-        kept = scores >= self._least
-        pairs = left.astype(np.int32)[kept], right.astype(np.int32)[kept], scores[kept]
+        n_kept = sifting.keep_passing(own, n_found, scores, self._least)
+        premises, hypotheses = (side.copy() for side in self._sides(own.found, n_kept))
+        part = Part(slice(block.start, stop), load, premises, hypotheses, scores.take(own.stand_ins[:n_kept]))
         self._idle.append(own)
-        return Part(slice(block.start, stop), load, *pairs)
+        return part
+
+    def _sides(self, pairs: sifting.Pairs, n: int) -> tuple[Array, Array]:
+        return (pairs.rows[:n], pairs.probes[:n]) if self.swapped else (pairs.probes[:n], pairs.rows[:n])
 
 
 class Crew(NamedTuple):

@@ -167,7 +167,7 @@ def collect(joiner: Joiner, crew: Crew, progress: Progress | None, remedy: str) 
         found += len(part.scores)
         if found > MAX_LINKS:
             raise LimitError(f"the pairs that reach the threshold are past the limit of {MAX_LINKS:,}. {remedy}")
-        if not sampled and found > MAX_LINKS / 100 and found * len(joiner.probing) > MAX_LINKS * part.probes.stop:
+        if not sampled and found > MAX_LINKS / 100 and found / part.probes.stop > MAX_LINKS / 2 / len(joiner.probing):
             _refuse_if_sample_overflows(joiner, crew, remedy)
             sampled = True
     premises = np.concatenate([np.empty(0, np.int64), *(part.premises for part in parts)])

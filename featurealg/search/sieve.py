@@ -1,18 +1,18 @@
 """The join's index of one side: for each feature the rows that have it, as a list and, if many do, as a bitmap."""
 
+import itertools
 from typing import NamedTuple
 
 import numpy as np
 
-from featurealg.algebra.canonical import frozen
 from featurealg.runtime.blocks import Array, map_blocks
-from featurealg.runtime.jit import device, kernel
+from featurealg.runtime.jit import device, kernel, prefetch
 from featurealg.search.lanes import LANES
 
 #: A feature has a bitmap if one row in this many has it. From there, adding the bitmap beats walking the list.
 _COMMON = 128
 SIGNATURE_WORDS = 4
-_CELLS_PER_THREAD = 50_000
+_CELLS_PER_THREAD = 100_000
 
 
 class Sets(NamedTuple):
@@ -23,51 +23,72 @@ class Sets(NamedTuple):
 
 
 class Sieve(NamedTuple):
-    """The list of feature f is `entries[starts[f] : starts[f + 1]]`, in the order of the rows.
+    """The rows have seats, longest first, so that a probe can leave out those that are too short.
 
-    An entry has its row in the low `row_bits`. The rest are a short signature, in which each of the row's features
-    sets one bit, so that most rows are ruled out without a look at them. The long signature rules out more.
+    The list of feature f is `entries[starts[f] : starts[f + 1]]`, in the order of the seats. An entry has a seat
+    in its low `seat_bits`. The rest are a short signature, in which each of the row's features sets one bit, so that
+    most rows are ruled out without a look at them. The long signature rules out more.
     """
 
+    rows: Array  # By seat.
+    lengths: Array
+    at_least: Array  # At c: the number of rows with c features or more. The last stands for all greater counts.
     starts: Array
     entries: Array
-    row_bits: int
-    signatures: Array  # By row.
+    seat_bits: int
+    signatures: Array  # By seat.
     bitmap_starts: Array  # By feature: where in `bitmaps` its words begin, or -1.
     bitmaps: Array
 
 
 def build_sieve(sets: Sets, width: int, threads: int) -> Sieve:
-    """Index the rows. Each thread lays out a run of them, and owns that run's words of each bitmap."""
+    """Index the rows. Each thread lays out a run of seats."""
     n_rows, n_cells = len(sets.indptr) - 1, len(sets.features)
+    lengths = np.diff(sets.indptr)
+    clipped = np.minimum(lengths, 2**16 - 1).astype(np.uint16)  # numpy sorts these in linear time.
+    rows = np.argsort(~clipped, kind="stable")
+    lengths, at_least = lengths[rows], np.cumsum(np.bincount(clipped, minlength=1)[::-1])[::-1].copy()
     n_runs = max(1, min(threads, n_cells // max(width, _CELLS_PER_THREAD)))
-    cuts = np.searchsorted(sets.indptr, np.arange(n_runs, dtype=np.int32) * (n_cells // n_runs)) // LANES * LANES
-    bounds = [*cuts.tolist(), n_rows]
-    cursors = np.zeros((n_runs, width), np.uint32)
-    map_blocks(lambda run: _count(sets, bounds[run], bounds[run + 1], cursors[run]), range(n_runs), threads)
+    cuts = np.searchsorted(np.cumsum(lengths), np.arange(1, n_runs) * (n_cells // n_runs)).tolist()
+    runs, cursors = list(itertools.pairwise([0, *cuts, n_rows])), np.zeros((n_runs, width), np.uint32)
+    rows = rows.astype(np.uint32)
+    map_blocks(lambda run: _count(sets, rows, *runs[run], cursors[run]), range(n_runs), threads)
     starts, bitmap_starts = np.empty(width + 1, np.int64), np.empty(width, np.int64)
-    n_words = _place(cursors, n_rows, starts, bitmap_starts)
-    entries, bitmaps = np.empty(n_cells, np.uint64), np.zeros(n_words, np.uint64)
-    signatures = np.zeros((n_rows, SIGNATURE_WORDS), np.uint64)
-    sieve = Sieve(frozen(starts), entries, n_rows.bit_length(), signatures, frozen(bitmap_starts), bitmaps)
-    map_blocks(lambda run: _fill(sets, sieve, bounds[run], bounds[run + 1], cursors[run]), range(n_runs), threads)
+    bitmaps = np.zeros(_place(cursors, n_rows, starts, bitmap_starts), np.uint64)
+    entries, signatures = np.empty(n_cells, np.uint64), np.zeros((n_rows, SIGNATURE_WORDS), np.uint64)
+    sieve = Sieve(rows, lengths, at_least, starts, entries, n_rows.bit_length(), signatures, bitmap_starts, bitmaps)
+    map_blocks(lambda run: _fill(sets, sieve, *runs[run], cursors[run]), range(n_runs), threads)
+    common = np.flatnonzero(bitmap_starts >= 0)
+    map_blocks(lambda run: _map(sieve, common[run::n_runs].copy()), range(n_runs), threads)
     return sieve
 
 
 @device
-def sign(feature: int, row_bits: int, signature: Array) -> np.uint64:
+def sign(feature: int, seat_bits: int, signature: Array) -> np.uint64:
     """Set a feature's bit in a long signature, and return its bit in an entry's short one."""
     hashed = np.uint32(np.uint64(feature) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(32))
-    short = np.uint64(hashed) * np.uint64(64 - row_bits)
+    short = np.uint64(hashed) * np.uint64(64 - seat_bits)
     long = np.uint64(np.uint32(short)) * np.uint64(64 * SIGNATURE_WORDS) >> np.uint64(32)
     signature[long >> np.uint64(6)] |= np.uint64(1) << (long & np.uint64(63))
     return np.uint64(1 << 63) >> (short >> np.uint64(32))
 
 
+@device
+def _cells_at(sets: Sets, rows: Array, seat: int) -> slice:
+    """Return the cells of the row in a seat, and start loading those of later ones."""
+    if seat + 16 < len(rows):
+        prefetch(sets.indptr, np.int64(rows[seat + 16]))
+        prefetch(sets.features, np.int64(sets.indptr[rows[seat + 8]]))
+        prefetch(sets.features, sets.indptr[rows[seat + 8]] + 15)
+    return slice(sets.indptr[rows[seat]], sets.indptr[rows[seat] + 1])
+
+
 @kernel
-def _count(sets: Sets, first: int, stop: int, counts: Array) -> None:
-    for feature in sets.features[sets.indptr[first] : sets.indptr[stop]]:
-        counts[feature] += 1
+def _count(sets: Sets, rows: Array, first: int, stop: int, counts: Array) -> None:
+    for seat in range(first, stop):
+        features = sets.features[_cells_at(sets, rows, seat)]
+        for at in range(len(features)):
+            counts[features[at]] += 1
 
 
 @kernel
@@ -86,13 +107,22 @@ def _place(cursors: Array, n_rows: int, starts: Array, bitmap_starts: Array) -> 
 
 @kernel
 def _fill(sets: Sets, sieve: Sieve, first: int, stop: int, cursors: Array) -> None:
-    for row in range(first, stop):
-        features, entry = sets.features[sets.indptr[row] : sets.indptr[row + 1]], np.uint64(row)
+    for seat in range(first, stop):
+        features = sets.features[_cells_at(sets, sieve.rows, seat)]
+        entry, signature = np.uint64(seat), sieve.signatures[seat]
         for at in range(len(features)):
-            entry |= sign(features[at], sieve.row_bits, sieve.signatures[row])
-        for feature in features:
-            sieve.entries[cursors[feature]] = entry
-            cursors[feature] += 1
-            start = sieve.bitmap_starts[feature]
-            if start >= 0:
-                sieve.bitmaps[np.uint64(start + (row >> 6))] |= np.uint64(1) << np.uint64(row & 63)
+            entry |= sign(features[at], sieve.seat_bits, signature)
+        for at in range(len(features)):
+            sieve.entries[cursors[features[at]]] = entry
+            cursors[features[at]] += 1
+
+
+@kernel
+def _map(sieve: Sieve, features: Array) -> None:
+    """Make the bitmaps of some features from their lists."""
+    seat_mask = np.uint64((1 << sieve.seat_bits) - 1)
+    for feature in features:
+        words = sieve.bitmaps[sieve.bitmap_starts[feature] :]
+        for cell in range(sieve.starts[feature], sieve.starts[feature + 1]):
+            seat = sieve.entries[np.uint64(cell)] & seat_mask
+            words[seat >> np.uint64(6)] |= np.uint64(1) << (seat & np.uint64(63))
