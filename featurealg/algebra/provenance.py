@@ -9,7 +9,6 @@ import numpy as np
 from featurealg.algebra.canonical import frozen
 from featurealg.runtime.blocks import Array
 
-
 #: The edition of the rules by which `count` turns words into labels.
 SPELLING = 2
 

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from featurealg.algebra.canonical import Matrix, check_shape
-from featurealg.algebra.labels import Names
+from featurealg.algebra.labels import Labels, Names
 from featurealg.corpus.reading import deal
 from featurealg.corpus.transcript import Transcript
 from featurealg.runtime.blocks import Array, Progress, slices, slices_by_cost
@@ -36,7 +36,7 @@ class Tally(ABC):
     def count(self, codes: Array) -> Matrix:
         """Return the counts of whole sentences, each of which ends in -1."""
 
-    def finish(self, counts: Matrix, words: Names, min_count: int) -> tuple[Matrix, Names]:
+    def finish(self, counts: Matrix, words: Names, min_count: int) -> tuple[Matrix, Labels]:
         """Return the sum of all batches as a canonical matrix, with its features."""
         return counts, words
 

@@ -17,10 +17,11 @@ from featurealg.algebra.space import Space, wrap_space
 from featurealg.algebra.statistics import count_statistics
 from featurealg.corpus.accumulator import Tally, accumulate, add_counts
 from featurealg.corpus.contexts import Contexts, Survey
+from featurealg.corpus.dependencies import Dependencies
 from featurealg.corpus.lemmas import Spelling
 from featurealg.corpus.patterns import Patterns
-from featurealg.corpus.templates import PATTERNS, Pattern, as_patterns
 from featurealg.corpus.reading import corpus_files, half_of
+from featurealg.corpus.templates import PATTERNS, Pattern, as_patterns
 from featurealg.corpus.transcript import Transcript
 from featurealg.corpus.windows import Windows
 from featurealg.formats.files import PathLike
@@ -34,6 +35,7 @@ WINDOW = 5
 SOURCES: dict[str, Callable[[Spelling, int | None, tuple[Pattern, ...]], Contexts]] = {
     "window": lambda spelling, window, _: Windows(spelling, window),
     "patterns": lambda spelling, _, patterns: Patterns(spelling, patterns),
+    "dependency": lambda spelling, *_: Dependencies(spelling),
 }
 _MOST_BYTES_PER_TASK = 2**28
 
@@ -143,7 +145,7 @@ def _shards(files: Sequence[Path], slots: int) -> list[tuple[str, ...]]:
     shards: list[list[str]] = [[] for _ in range(n)]
     loads = np.zeros(n)
     for at in np.argsort(sizes)[::-1]:
-        shards[loads.argmin()].append(str(files[at].resolve()))
+        shards[loads.argmin()].append(str(files[at].absolute()))
         loads[loads.argmin()] += sizes[at] + 1
     return [tuple(shard) for shard in shards]
 

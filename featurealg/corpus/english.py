@@ -27,6 +27,10 @@ class Role(IntEnum):
     VERB = 16  # Or an adverb. Either may come before a noun, but ends its phrase after one.
 
 
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 _CLOSED_CLASSES = {
     Role.COMMA: ",",
     Role.CONJUNCTION: "and or & /",
@@ -49,28 +53,28 @@ _CLOSED_CLASSES = {
     "together especially particularly notably mainly mostly namely perhaps become becomes became include includes",
 }
 FUNCTION_WORDS = {word: role for role, words in _CLOSED_CLASSES.items() for word in words.split()}
-_KIND_NOUNS = frozenset(
+_KIND_NOUNS = _words(
     "kind kinds type types sort sorts form forms species genus genera variety varieties breed breeds class classes "
-    "example examples style styles subspecies piece pieces".split()
+    "example examples style styles subspecies piece pieces"
 )
-_IRREGULAR_PLURALS = frozenset("people men women children feet teeth mice geese cattle bacteria fungi media".split())
+_IRREGULAR_PLURALS = _words("people men women children feet teeth mice geese cattle bacteria fungi media")
 #: Participles, adverbs and adjectives that follow a noun, as in "a fish native to Asia".
-_AFTER_NOUNS = frozenset(
+_AFTER_NOUNS = _words(
     "made found known born built held grown written taken given seen sold kept worn shown drawn spoken sung led won "
     "began came took gave went got grew brought eaten ate very more less quite well native similar able capable "
-    "famous common due close responsible popular".split()
+    "famous common due close responsible popular"
 )
 #: A small corpus cannot show that these are verbs.
-_PLAIN_VERBS = frozenset(
+_PLAIN_VERBS = _words(
     "live eat swim grow make give take get come see know find keep bring begin appear occur exist contain provide "
     "produce require allow tend seem remain depend belong consist prefer thrive feed sing sleep bloom breathe sit "
-    "speak write read say tell think want need help".split()
+    "speak write read say tell think want need help"
 )
 _PLURAL = re.compile(r"..+[^su'i]s")
 _VERB = re.compile(r"..+[^e]ed|...+ly|.*n't")
 _GERUND = re.compile(r".*[aeiouy].*ing")
 _ADJECTIVE = re.compile(r".*\d.*|...+(?:ous|ful|less|ical|[ai]ble)")
-#: A noun stands alone between the start and the end of a phrase, as in "the salmon is", in about this share of its uses.
+#: A noun is a whole phrase, as in "the salmon is", in at least this share of its uses.
 _NOUN_SHARE = 0.04
 #: So many uses weigh as much as a word's ending does.
 _PRIOR_USES = 20

@@ -1,14 +1,18 @@
 """Streaming files to threads, in blocks."""
 
 import contextlib
+import io
+import re
 import threading
+import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import IO, TypeAlias
+from typing import IO, TypeAlias, cast
 
-from featurealg.formats.files import PathLike, existing
+from featurealg.formats.conllu import Word, is_conllu, parse_sentences
+from featurealg.formats.files import PathLike, existing, numbered_lines
 from featurealg.runtime.blocks import Block, Progress, Result, map_blocks
-from featurealg.runtime.errors import FormatError, InputError
+from featurealg.runtime.errors import FeatureAlgWarning, FormatError, InputError
 from featurealg.runtime.limits import check_limit
 
 #: Turns a file's decompressed bytes into blocks of text that are cut at white space.
@@ -16,6 +20,7 @@ Reader: TypeAlias = Callable[[IO[bytes], Path], Iterator[bytes]]
 #: Bytes of text with no white space among them.
 MAX_UNBROKEN_BYTES = 2**25
 _BLOCK_BYTES = 2**22
+_PARSED_WORD = re.compile(rb"(?m)^1(?:\t[^\t\n]+){5}\t\d+(?:\t[^\t\n]+){3}\n2\t")
 _NOT_SPACE = bytes(range(33, 256))
 
 
@@ -34,8 +39,30 @@ def corpus_files(paths: PathLike | Iterable[PathLike]) -> list[Path]:
 
 
 def running_text(stream: IO[bytes], path: Path) -> Iterator[bytes]:
-    """Yield a text file in blocks of like size, however long its lines are."""
+    """Yield a text, or the words of a parse, in blocks of like size."""
+    return sentence_blocks(stream, path, _as_written) if is_conllu(path) else _text_blocks(stream, path)
+
+
+def sentence_blocks(stream: IO[bytes], path: Path, text_of: Callable[[list[Word]], str]) -> Iterator[bytes]:
+    """Yield some text for each sentence of CoNLL-U, in blocks."""
+    block = bytearray()
+    for sentence in parse_sentences(numbered_lines(io.TextIOWrapper(stream, "utf-8"), path), path):
+        block += text_of(sentence).encode()
+        if len(block) >= _BLOCK_BYTES // 4:  # Parsing is slow, and Ctrl-C is heard between blocks.
+            yield bytes(block)
+            block.clear()
+    yield bytes(block)
+
+
+def _as_written(sentence: list[Word]) -> str:
+    return "".join(word.form + " " * ("SpaceAfter=No" not in word.misc) for word in sentence if word.form != "_") + "\n"
+
+
+def _text_blocks(stream: IO[bytes], path: Path) -> Iterator[bytes]:
     rest = b""
+    if _PARSED_WORD.search(cast(io.BufferedReader, stream).peek()):
+        message = f"{path} looks like CoNLL-U, but is counted as prose. To count its words, name it .conllu."
+        warnings.warn(message, FeatureAlgWarning, stacklevel=2)
     while fresh := stream.read(_BLOCK_BYTES):
         if b"\0" in fresh:
             raise FormatError(f"{path} holds NUL bytes, so it is binary or UTF-16. Save it as UTF-8 text.")

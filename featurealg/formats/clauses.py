@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from featurealg.formats.conllu import is_conllu, parsed_clauses
 from featurealg.formats.delimited import Cells, Table, filled, open_table
-from featurealg.formats.files import PathLike, existing, split_suffix
+from featurealg.formats.files import PathLike, existing
 from featurealg.runtime.errors import FormatError
 
 _COLUMNS = ("subject", "verb", "object", "count")
@@ -61,9 +62,7 @@ def read_clauses(path: PathLike, *, adjectives: bool = False, lemmas: bool = Tru
     [Clause(subject='dog', verb='bark', object='', count=3)]
     """
     counts: dict[tuple[str, str, str], float] = {}
-    if split_suffix(existing(path))[1] in (".conllu", ".conll"):
-        from featurealg.formats.conllu import parsed_clauses
-
+    if is_conllu(existing(path)):
         counts.update(Counter(parsed_clauses(path, adjectives, lemmas)))
         remedy = f"It needs dependency labels such as {'amod' if adjectives else 'nsubj and obj'} on tagged words."
     else:
