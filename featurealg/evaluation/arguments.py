@@ -23,7 +23,7 @@ def names_of_files(paths: Iterable[PathLike]) -> list[str]:
     whole = [os.fspath(path) for path in paths]
     if len(set(whole)) < len(whole):
         raise InputError(f"{max(whole, key=whole.count)} is given twice. Give each once, or a dict of names.")
-    short = [split_suffix(path)[0].name for path in whole]
+    short = ["stdin" if path == "-" else split_suffix(path)[0].name for path in whole]
     return [name if short.count(name) == 1 else path for name, path in zip(short, whole, strict=True)]
 
 
