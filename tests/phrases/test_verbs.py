@@ -25,6 +25,9 @@ def by_dense_tensor(rows, clauses, kind, pattern, s, verb, o):
     s, o = rows[s], rows[o]
     if kind == "verb_only":
         return rows[verb]
+    if kind == "kronecker":
+        v = rows[verb]
+        return {"sv": s * v, "svo": (np.outer(v, v) * np.outer(s, o)).ravel()}.get(pattern, v * o)
     if pattern != "svo":
         side, x = (0, s) if pattern == "sv" else (1, o)
         nouns = [rows[pair[side]] for pair in seen if pair[side] in rows and not (pattern == "an" and pair[0])]
@@ -53,7 +56,7 @@ def random_case(seed):
 
 @pytest.mark.parametrize(("kind", "pattern"), MODELS)
 def test_each_model_equals_its_dense_tensor(kind, pattern):
-    mixes = [False] if kind == "verb_only" or (kind, pattern) == ("relational", "svo") else [False, True]
+    mixes = [False] if not verbs.needs_clauses(kind) or (kind, pattern) == ("relational", "svo") else [False, True]
     filled = 0
     for seed in range(25):
         matrix, clauses = random_case(seed)
@@ -95,7 +98,7 @@ def test_a_space_of_billions_of_columns_gives_the_same_weights(kind, pattern):
 @pytest.mark.parametrize(("kind", "pattern"), FITTED)
 @pytest.mark.parametrize(("weight", "fault"), [(1e-170, "underflow"), (1e170, "overflow")])
 def test_weights_out_of_range_raise_rather_than_change_the_features(kind, pattern, weight, fault):
-    space = fa.Space([[weight, 0], [weight, weight]], ["a", "b"])
+    space = fa.Space([[weight, 0], [weight, weight], [weight, weight]], ["a", "b", "v"])
     model = fa.VerbModel(space, [("a", "v", "b", 1), ("", "v", "b", 1)], kind, pattern=pattern)
     with pytest.raises(fa.NumericalError, match=fault):
         model(phrase(pattern, "a", "v", "b"))
