@@ -133,7 +133,10 @@ class WordNet:
 
     def tagged_counts(self, lemma: str, pos: str) -> list[int]:
         """Return how often each of `synsets(lemma, pos)` was tagged in WordNet's concordances."""
-        counts = [0] * len(self.synsets(lemma, pos))
+        return self._tagged_counts(lemma, pos, len(self.synsets(lemma, pos)))
+
+    def _tagged_counts(self, lemma: str, pos: str, senses: int) -> list[int]:
+        counts = [0] * senses
         with damage_reported(self.folder):
             for key, sense, count in self._entries("cntlist.rev", f"{_key(lemma)}%"):
                 if _KEY_PARTS[key.partition("%")[2][0]] == pos and 0 < int(sense) <= len(counts):
@@ -199,6 +202,7 @@ class _Senses:
             first = len(self._offsets)
             self._offsets += starts[data[starts] != ord(" ")].tolist()  # The license's lines start with a space.
             self._spans[pos] = first, len(self._offsets)
+        self._parts, self._ends = list(self._spans), [end for _, end in self._spans.values()]
         self.parents = functools.cache(functools.partial(self._linked, symbols=_ABOVE))
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -243,18 +247,18 @@ class _Senses:
         with damage_reported(self._database.folder):
             entries = self._database._entries(f"index.{_PARTS[pos]}", f"{_key(lemma)} ")
             senses = [self._number(pos, int(offset)) for entry in entries for offset in entry[-int(entry[2]) :]]
-        counts = self._database.tagged_counts(lemma, pos) if len(senses) > 1 else [0] * len(senses)
+        counts = self._database._tagged_counts(lemma, pos, len(senses)) if len(senses) > 1 else [0] * len(senses)
         # Most senses were never tagged, and then only their order tells them apart.
         weights = [count + 1 / rank for rank, count in enumerate(counts, 1)]
         most = max(weights, default=1)
         return {sense: weight / most for sense, weight in zip(senses, weights, strict=True)}
 
     def _pos(self, sense: int) -> str:
-        return next(pos for pos, (_, end) in self._spans.items() if sense < end)
+        return self._parts[bisect.bisect_right(self._ends, sense)]
 
     def _number(self, pos: str, offset: int) -> int:
         sense = bisect.bisect_left(self._offsets, offset, *self._spans[pos])
-        if self._offsets[sense : sense + 1] != [offset]:
+        if sense == len(self._offsets) or self._offsets[sense] != offset:
             raise FormatError(f"{self._database.folder} is damaged: no synset starts at byte {offset}. Reinstall it.")
         return sense
 

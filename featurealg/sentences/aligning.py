@@ -37,7 +37,7 @@ class Alignment:
         self._premise, self._hypothesis = premise, hypothesis
         self._edit = one_edit(premise.forms, hypothesis.forms)
         self._pairing = pairing = Pairing(premise, hypothesis, lexicon, self._edit)
-        self._partner = pairing.partner
+        self._partner, self._lexicon = pairing.partner, lexicon
         self.steps = pairing.steps
         #: Words that exclude one another, with the term of the premise that they are said of.
         self.clashes = [(old.word, new.word, old) for old, new in pairing.opposites]
@@ -89,26 +89,33 @@ class Alignment:
         """Return UP if the sentence says less without the term, and DOWN if it says more."""
         if term.choice and any(self._is_kept(other) for other in term.choice if other is not term):
             return -term.outer
-        if term.union and any(self._is_kept(other) for other in term.union if other is not term):
+        if term.union and any(other in self._partner for other in term.union if other is not term):
             # "I did not see Ann and Bob" is taken to be said of each.
             is_each = term.negated and term.outer == DOWN and term.tree.marker != "without"
             return UP if is_each and term.tree.role is not MODIFIER else term.outer
         host = self._host(term)
-        return (
-            self._polarity_of_loss(host)
-            if host is not None and host in self._holders and host.kind is VERB
-            else term.site
-        )
+        if host is None:
+            return UP
+        return self._polarity_of_loss(host) if host in self._holders and host.kind is VERB else term.site
 
     def _bears_on_the_rest(self, term: Term, host: Term | None) -> bool:
         """Return whether something that is on both sides is not asserted because of an unpaired term."""
         if host is not None and is_guard(term.tree):
             return term.site == UP or term.word not in english.WIDENING
+        if term.word in english.SEEMING and term in self._holders:
+            return True
+        if self._makes_idiom(term, host):
+            return True
         return term in self._holders and any(
             self._is_kept(link.dependent) and not asserts(term.tree, link.dependent.tree)
             for link in term.below
             if link.role in (COMPLEMENT, CLAUSE, RELATIVE) and link.dependent.word not in english.LIGHT
         )
+
+    def _makes_idiom(self, term: Term, host: Term | None) -> bool:
+        if host is None or term.position + 1 != host.position or not (term.kind is host.kind is NOUN) or host not in self._partner:
+            return False
+        return self._lexicon.is_idiom(term.form or term.word, host.word)
 
     def _doubt_of_gain(self, term: Term, way: int) -> float:
         """Return the doubt of a word that only the side which should say less has."""

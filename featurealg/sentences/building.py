@@ -159,7 +159,7 @@ def _single(word: Word, role: Role, marker: str, passive: bool) -> Tree:
             quantifier = "the"
         children += _dependents(below, word, kind, passive)
     if kind is not VERB:
-        return Tree(lemma, kind, role, _flattened(children), quantifier, word.number, marker, (), word.position)
+        return Tree(lemma, kind, role, _flattened(_with_denials(children, word.position)), quantifier, word.number, marker, (), word.position)
     if word.relation == "relcl" and marker == "that" and not any(child.role is OBJECT for child in children):
         marker = ""
     if role is RELATIVE and not marker and not _has_gap(word):
@@ -222,7 +222,14 @@ def _dependents(word: Word, head: Word, head_kind: Kind, passive: bool) -> list[
     role = _ROLES.get(relation, MODIFIER)
     if role is SUBJECT and head.tag == "VBN" and any(below.relation == "agent" for below in head.below):
         role = OBJECT
-    return [_phrase(word, role)]
+    return _with_negation_outside(_phrase(word, role))
+
+
+def _with_negation_outside(tree: Tree) -> list[Tree]:
+    """Return "not happy" and "not every dog" as "not" and a phrase, so that "not" bears on their head."""
+    if tree.kind is VERB or tree.parts or not tree.children or tree.children[0].kind is not NEGATION:
+        return [tree]
+    return [tree.children[0], tree._replace(children=tree.children[1:])]
 
 
 def _passed_up(word: Word, head: Word, head_kind: Kind) -> list[Tree]:
@@ -249,13 +256,27 @@ def _prepositional(word: Word, head: Word, head_kind: Kind, passive: bool) -> li
             tree = _phrase(below, SUBJECT) if is_agent else _phrase(below, OBLIQUE, marker)
             if tree.quantifier == "no" and marker in ("with", "for"):  # "With no hat" leaves its verb asserted.
                 tree = tree._replace(quantifier="some", marker="without")
-            trees.append(tree)
+            trees += _with_negation_outside(tree)
             governs = True
     if not governs:
         trees.append(Tree(word.text, ADVERB, PARTICLE, position=word.position))
     if alternatives and _connective(word) == "or":
         return [Tree("or", JOIN, OBLIQUE, parts=(*trees, *alternatives))]
     return trees + alternatives
+
+
+def _with_denials(children: list[Tree], noun: int) -> list[Tree]:
+    """Return a noun's dependents with "not in a car" as "that is not in a car"."""
+    for at, child in enumerate(children[:-1]):
+        if child.kind is NEGATION and child.position > noun:
+            said = children[at + 1]
+            said = said._replace(role=OBJECT) if said.role is MODIFIER and said.quantifier else said
+            if said.role is RELATIVE:
+                clause = said._replace(children=(child, *said.children))
+            else:
+                clause = Tree("be", VERB, RELATIVE, (Tree("", GAP, SUBJECT), child, said), position=child.position)
+            return [*children[:at], clause, *_with_denials(children[at + 2 :], noun)]
+    return children
 
 
 def _flattened(children: list[Tree]) -> tuple[Tree, ...]:

@@ -169,6 +169,8 @@ IMPLICATIVES = _words(
 REPORTS = _words(
     "rumor rumour claim belief idea report story hope fear theory suggestion possibility allegation lie myth"
 )
+#: Verbs of which it does not follow that their subject is so.
+SEEMING = _words("seem appear sound")
 #: Subject and object may change places.
 SYMMETRIC = _words("marry meet resemble equal date be")
 
@@ -184,7 +186,7 @@ MARKERS = {
     "whether": FLAT,
 }
 #: The clause that they hang on is not asserted.
-CONDITIONS = _words("if unless whenever whether provided providing assuming supposing in_case")
+CONDITIONS = _words("if unless whenever whether provided providing assuming supposing in_case according_to")
 #: The clause that they introduce is asserted.
 ASSERTING = _words("because since after before although though while whereas as when where so once by that until") | {
     ""
@@ -206,6 +208,7 @@ PREPOSITIONS = _each(
         "instead of": "instead_of rather_than",
         "except": "except_for apart_from",
         "because of": "because_of due_to",
+        "according to": "according_to",
     }
 )
 #: Prepositions and particles that exclude one another.
@@ -232,6 +235,8 @@ ALIKE_MARKERS = tuple(
 )
 #: Prepositions that a verb may take or leave before its object, as in "rides on a horse".
 GOVERNED = _words("on at with for up over in into through across to")
+#: Prepositions of a place or a garment, which seldom does anything: "a man in a hat singing".
+SETTINGS = _words("in on at through over across")
 #: Particles that say only that something is done in full.
 COMPLETIVE = _words("up out down")
 #: Words that only name the respect in which their modifier holds: "of large size", "made of stone", "dyed red".
@@ -274,14 +279,22 @@ GRAMMAR = (
     }
     | _words("is are was were be been being")
 ) - _words("a an")
-#: Everyday senses that dictionaries file elsewhere: each word also means those listed with it.
-ALSO_MEANS = {
-    word: [other.replace("_", " ") for other in group.split() if other != word]
-    for group in (
-        *("woman lady", "man guy gentleman", "child kid", "mother mom", "father dad", "policeman cop"),
-        *("clothes clothing", "soda soft_drink", "rubbish trash garbage litter", "picture photo photograph"),
-        *("little small", "big large", "smart intelligent clever", "outside outdoors", "inside indoors"),
-        *("rock stone", "road street", "sea ocean", "shop store", "rabbit bunny", "talk speak"),
-    )
-    for word in group.split()
-}
+#: Everyday senses that dictionaries file elsewhere: the words of each group also mean its key.
+ALSO_MEANS = _each(
+    {
+        "woman": "lady",
+        "man": "guy gentleman bloke",
+        "mother": "mom mum",
+        "father": "dad",
+        "clothing": "clothes",
+        "soft drink": "soda",
+        "rubbish": "trash garbage litter",
+        "photograph": "picture",
+        "small": "little",
+        "intelligent": "smart clever",
+        "rabbit": "bunny",
+        "motorcycle": "motorbike",
+        "sea": "ocean",
+        "talk": "speak chat",
+    }
+)

@@ -42,7 +42,7 @@ def with_slack(premise: Reading, hypothesis: Reading, lexicon: Lexicon) -> Findi
     if ahead.doubt <= 1 and not ahead.clashes:
         return Finding(ENTAILMENT, _score(ahead.doubt), ahead.steps or [_SAME])
     # A proof finds what an alignment of words cannot, such as that "not every" is "some not".
-    has_logic = ahead.is_complete and (first.denials or second.denials)
+    has_logic = ahead.is_complete and first.denials and second.denials
     if has_logic and (proof := prove(premise.tree, hypothesis.tree, lexicon)) is not None:
         return _proved(proof)
     if first.denials != second.denials:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 NEVER = math.inf
 # The doubt of a sense, for each factor of e by which it is rarer than its word's most common one.
 _RARITY = {NOUN: 0.09, VERB: 0.16}
-_IMPLIED, _DERIVED = 0.3, 0.4
+_IMPLIED, _DERIVED, _UNUSUAL = 0.3, 0.4, 0.4
 _CACHED = 2**16
 
 
@@ -30,6 +30,7 @@ class Lexicon:
         self.doubt: Callable[[str, Kind, str, Kind], float] = cached(self._doubt)
         self.opposed: Callable[[str, str, Kind], bool] = cached(self._opposed)
         self.senses: Callable[[str, Kind], dict[int, float]] = cached(self._senses)
+        self.is_idiom: Callable[[str, str], bool] = cached(self._is_idiom)
         self._above: Callable[[str, Kind], dict[int, float]] = cached(self._all_above)
         self._opposites: Callable[[str, Kind], set[int]] = cached(self._all_opposites)
         self._ancestors: Callable[[int], dict[int, int]] = cached(self._all_ancestors)
@@ -49,6 +50,14 @@ class Lexicon:
         support = self.space[narrow].support
         return bool(support) and support <= self.space[broad].support
 
+    def _is_idiom(self, modifier: str, noun: str) -> bool:
+        """Return whether two words name something that is no kind of the second, as "sea lion" does."""
+        entry = f"{modifier} {noun}"
+        if not (self.senses(entry, NOUN) and self.senses(noun, NOUN)):
+            return False
+        below = self._above(entry, NOUN)
+        return not any(sense in below for sense, doubt in self.senses(noun, NOUN).items() if doubt < _UNUSUAL)
+
     def _doubt(self, narrow: str, narrow_kind: Kind, broad: str, broad_kind: Kind) -> float:
         """Return how doubtful it is that one word is included in another, in whichever senses suit best."""
         if broad_kind is NOUN is narrow_kind:
@@ -56,15 +65,11 @@ class Lexicon:
                 return 0.0
             if narrow in english.PERSONAL or broad in english.PERSONAL:
                 return NEVER
+        if narrow_kind is not broad_kind:
+            return self._doubt_across_kinds(narrow, narrow_kind, broad, broad_kind)
         first, second = self.senses(narrow, narrow_kind), self.senses(broad, broad_kind)
         if not (first and second):
-            return self._doubt_in_space(narrow, broad) if narrow_kind is broad_kind else NEVER
-        if {narrow_kind, broad_kind} == {NOUN, ADJECTIVE} and (doubt := self.doubt(narrow, NOUN, broad, NOUN)) < NEVER:
-            return doubt
-        if narrow_kind is not broad_kind:
-            assert self._hierarchy is not None
-            derived = {other: doubt for sense, doubt in first.items() for other in self._hierarchy.derived(sense)}
-            return _DERIVED + _least(derived, second)
+            return self._doubt_in_space(narrow, broad)
         doubt = _least(self._above(narrow, narrow_kind), second)
         if doubt < NEVER and _least(self._above(broad, broad_kind), first) < doubt - 0.05:
             return NEVER  # "Animal" is a kind of "dog" only in senses more far-fetched than the converse needs.
@@ -72,14 +77,22 @@ class Lexicon:
             return doubt if self.includes(narrow, broad, NOUN) else NEVER  # Only as nouns is scarlet a kind of red.
         return doubt
 
+    def _doubt_across_kinds(self, narrow: str, narrow_kind: Kind, broad: str, broad_kind: Kind) -> float:
+        """Return the doubt between "rocky" and "rock", whose first letters agree, as those of derived words do."""
+        if self._hierarchy is None or narrow[:3] != broad[:3]:
+            return NEVER
+        senses = self.senses(narrow, narrow_kind).items()
+        derived = {other: doubt for sense, doubt in senses for other in self._hierarchy.derived(sense)}
+        return _DERIVED + _least(derived, self.senses(broad, broad_kind))
+
     def _senses(self, word: str, kind: Kind) -> dict[int, float]:
         if self._hierarchy is None or len(kind.value) > 1:
             return {}
         rarity = _RARITY.get(kind, _RARITY[VERB])
         listed = self._hierarchy.senses(word, kind.value) or self._hierarchy.senses(word.replace("-", " "), kind.value)
         senses = {sense: -rarity * math.log(usual) for sense, usual in listed.items()}
-        for other in english.ALSO_MEANS.get(word, ()) if senses else ():
-            for sense in list(self._hierarchy.senses(other, kind.value))[:1]:
+        if senses and word in english.ALSO_MEANS:
+            for sense in list(self._hierarchy.senses(english.ALSO_MEANS[word], kind.value))[:1]:
                 senses[sense] = min(senses.get(sense, NEVER), 0.04)
         return senses
 

@@ -84,7 +84,7 @@ def _follows(participle: Term, subject: Term) -> bool:
     ):
         return False
     host = participle.hosts[0] if participle.hosts else participle
-    if host.kind is NOUN and host.tree.role is not OBLIQUE:
+    if host.kind is NOUN and host.tree.marker not in english.SETTINGS:
         return False
     return any(
         term is subject or any(link.dependent is subject and link.role is SUBJECT for link in term.below)
@@ -106,7 +106,7 @@ def _oblique_doubt(wanted: Link, head: Term, dependent: Term, direct: list[Link]
     doubts = [
         _marker_doubt(link, wanted) + (0 if link.head is head else 0.1)
         for link in dependent.above
-        if _is_near(link.head, head) or (not _leads(wanted.head) and head in _subjects_of(link.head))
+        if _is_near(link.head, head) or (wanted.head.tree.role is SUBJECT and not _leads(wanted.head) and head in _subjects_of(link.head))
     ]
     if wanted.marker == "of" and any(link.dependent is head and link.role is MODIFIER for link in dependent.below):
         doubts.append(SERIOUS)  # "A slice of onion" and "sliced onion".
@@ -136,7 +136,7 @@ def _is_near(first: Term, second: Term) -> bool:
         return True
     if first.kind is NOUN is second.kind and _leads(first) != _leads(second):
         subject, other = (first, second) if _leads(first) else (second, first)
-        return subject in _ancestors(other) or other.tree.role is OBLIQUE
+        return subject in _ancestors(other)
     return (
         not _verbs_of(first).isdisjoint(_verbs_of(second)) or first in _ancestors(second) or second in _ancestors(first)
     )

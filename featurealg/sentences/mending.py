@@ -35,16 +35,6 @@ def _second_subject(tokens: list[Token], at: int) -> None:
             _hang(tokens, second, first, "conj")
 
 
-def _negated_determiner(tokens: list[Token], at: int) -> None:
-    """In "not every dog barks", "not" bears on the clause."""
-    noun = tokens[at].head
-    if noun > at and tokens[at].lemma == "not" and tokens[at + 1].lemma != "a":
-        while tokens[noun].relation in ("det", "amod", "predet"):
-            noun = tokens[noun].head
-        if tokens[noun].relation in _SUBJECTS:
-            _hang(tokens, at, tokens[noun].head, "neg")
-
-
 def _existential_participle(tokens: list[Token], there: int) -> None:
     """In "there is no man in a hat singing", the man is what there is, and he sings."""
     verb = tokens[there].head
@@ -83,7 +73,6 @@ def _content_clause(tokens: list[Token], at: int) -> None:
 
 _BY_RELATION = {
     "cc": _second_subject,
-    "neg": _negated_determiner,
     "expl": _existential_participle,
     "conj": _conjoined_participle,
 }

@@ -11,7 +11,7 @@ from featurealg.sentences.surface import Edit
 from featurealg.sentences.tree import DOWN, MODIFIER, NOUN, OPERATOR, PARTICLE, UP
 
 # With more new words than this a pair is far from following, so they are not looked up.
-_MOST_NEW_WORDS = 4
+_MOST_NEW_WORDS = 3
 
 
 class _Entry(NamedTuple):
@@ -86,7 +86,7 @@ class Pairing:
             for first in spare:
                 if first.form == second.form and first.form:  # One word that the tagger took in two ways.
                     options.append((-9.0, 0.0, first, second, _Entry(first.word), _Entry(first.word)))
-                elif "be" in (first.word, second.word):
+                elif "be" in (first.word, second.word) or not self._may_match(first, second):
                     continue
                 elif first.polarity == second.polarity or self._is_swap or _likeness(first, second) > 1:
                     doubt, old, entry = self._least_doubt(first, second)
@@ -99,6 +99,12 @@ class Pairing:
                 if old.text != entry.text:
                     self.steps.append(replaced(old.text, entry.text, _way(first, second), doubt))
 
+    def _may_match(self, first: Term, second: Term) -> bool:
+        """Rule out at a glance most pairs of words that need no looking up."""
+        if first.kind is second.kind or self._is_swap or first.word[:3] == second.word[:3]:
+            return True
+        return first.tree.role is second.tree.role is MODIFIER
+
     def _pair_twice(self, spare: list[Term], new: list[Term]) -> None:
         """One word may answer for several: "animal" for "a dog or a cat", and "sits" for "sits ... and sits"."""
         if not any(term.choice or term.kind is not NOUN for term in (*spare, *new)):
@@ -109,7 +115,7 @@ class Pairing:
                 continue
             for first, second in self.pairs:
                 rival, taken = (second, first) if is_new else (first, second)
-                if free.word == taken.word or (rival in free.choice and free.kind is taken.kind):
+                if free.word == taken.word or (rival in free.choice and free.kind is taken.kind and not free.tree.children):
                     pair = (taken, free) if is_new else (free, taken)
                     doubt = 0.0 if free.word == taken.word else self._least_doubt(*pair)[0]
                     if doubt <= SLIGHT and free.polarity == (DOWN if is_new else UP) if free.choice else not doubt:
@@ -131,7 +137,7 @@ class Pairing:
         """Return the doubt of putting one word for another, and the entries that make it least."""
         best = NEVER, _Entry(first.word), _Entry(second.word)
         doubt_of, way, kinds = self._lexicon.doubt, _way(first, second), (first.kind, second.kind)
-        if self._is_swap and NOUN in kinds:  # Words in one place are of one kind, whatever the tagger says.
+        if NOUN in kinds and (self._is_swap or first.tree.role is second.tree.role is MODIFIER):  # Words in one place are of one kind, whatever the tagger says.
             kinds = NOUN, NOUN
         for old in self._entries(first):
             for new in self._entries(second):

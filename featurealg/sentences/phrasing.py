@@ -79,6 +79,9 @@ def phrased(tokens: Sequence[Token]) -> list[Word]:
             _take_collective(words, at)
         elif word.tag in ("VBZ", "VBP") and text in ("'s", "'re", "'m"):
             word.lemma = "be"
+        elif text == "in" and _text(words, at + 1) == "case" and word.above and word.above.position > at:
+            _absorb(words, [words[at + 1]], word)
+            word.lemma, word.relation = "in case", "mark"
         elif text == "at" and _text(words, at + 1) == "all" and words[at + 1].above is word:
             word.is_spoken = words[at + 1].is_spoken = False
     roots: list[Word] = []

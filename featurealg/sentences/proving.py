@@ -16,6 +16,7 @@ from featurealg.sentences.tree import (
     JOIN,
     MODIFIER,
     NEGATION,
+    NOUN,
     OBJECT,
     OBLIQUE,
     OPERATOR,
@@ -280,22 +281,27 @@ class _Prover:
         for wanted in broad.children:
             for at, child in enumerate(narrow.children):
                 if (proof := self._modifier(narrow, child, broad, wanted, way)) is not None:
-                    steps, _ = steps + proof, used.add(at)
+                    steps += proof
+                    used.add(at)
                     break
             else:
                 return None
         spare = [child for at, child in enumerate(narrow.children) if at not in used]
-        if any(is_guard(child) or child.role is PARTICLE for child in spare):
+        if any(is_guard(child) or child.role is PARTICLE or self._makes_idiom(child, narrow) for child in spare):
             return None
         return steps + tuple(_left_out(child, way) for child in spare)
+
+    def _makes_idiom(self, child: Tree, noun: Tree) -> bool:
+        return child.kind is NOUN and child.position + 1 == noun.position and self._lexicon.is_idiom(child.word, noun.word)
 
     def _word(self, narrow: Tree, broad: Tree, way: int) -> Proof:
         if narrow.word == broad.word:
             return ()
         guarded = any(child.role in (PARTICLE, COMPLEMENT) for child in narrow.children)
-        if guarded or not self._lexicon.includes(narrow.word, broad.word, narrow.kind):
+        if guarded or broad.word == "be" or not self._lexicon.includes(narrow.word, broad.word, narrow.kind):
             return None
-        return (replaced(*(narrow.word, broad.word)[::way], way),)
+        old, new = (narrow.word, broad.word)[::way]
+        return (replaced(old, new, way),)
 
     def _joined(self, narrow: Tree, broad: Tree, way: int) -> Iterator[Proof]:
         if narrow.parts:
@@ -361,4 +367,5 @@ def _left_out(child: Tree, way: int) -> Step:
 
 def _requantified(scope: Tree, like: Tree, way: int) -> Step:
     names = [f"{tree.quantifier} {tree.number:g}" if tree.number else tree.quantifier for tree in (scope, like)]
-    return replaced(*names[::way], way)
+    old, new = names[::way]
+    return replaced(old, new, way)
