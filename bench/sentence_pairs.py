@@ -10,8 +10,8 @@ import re
 from typing import NamedTuple
 
 LABELS = {"E": "entailment", "C": "contradiction", "N": "neutral"}
-PEOPLE = ["doctor", "lawyer", "teacher", "farmer", "pilot", "nurse", "judge", "student", "artist", "banker", "tourist", "senator", "chef", "soldier"]
-ANIMALS = ["dog", "cat", "fox", "horse", "goat", "wolf", "rabbit", "bear", "monkey", "sheep"]
+PEOPLE = "doctor lawyer teacher farmer pilot nurse judge student artist banker tourist senator chef soldier"
+ANIMALS = "dog cat fox horse goat wolf rabbit bear monkey sheep"
 TRANSITIVE = (
     "chase chases chased chased chasing, see sees saw seen seeing, follow follows followed followed following, "
     "push pushes pushed pushed pushing, bite bites bit bitten biting, help helps helped helped helping, "
@@ -180,9 +180,89 @@ FRAMES = {
 - There is a woman not buying a {X}.
 """,
 }
-HELD_OUT_ROLES = ""
-HELD_OUT_KINDS: dict[str, str] = {}
-HELD_OUT_FRAMES: dict[str, str] = {}
+HELD_OUT_ROLES = """
+N | Yesterday a {A} {ved} two {B}s. | Yesterday two {B}s {ved} a {A}.
+N | My {A} has {ven} your {B}. | Your {B} has {ven} my {A}.
+E | My {A} has {ven} your {B}. | Your {B} has been {ven} by my {A}.
+N | the {A} will {v} the {B} | the {A} will be {ven} by the {B}
+E | the {A} will {v} the {B} | the {B} will be {ven} by the {A}
+E | An old {A} was quickly {ven} by a tall {B}. | A {B} {ved} a {A}.
+N | An old {A} was quickly {ven} by a tall {B}. | An old {B} {ved} a {A}.
+N | Several {A}s are {ving} one {B} in the park. | One {B} is {ving} several {A}s in the park.
+N | The {A} showed the {B} to the {C}. | The {A} showed the {C} to the {B}.
+E | The {A} was sent a parcel by the {B}. | The {B} sent a parcel to the {A}.
+E | The {A} {ven} by the {B} {ied}. | The {A} {ied}.
+N | The {A} {ven} by the {B} {ied}. | The {B} {ied}.
+E | The {A} {ving} the {B} is {iing}. | The {A} is {ving} the {B}.
+N | The {A} {ving} the {B} is {iing}. | The {B} is {iing}.
+E | I met the {A} whom the {B} {ved}. | The {B} {ved} the {A}.
+N | I met the {A} whom the {B} {ved}. | The {A} {ved} the {B}.
+E | The {A}, who {is}, {vs} the {B}. | The {A} {is}.
+N | The {A} {vs} the {B}, who {is}. | The {A} {is}.
+N | {A}s that {v} {B}s {i}. | {B}s {i}.
+E | Some {A}s that {v} {B}s {i}. | Some {A}s {i}.
+N | A {A} that a {B} {vs} {is} | A {A} {vs} a {B}
+N | The {A} is either {iing} or {jing}. | The {A} is {jing}.
+N | The {A} {ved} the {B} or {wed} the {C}. | The {A} {ved} the {B}.
+E | The {A} {ved} the {B} and {wed} the {C}. | The {A} {wed} the {C}.
+N | The {A} {ved} the {B} and {wed} the {C}. | The {B} {wed} the {C}.
+E | No {A} {is} or {js}. | No {A} {js}.
+N | A {A}, a {B} or a {C} {ied}. | A {B} {ied}.
+N | If the {A} {vs} the {B}, then the {C} will {i}. | The {A} {vs} the {B}.
+N | The {A} would {i} if a {B} {jed}. | A {B} {jed}.
+N | The {A} {is} only if the {B} {js}. | The {B} {js}.
+E | If an animal {is}, the {A} {js}. | If a poodle {is}, the {A} {js}.
+N | If a poodle {is}, the {A} {js}. | If an animal {is}, the {A} {js}.
+E | Although the {A} {ied}, the {B} {jed}. | The {B} {jed}.
+N | The {A} wears a fake beard | The {A} wears a beard
+N | A so-called {A} {ved} the {B}. | A {A} {ved} the {B}.
+N | The {B} was {ven} by an imaginary {A}. | The {B} was {ven} by a {A}.
+E | A tall former {A} {ied}. | A former {A} {ied}.
+N | The {A} denies that a {B} {vs} a {C} | A {B} {vs} a {C}
+N | It was denied that the {A} {ied}. | The {A} {ied}.
+N | The {A} suspects the {B} {ved} the {C}. | The {B} {ved} the {C}.
+N | The {A} hopes to {v} a {B}. | The {A} {vs} a {B}.
+N | The {A} asked whether the {B} {ied}. | The {B} {ied}.
+N | The {A} may have {ien}. | The {A} {ied}.
+E | The {A} realized that the {B} had {ien}. | The {B} had {ien}.
+E | The {A} denied that the {B} {ied}. | The {A} denied that the {B} {ied} outside.
+C | The {A} never {vs} the {B}. | The {A} {vs} the {B}.
+C | No {B} was {ven} by the {A}. | The {A} {ved} a {B}.
+"""
+HELD_OUT_KINDS = {
+    "animal": "spaniel dog, trout fish, sparrow bird, tiger feline, wasp insect, stallion horse, python reptile, "
+    "mouse rodent, whale mammal, duck bird",
+    "person": "dentist professional, niece relative, pianist musician, teenager juvenile, widow woman, "
+    "swimmer athlete, carpenter craftsman, nun person",
+    "thing": "cello instrument, daisy flower, jeep car, wrench tool, mango fruit, yacht vessel, pistol weapon, "
+    "boot footwear, birch tree, onion vegetable, stool furniture, dagger knife, skirt clothing, cottage house",
+}
+HELD_OUT_FRAMES = {
+    "animal": """
++ The old farmer photographed a {X} by the lake.
++ Some {Xs} rest under a bridge
++ A {X} doesn't eat.
+- The tourists didn't see any {Xs}.
+- A boy in a blue cap is not chasing a {X}
+- We could not find a {X} anywhere.
+""",
+    "person": """
++ A crowd cheers as a {X} waves.
++ The prize was given to a {X}.
++ A {X} is not wearing shoes
+- The driver is not a {X}.
+- Two girls do not speak with a {X} at the party.
+""",
+    "thing": """
++ A bearded man paints a {X} on a wall.
++ There is a {X} in the picture
++ A lady who owns a {X} does not sing.
+- He has not bought a {X} this year.
+- A group of people not looking at a {X} stand in line.
+- The workers are outside and are not moving {Xs}.
+- This is not a photo of a {X}.
+""",
+}
 
 
 class Pair(NamedTuple):
@@ -203,7 +283,7 @@ def role_pairs(templates: str, fillings: int = 6) -> list[Pair]:
     for line in templates.strip().splitlines():
         label, *sides = line.split(" | ")
         for _ in range(fillings):
-            words = dict(zip("ABC", chance.sample(chance.choice([PEOPLE, ANIMALS]), 3), strict=True))
+            words = dict(zip("ABC", chance.sample(chance.choice([PEOPLE, ANIMALS]).split(), 3), strict=True))
             for letters, verbs in (("vw", TRANSITIVE), ("ij", INTRANSITIVE)):
                 for letter, verb in zip(letters, chance.sample(verbs.split(", "), 2), strict=True):
                     names = (letter + ending for ending in ("", "s", "ed", "en", "ing"))

@@ -50,6 +50,7 @@ class Alignment:
         else:
             #: The unpaired terms with a paired one below them.
             self._holders = self._find_holders()
+            self._free_ways: set[int] = set()
             self._check_unpaired()
             if sum([step.doubt for step in self.steps]) <= 1:
                 self._check_pairs()
@@ -78,10 +79,14 @@ class Alignment:
                 if term in self._partner or term in self._pairing.covered or term.kind is NEGATION:
                     continue
                 host = self._host(term)
-                if host is None or self._is_kept(host):  # The rest go with the phrase that they are in.
+                if (
+                    host is None or self._is_kept(host) or host in self._pairing.covered
+                ):  # The rest go with the phrase that they are in.
                     polarity = self._polarity_of_loss(term)
                     doubt = FAULT if self._bears_on_the_rest(term, host) else 0.0
                     doubt = doubt or (0.0 if polarity == way else self._doubt_of_gain(term, way))
+                    if not doubt:
+                        self._free_ways.add(way)
                     if doubt or term.word != "be":
                         self.steps.append(step(term.word if term in self._holders else term.tree, polarity, doubt))
 
@@ -113,7 +118,12 @@ class Alignment:
         )
 
     def _makes_idiom(self, term: Term, host: Term | None) -> bool:
-        if host is None or term.position + 1 != host.position or not (term.kind is host.kind is NOUN) or host not in self._partner:
+        if (
+            host is None
+            or term.position + 1 != host.position
+            or not (term.kind is host.kind is NOUN)
+            or host not in self._partner
+        ):
             return False
         return self._lexicon.is_idiom(term.form or term.word, host.word)
 
@@ -122,7 +132,7 @@ class Alignment:
         role, holds = term.tree.role, term in self._holders
         if term.word == "be" and holds and not any(link.role is OBJECT for link in term.below):
             return 0.0
-        if way == DOWN and term.site == UP:
+        if way == DOWN and term.site == UP and not self._pairing.is_swap:
             if role is PARTICLE and any(link.marker == term.word for link in self._links_opposite(term)):
                 return 0.0
             if role is PARTICLE and term.word in english.COMPLETIVE:
@@ -149,7 +159,9 @@ class Alignment:
 
     def _check_pairs(self) -> None:
         pairs = self._pairing.pairs
-        is_swap = self._edit is not None and self._edit.replaces
+        is_swap = self._pairing.is_swap
+        if is_swap and len(self._free_ways) == 2:  # The parses disagree on the polarity of one place.
+            self.steps.append(Step("the polarity of the changed words is unclear", FAULT))
         intact = all(term.word == "be" for term in self._holders) and not any(map(self._takes_over, pairs))
         is_edit = is_swap or (intact and self._edit is not None)
         is_parallel = is_edit or (intact and in_one_order(pairs, self._premise, self._hypothesis))

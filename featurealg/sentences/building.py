@@ -62,6 +62,9 @@ def _statements(root: Word) -> list[Tree]:
     if not any(map(str.isalnum, root.text)):
         return [tree for below in root.below for tree in _statements(below)]
     tree = _phrase(root, ROOT)
+    quantifier = english.QUANTIFIERS.get(tree.quantifier)
+    if quantifier and quantifier.noun != quantifier.clause and any(child.kind is NOUN for child in tree.children):
+        return [tree._replace(quantifier="that")]  # Its last noun may be a verb, whose polarity would be another.
     # A caption, such as "a man riding a horse", says that there is one.
     is_caption = tree.kind is NOUN and any(child.role is RELATIVE for child in tree.children)
     return [_existence(tree, (), ROOT, "", -1) if is_caption else tree]
@@ -159,7 +162,17 @@ def _single(word: Word, role: Role, marker: str, passive: bool) -> Tree:
             quantifier = "the"
         children += _dependents(below, word, kind, passive)
     if kind is not VERB:
-        return Tree(lemma, kind, role, _flattened(_with_denials(children, word.position)), quantifier, word.number, marker, (), word.position)
+        return Tree(
+            lemma,
+            kind,
+            role,
+            _flattened(_with_denials(children, word.position)),
+            quantifier,
+            word.number,
+            marker,
+            (),
+            word.position,
+        )
     if word.relation == "relcl" and marker == "that" and not any(child.role is OBJECT for child in children):
         marker = ""
     if role is RELATIVE and not marker and not _has_gap(word):

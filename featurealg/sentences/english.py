@@ -68,20 +68,19 @@ DETERMINERS = _each(
         "at most": "at_most_# no_more_than_# not_more_than_# up_to_# #_or_fewer fewer_than_# less_than_#",
         "neither": "neither",
         "exactly": "exactly_# only_# just_# precisely_#",
-        "about": "about_# around_# roughly_# approximately_# nearly_# almost_# half half_the",
+        "about": "about_# around_# roughly_# approximately_# nearly_# almost_# half_of half_the",
         "only": "only only_the",
     }
 )
 #: What a spelling adds to its number: "more than 3" is "at least 4".
 SHIFTS = {"more than #": 1, "over #": 1, "fewer than #": -1, "less than #": -1}
 #: Spellings that are determiners only where the parser hangs their first word on the noun or its number.
-DOUBTFUL = _words(
-    "that this these those either neither both all each only much most about around over up just half one"
-)
+DOUBTFUL = _words("that this these those either neither both all each only much most about around over up just one")
+_SMALL = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 NUMBERS = {
-    **{word: at for at, word in enumerate(["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"], 1)},
-    **{word: at for at, word in enumerate(["thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"], 13)},
-    **{word: 10 * at for at, word in enumerate(["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"], 2)},
+    **{word: at for at, word in enumerate(f"{_SMALL} eighteen nineteen".split(), 1)},
+    **{word: 10 * at for at, word in enumerate(_TENS.split(), 2)},
 }
 MULTIPLES = {"dozen": 12, "hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9}
 
@@ -213,8 +212,12 @@ PREPOSITIONS = _each(
 )
 #: Prepositions and particles that exclude one another.
 OPPOSITE_MARKERS = frozenset(
-    frozenset(pair.replace("_", " ").split("/"))
-    for pair in ["in/outside", "in/out", "in/out_of", "into/out_of", "on/off", "onto/off", "up/down", "over/under", "above/under", "on/under", "with/without", "behind/in_front_of", "before/after", "to/from", "toward/from", "into/from", "for/against", "indoors/outdoors", "inside/outside"]
+    frozenset(pair.split("/"))
+    for pairs in (
+        "in/outside in/out in/out_of into/out_of on/off onto/off up/down over/under above/under on/under with/without",
+        "behind/in_front_of before/after to/from toward/from into/from for/against indoors/outdoors inside/outside",
+    )
+    for pair in _words(pairs)
 )
 #: Prepositions that often stand for one another.
 ALIKE_MARKERS = tuple(
@@ -283,7 +286,7 @@ GRAMMAR = (
 ALSO_MEANS = _each(
     {
         "woman": "lady",
-        "man": "guy gentleman bloke",
+        "man": "guy bloke",
         "mother": "mom mum",
         "father": "dad",
         "clothing": "clothes",

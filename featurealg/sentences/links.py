@@ -20,7 +20,7 @@ from featurealg.sentences.tree import (
 
 
 def link_doubt(wanted: Link, head: Term, dependent: Term) -> tuple[float, str]:
-    """Return the doubt that `head` and `dependent` are linked as `wanted` is, and any opposite preposition they have."""
+    """Return the doubt that `head` and `dependent` are linked as `wanted` is, and any opposite preposition."""
     direct = [link for link in dependent.above if link.head is head]
     if head is dependent or any(link.role is wanted.role and link.marker == wanted.marker for link in direct):
         return 0.0, ""
@@ -41,7 +41,7 @@ def _argument_doubt(wanted: Link, head: Term, dependent: Term, direct: list[Link
     if head.kind is not VERB:  # A verb that was read as a noun.
         return SLIGHT if head.form == wanted.head.form and _is_near(head, dependent) else FAULT
     rivals = [link.dependent for link in head.below if link.role is wanted.role]
-    if not rivals and wanted.role is OBJECT and direct and direct[0].role is OBLIQUE:
+    if not rivals and wanted.role is OBJECT and direct and direct[0].role is OBLIQUE and head.word != "be":
         if _has_particle(wanted.head, direct[0].marker):
             return 0.0
         return SERIOUS if direct[0].marker in english.GOVERNED else FAULT  # "Rides on a horse" and "rides a horse".
@@ -106,7 +106,8 @@ def _oblique_doubt(wanted: Link, head: Term, dependent: Term, direct: list[Link]
     doubts = [
         _marker_doubt(link, wanted) + (0 if link.head is head else 0.1)
         for link in dependent.above
-        if _is_near(link.head, head) or (wanted.head.tree.role is SUBJECT and not _leads(wanted.head) and head in _subjects_of(link.head))
+        if _is_near(link.head, head)
+        or (wanted.head.tree.role is SUBJECT and not _leads(wanted.head) and head in _subjects_of(link.head))
     ]
     if wanted.marker == "of" and any(link.dependent is head and link.role is MODIFIER for link in dependent.below):
         doubts.append(SERIOUS)  # "A slice of onion" and "sliced onion".

@@ -8,7 +8,7 @@ from featurealg.sentences.lexicon import NEVER, Lexicon
 from featurealg.sentences.polarity import Marking, Term
 from featurealg.sentences.steps import FAULT, SLIGHT, Step, replaced
 from featurealg.sentences.surface import Edit
-from featurealg.sentences.tree import DOWN, MODIFIER, NOUN, OPERATOR, PARTICLE, UP
+from featurealg.sentences.tree import DOWN, FLAT, MODIFIER, NOUN, OPERATOR, PARTICLE, UP
 
 # With more new words than this a pair is far from following, so they are not looked up.
 _MOST_NEW_WORDS = 3
@@ -26,7 +26,8 @@ class Pairing:
 
     def __init__(self, premise: Marking, hypothesis: Marking, lexicon: Lexicon, edit: Edit | None) -> None:
         self._premise, self._hypothesis, self._lexicon = premise.terms, hypothesis.terms, lexicon
-        self._is_swap = edit is not None and edit.replaces
+        #: Whether the sentences differ only in a few plain words at one place.
+        self.is_swap = edit is not None and edit.replaces
         self.pairs: list[tuple[Term, Term]] = []
         #: Each paired term's partner on the other side.
         self.partner: dict[Term, Term] = {}
@@ -36,6 +37,8 @@ class Pairing:
         self.steps: list[Step] = []
         if edit:
             self._pair_by_place(edit, len(premise.forms), len(hypothesis.forms))
+            if edit.replaces:
+                self._pair_whole_edit(*(_edited(side, edit) for side in (premise, hypothesis)))
         self._pair_same_words()
         spare, new = self._unpaired(premise.terms), self._unpaired(hypothesis.terms)
         #: How many words need a partner and are not found as they are.
@@ -62,11 +65,26 @@ class Pairing:
             place = second.position
             if not edit.start <= place < other_length - edit.end:
                 self.covered.add(second)
-                if first := places.get(place if place < edit.start else place + length - other_length):
+                first = places.get(place if place < edit.start else place + length - other_length)
+                if first is not None and ("-" in first.word) == ("-" in second.word):
                     self._join(first, second)
+                elif first is not None:
+                    self.covered -= {first, second}
         self.covered -= self.partner.keys()
         if not edit.replaces:
             self.covered = {term for term in self.covered if not term.below}
+
+    def _pair_whole_edit(self, old: list[Term], new: list[Term]) -> None:
+        """Pair entries of any length, such as "hand" and "external body part"."""
+        if old and new and len(old) + len(new) > 2:
+            first, second = (next((t for t in side if not set(t.hosts) & set(side)), side[-1]) for side in (old, new))
+            texts = [" ".join(term.form for term in side) for side in (old, new)]
+            way = _way(first, second)
+            narrow, broad = texts[::-1] if way == DOWN else texts
+            if way != FLAT and (doubt := self._lexicon.doubt(narrow, NOUN, broad, NOUN)) <= 1:
+                self._join(first, second)
+                self.covered.update({*old, *new} - {first, second})
+                self.steps.append(replaced(texts[0], texts[1], way, doubt))
 
     def _pair_same_words(self) -> None:
         by_word: dict[str, list[Term]] = {}
@@ -88,7 +106,7 @@ class Pairing:
                     options.append((-9.0, 0.0, first, second, _Entry(first.word), _Entry(first.word)))
                 elif "be" in (first.word, second.word) or not self._may_match(first, second):
                     continue
-                elif first.polarity == second.polarity or self._is_swap or _likeness(first, second) > 1:
+                elif first.polarity == second.polarity or self.is_swap or _likeness(first, second) > 1:
                     doubt, old, entry = self._least_doubt(first, second)
                     if doubt < FAULT:
                         options.append((doubt - _likeness(first, second) / 4, doubt, first, second, old, entry))
@@ -101,7 +119,7 @@ class Pairing:
 
     def _may_match(self, first: Term, second: Term) -> bool:
         """Rule out at a glance most pairs of words that need no looking up."""
-        if first.kind is second.kind or self._is_swap or first.word[:3] == second.word[:3]:
+        if first.kind is second.kind or self.is_swap or first.word[:3] == second.word[:3]:
             return True
         return first.tree.role is second.tree.role is MODIFIER
 
@@ -115,7 +133,9 @@ class Pairing:
                 continue
             for first, second in self.pairs:
                 rival, taken = (second, first) if is_new else (first, second)
-                if free.word == taken.word or (rival in free.choice and free.kind is taken.kind and not free.tree.children):
+                if free.word == taken.word or (
+                    rival in free.choice and free.kind is taken.kind and not free.tree.children
+                ):
                     pair = (taken, free) if is_new else (free, taken)
                     doubt = 0.0 if free.word == taken.word else self._least_doubt(*pair)[0]
                     if doubt <= SLIGHT and free.polarity == (DOWN if is_new else UP) if free.choice else not doubt:
@@ -137,7 +157,9 @@ class Pairing:
         """Return the doubt of putting one word for another, and the entries that make it least."""
         best = NEVER, _Entry(first.word), _Entry(second.word)
         doubt_of, way, kinds = self._lexicon.doubt, _way(first, second), (first.kind, second.kind)
-        if NOUN in kinds and (self._is_swap or first.tree.role is second.tree.role is MODIFIER):  # Words in one place are of one kind, whatever the tagger says.
+        if NOUN in kinds and (
+            self.is_swap or first.tree.role is second.tree.role is MODIFIER
+        ):  # Words in one place are of one kind, whatever the tagger says.
             kinds = NOUN, NOUN
         for old in self._entries(first):
             for new in self._entries(second):
@@ -152,7 +174,7 @@ class Pairing:
 
     def _entries(self, term: Term) -> Iterator[_Entry]:
         yield _Entry(term.word)
-        if self._is_swap and term.kind is NOUN and term.form != term.word:
+        if self.is_swap and term.kind is NOUN and term.form != term.word:
             yield _Entry(term.form)  # Such as "clothes" or "glasses".
         for link in term.below:
             neighbor = link.dependent
@@ -160,6 +182,11 @@ class Pairing:
                 yield _Entry(f"{term.word} {neighbor.word}", neighbor)
             elif link.role is MODIFIER and neighbor.position == term.position - 1 and term.kind is NOUN:
                 yield _Entry(f"{neighbor.form or neighbor.word} {term.word}", neighbor)
+
+
+def _edited(side: Marking, edit: Edit) -> list[Term]:
+    terms = [term for term in side.terms if edit.start <= term.position < len(side.forms) - edit.end]
+    return sorted(terms, key=lambda term: term.position)
 
 
 def _way(first: Term, second: Term) -> int:

@@ -40,6 +40,8 @@ _MOST_COMPARISONS = 20_000
 
 def prove(premise: Tree, hypothesis: Tree, lexicon: Lexicon) -> Proof:
     """Return a proof that the premise entails the hypothesis."""
+    if premise == hypothesis:
+        return ()
     prover = _Prover(lexicon)
     if hypothesis.word == "and" and hypothesis.parts and not hypothesis.children:
         return _all(prove(premise, part, lexicon) for part in hypothesis.parts)
@@ -169,7 +171,7 @@ def implies(first: str, first_number: float, second: str, second_number: float) 
 
 
 class _Prover:
-    """Each method proves that its first phrase lies within its second. `way` is DOWN if the first is the hypothesis's."""
+    """Proves that a first phrase lies within a second. `way` is DOWN if the first is the hypothesis's."""
 
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon, self._comparisons = lexicon, 0
@@ -292,7 +294,9 @@ class _Prover:
         return steps + tuple(_left_out(child, way) for child in spare)
 
     def _makes_idiom(self, child: Tree, noun: Tree) -> bool:
-        return child.kind is NOUN and child.position + 1 == noun.position and self._lexicon.is_idiom(child.word, noun.word)
+        return (
+            child.kind is NOUN and child.position + 1 == noun.position and self._lexicon.is_idiom(child.word, noun.word)
+        )
 
     def _word(self, narrow: Tree, broad: Tree, way: int) -> Proof:
         if narrow.word == broad.word:

@@ -101,7 +101,11 @@ def _is_doubtful(tokens: list[Token]) -> bool:
             finite += 1
             if _follows_article(tokens, at):
                 return True
-        elif (token.tag[:2] in ("NN", "JJ") and (token.relation != "amod" or token.text[-2:] != "ed") and _is_surely_verb(tokens, at)) or (token.relation == "conj" and token.tag[0] == "N" and tokens[token.head].tag[0] == "V"):
+        elif (
+            token.tag[:2] in ("NN", "JJ")
+            and (token.relation != "amod" or token.text[-2:] != "ed")
+            and _is_surely_verb(tokens, at)
+        ) or (token.relation == "conj" and token.tag[0] == "N" and tokens[token.head].tag[0] == "V"):
             return True
     if not tokens[root].tag.startswith(("V", "MD")):
         return True

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from featurealg.sentences.tree import DOWN, FLAT, UP, Tree
 
-#: Doubts add up, and a sentence follows if they come to at most 1. So one fault rules it out, and so do two serious ones.
+#: Doubts add up, and a sentence follows if they come to at most 1: a fault rules it out, as do two serious ones.
 SLIGHT, SERIOUS, FAULT = 0.3, 0.6, 2.0
 _POSITIONS: dict[int, str] = {UP: "an upward", DOWN: "a downward", FLAT: "a flat"}
 _RELATIONS: dict[int, str] = {UP: "⊑", DOWN: "⊒", FLAT: "≡"}
