@@ -59,7 +59,7 @@ def accuracies(tables: dict[str, PairTable]) -> str:
 
 
 def seconds(pairs: list[tuple[str, str]]) -> list[float]:
-    """Return the CPU time of spaCy's model on each distinct sentence, of the part of it that is used, and of `predict`."""
+    """Return the CPU time of spaCy on each distinct sentence, of its tagger and parser alone, and of `predict`."""
     texts = sorted({text for pair in pairs for text in pair}, key=len)
     works = (
         lambda: list(pipeline().pipe(texts, batch_size=64)),

@@ -257,10 +257,12 @@ def _prepositional(word: Word, head: Word, head_kind: Kind, passive: bool) -> li
     trees: list[Tree] = []
     alternatives: list[Tree] = []
     governs = False
+    # With no noun, an adjective is the object: "a girl in pink".
+    objects = ("pobj", "pcomp") if any(below.relation == "pobj" for below in word.below) else ("amod", "pcomp")
     for below in word.below:
         if below.relation == "conj":
             alternatives += _prepositional(below, head, head_kind, passive)
-        elif below.relation not in ("pobj", "pcomp") or below.tag == "IN":
+        elif below.relation not in objects or below.tag == "IN":
             trees += _dependents(below, head, head_kind, passive)
         elif below.relation == "pcomp" and _KINDS[below.tag] is VERB:
             trees.append(_phrase(below, CLAUSE, marker))

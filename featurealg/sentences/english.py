@@ -111,6 +111,7 @@ PEOPLE = _words("i you he she we")
 RELATIVE_PRONOUNS = _words("who whom which that whose")
 #: Words that are followed by a finite verb of their own.
 OPEN_CLAUSES = _words("who whom which whose if unless because although whether")
+UNCHANGED_IN_PLURAL = _words("sheep fish deer police people cattle")
 UNCHANGED_IN_PAST = _words("hit put cut hurt shut set let read beat quit spread")
 #: Adjectives that look like participles.
 STATES = _words("interesting boring amazing exciting charming surprising annoying willing missing promising confusing")
@@ -272,16 +273,8 @@ JOINTS = frozenset(
     for word in phrase.split()
 ) | _words("and or nor 's about than like between during beyond past")
 #: Words that shape a sentence, so that changing one is more than a change of vocabulary.
-GRAMMAR = (
-    JOINTS
-    | {
-        word
-        for table in (DETERMINERS, PRONOUNS, NEGATIVE, MODALS, REVERSE_COMPLEMENT)
-        for p in table
-        for word in p.split()
-    }
-    | _words("is are was were be been being")
-) - _words("a an")
+_OPERATORS = " ".join([*DETERMINERS, *PRONOUNS, *NEGATIVE, *MODALS, *REVERSE_COMPLEMENT])
+GRAMMAR = (JOINTS | _words(_OPERATORS) | _words("is are was were be been being")) - _words("a an")
 #: Everyday senses that dictionaries file elsewhere: the words of each group also mean its key.
 ALSO_MEANS = _each(
     {

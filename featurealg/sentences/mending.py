@@ -39,7 +39,7 @@ def _existential_participle(tokens: list[Token], there: int) -> None:
     """In "there is no man in a hat singing", the man is what there is, and he sings."""
     verb = tokens[there].head
     for at in range(there + 1, len(tokens)):
-        if tokens[at].relation == "nsubj" and tokens[tokens[at].head][2:] == ("VBG", "ccomp", verb):
+        if tokens[at].relation in ("nsubj", "npadvmod") and _is_participle_under(tokens[tokens[at].head], verb):
             _hang(tokens, at, verb, "attr")
         if tokens[at].head == verb and tokens[at].relation in ("attr", "nsubj"):
             break
@@ -50,6 +50,10 @@ def _existential_participle(tokens: list[Token], there: int) -> None:
             return
         if tokens[later].tag == "VBG" and tokens[later].relation in ("acl", "advcl", "xcomp", "ccomp", "dep"):
             return _hang(tokens, later, at, "acl")
+
+
+def _is_participle_under(token: Token, verb: int) -> bool:
+    return (token.tag, token.relation, token.head) == ("VBG", "ccomp", verb)
 
 
 def _conjoined_participle(tokens: list[Token], at: int) -> None:
@@ -63,17 +67,32 @@ def _conjoined_participle(tokens: list[Token], at: int) -> None:
             _hang(tokens, at, earlier[-1], "conj")
 
 
-def _content_clause(tokens: list[Token], at: int) -> None:
-    """In "the rumor that she danced", nobody danced a rumor."""
+def _that(tokens: list[Token], at: int) -> None:
+    """Before a subject, "that" is an object; but in "the rumor that she danced", nobody danced a rumor."""
     token = tokens[at]
-    if at and token.lemma == "that" and token.relation == "dobj" and tokens[at - 1].lemma in english.REPORTS:
-        tokens[at] = token._replace(tag="IN", relation="mark")
-        _hang(tokens, token.head, at - 1, "acl")
+    if not at or token.lemma != "that" or token.head < at or token.relation == "det":
+        return
+    if any(other.head == token.head and other.relation in _SUBJECTS for other in tokens[at + 1 :]):
+        if tokens[at - 1].lemma in english.REPORTS:
+            tokens[at] = token._replace(tag="IN", relation="mark")
+            _hang(tokens, token.head, at - 1, "acl")
+        elif token.relation == "nsubj":
+            tokens[at] = token._replace(relation="dobj")
+
+
+def _missing_subject(tokens: list[Token], at: int) -> None:
+    """The noun before a verb that has no subject is its subject."""
+    verb = tokens[at].head
+    if verb > at and tokens[verb].tag[0] == "V" and tokens[at].tag[0] == "N":
+        relations = {other.relation for other in tokens if other.head == verb}
+        if relations.isdisjoint((*_SUBJECTS, "expl")) and tokens[verb].relation != "amod":
+            _hang(tokens, at, verb, "nsubjpass" if "auxpass" in relations else "nsubj")
 
 
 _BY_RELATION = {
     "cc": _second_subject,
+    "npadvmod": _missing_subject,
     "expl": _existential_participle,
     "conj": _conjoined_participle,
 }
-_BY_TAG = {"WDT": _content_clause, "IN": _content_clause}
+_BY_TAG = {"WDT": _that, "IN": _that}

@@ -65,7 +65,11 @@ def phrased(tokens: Sequence[Token]) -> list[Word]:
         text = word.text
         if text in _PREPOSITIONS and (taken := _take_preposition(words, at)) > at:
             continue
-        if text in english.RELATIVE_PRONOUNS and word.tag[0] == "W" and _in_relative_clause(word):
+        if (
+            text in english.RELATIVE_PRONOUNS
+            and (word.tag[0] == "W" or word.relation in _ARGUMENTS)
+            and _in_relative_clause(word)
+        ):
             word.is_gap = True
         elif text in english.PRONOUNS and not (text == "none" and _text(words, at + 1) == "of"):
             _take_pronoun(words, at)

@@ -13,8 +13,9 @@ from featurealg.sentences.tree import Token
 
 #: The tag that each of some words is guessed to have, by its place.
 Guess: TypeAlias = dict[int, str]
-_WITH_OBJECT = {"VBZ": "buys", "VBP": "buy", "VBD": "bought", "VBG": "enjoying"}
-_WITHOUT_OBJECT = {"VBZ": "dies", "VBP": "die", "VBD": "died", "VBG": "smiling"}
+# The stand-ins. A past tense does for any finite verb, since it agrees with every subject and is never a noun.
+_WITH_OBJECT = {"VBZ": "took", "VBP": "took", "VBD": "took", "VBG": "enjoying"}
+_WITHOUT_OBJECT = {"VBZ": "came", "VBP": "came", "VBD": "came", "VBG": "smiling"}
 _NOUNS = {"NN": "woman", "NNS": "women"}
 _FINITE = ("VBZ", "VBP", "VBD", "MD")
 _SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass", "expl")
@@ -95,18 +96,9 @@ def _is_doubtful(tokens: list[Token]) -> bool:
     roots = [at for at, token in enumerate(tokens) if token.head < 0]
     if len(roots) != 1:
         return len(roots) > 1 and not any(token.text in ".!?" for token in tokens[:-1])
-    root, finite = roots[0], 0
-    for at, token in enumerate(tokens):
-        if token.tag in _FINITE:
-            finite += 1
-            if _follows_article(tokens, at):
-                return True
-        elif (
-            token.tag[:2] in ("NN", "JJ")
-            and (token.relation != "amod" or token.text[-2:] != "ed")
-            and _is_surely_verb(tokens, at)
-        ) or (token.relation == "conj" and token.tag[0] == "N" and tokens[token.head].tag[0] == "V"):
-            return True
+    root = roots[0]
+    if any(_is_out_of_place(tokens, at) for at in range(len(tokens))):
+        return True
     if not tokens[root].tag.startswith(("V", "MD")):
         return True
     subject = next((at for at, t in enumerate(tokens) if t.head == root and t.relation in _SUBJECTS), None)
@@ -115,7 +107,19 @@ def _is_doubtful(tokens: list[Token]) -> bool:
     before = tokens[subject - 1]
     if subject + 1 == root and before.head == subject and _is_plural(before):  # "Dogs chase" cats.
         return True
-    return finite < _clauses(tokens)
+    return sum([token.tag in _FINITE for token in tokens]) < _clauses(tokens)
+
+
+def _is_out_of_place(tokens: list[Token], at: int) -> bool:
+    """Return whether a verb stands where a noun must, or the reverse."""
+    text, _, tag, relation, head = tokens[at]
+    if tag in _FINITE:
+        return _follows_article(tokens, at) or relation in ("nsubj", "dobj", "pobj", "compound")
+    if tag[:2] not in ("NN", "JJ"):
+        return False
+    if relation == "conj" and tag[0] == "N" and tokens[head].tag[0] == "V":
+        return True
+    return (relation != "amod" or text[-2:] != "ed") and _is_surely_verb(tokens, at)
 
 
 def _clauses(tokens: list[Token]) -> int:
@@ -136,7 +140,8 @@ def _is_surely_verb(tokens: list[Token], at: int) -> bool:
     word = tokens[at].text
     if not at or word[-3:] == "ing" or is_known(base(word, "noun"), "noun") or base(word, "verb") == word:
         return False
-    return is_known(base(word, "verb"), "verb") and tokens[at - 1].tag.startswith(("N", "PRP", "W", "VBD", "VBZ"))
+    follows = tokens[at - 1].tag.startswith(("N", "PRP", "W", "VBD", "VBZ")) or tokens[at - 1].relation == "nsubj"
+    return follows and is_known(base(word, "verb"), "verb")
 
 
 def _likelihood(tokens: list[Token], at: int) -> int:
@@ -171,26 +176,24 @@ def _finite_forms(tokens: list[Token]) -> Iterator[tuple[int, str]]:
 
 def _nouns(tokens: list[Token], verbs: Guess) -> Guess:
     """Return the words that must be nouns if some others are the verbs."""
-    return {
-        at: "NNS" if _is_plural(token) else "NN"
-        for at, token in enumerate(tokens)
-        if at not in verbs
-        and is_known(base(token.text.lower(), "noun"), "noun")
-        and (
-            (
-                at + 1 in verbs
-                and (at == 0 or _follows_article(tokens, at) or token.tag[0] == "N")
-                and token.tag[0] in "NVJ"
-            )
-            or (token.tag in _FINITE and (at - 1 in verbs or _follows_article(tokens, at)) and token.lemma != "be")
-        )
-    }
+
+    def is_noun(at: int, token: Token) -> bool:
+        if at in verbs or token.lemma == "be" or not is_known(base(token.text.lower(), "noun"), "noun"):
+            return False
+        if token.tag in _FINITE and (at - 1 in verbs or _follows_article(tokens, at)):
+            return True
+        opens_phrase = at == 0 or _follows_article(tokens, at)
+        return at + 1 in verbs and (token.tag[0] == "N" or (opens_phrase and token.tag[0] in "VJ"))
+
+    return {at: "NNS" if _is_plural(token) else "NN" for at, token in enumerate(tokens) if is_noun(at, token)}
 
 
 def _is_plural(token: Token) -> bool:
     word = token.text.lower()
     if token.tag == "PRP":
         return word not in ("he", "she", "it")
+    if word in english.UNCHANGED_IN_PLURAL and token.text[0].isupper():  # With no article before it.
+        return True
     singular = base(word, "noun")
     return token.tag in ("NNS", "NNPS") or (singular != word and word[-2:] != "ss" and is_known(singular, "noun"))
 

@@ -1,9 +1,9 @@
 """A sentence in CoNLL-U, with the labels of Universal Dependencies or of spaCy, as tokens with spaCy's."""
 
 import re
-from typing import Any
 
 from featurealg.corpus.tokens import lemmatizer
+from featurealg.formats.conllu import Word, parse_sentences
 from featurealg.runtime.errors import FormatError
 from featurealg.sentences.tree import Token
 
@@ -45,17 +45,10 @@ def is_conllu(text: str) -> bool:
 
 def read_conllu(text: str) -> list[Token]:
     """Return the tokens of one sentence."""
-    import conllu
-
-    try:
-        sentences = [s for s in conllu.parse(text.lstrip("\ufeff").replace("\r\n", "\n")) if s]
-    except conllu.exceptions.ParseException as error:
-        raise FormatError(f"it is not CoNLL-U: {error}.") from None
+    sentences = list(parse_sentences(enumerate(text.split("\n"), 1), "the parse", warn_if_cut=False))
     if len(sentences) != 1:
         raise FormatError(f"it holds {len(sentences)} sentences of CoNLL-U. Give one.")
-    words = [word for word in sentences[0] if isinstance(word["id"], int)]
-    _check_tree(words)
-    tokens = [_token(word) for word in words]
+    tokens = [_token(word) for word in sentences[0]]
     for at in range(len(tokens)):
         _raise_copula(tokens, at)
     for at in range(len(tokens)):
@@ -63,33 +56,20 @@ def read_conllu(text: str) -> list[Token]:
     return [_with_conjunction_first(tokens, at) for at in range(len(tokens))]
 
 
-def _check_tree(words: list[Any]) -> None:
-    for number, word in enumerate(words, 1):
-        if word["id"] != number or word.get("head") not in range(len(words) + 1) or not word.get("deprel"):
-            raise FormatError(
-                f"word {number} of its CoNLL-U needs that ID, a head within the sentence, and a relation."
-            )
-    for word in words:
-        head = word["head"]
-        for _ in words:
-            head = head and words[head - 1]["head"]
-        if head:
-            raise FormatError(f"its CoNLL-U is no tree: the heads above word {word['id']} go in a circle.")
-
-
-def _token(word: Any) -> Token:
-    text, label = word["form"], word["deprel"].lower()
+def _token(word: Word) -> Token:
+    if word.head is None or word.relation == "_":
+        raise FormatError(f"its CoNLL-U has no head or no relation on line {word.line}. Parse it, or give its text.")
+    text, label, tag = word.form, word.relation, word.own_tag
     plain = label.partition(":")[0]
     relation = _RELATIONS.get(label) or _RELATIONS.get(plain, plain)
-    lemma = lemmatizer("en")(text.lower()) if word["lemma"] in ("_", None) else word["lemma"].lower()
-    tag = word["xpos"] or ""
+    lemma = lemmatizer("en")(text.lower()) if word.lemma == "_" else word.lemma.lower()
     if not _PENN.fullmatch(tag):
-        tag = _TAGS.get(word["upos"]) or _TAGS_BY_RELATION.get(relation, "NN")
+        tag = _TAGS.get(word.tag) or _TAGS_BY_RELATION.get(relation, "NN")
         if tag == "VB" and relation in ("acl", "conj") and lemma != text.lower() and not text.endswith("s"):
             tag = "VBG" if text.endswith("ing") else "VBN"
         elif lemma in ("who", "whom", "which", "whose") or (lemma == "that" and relation not in ("det", "mark")):
             tag = "WP"
-    return Token(text, lemma, tag, "obl:agent" if label == "obl:agent" else relation, word["head"] - 1)
+    return Token(text, lemma, tag, "obl:agent" if label == "obl:agent" else relation, word.head - 1)
 
 
 def _raise_copula(tokens: list[Token], at: int) -> None:

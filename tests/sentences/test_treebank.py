@@ -1,4 +1,3 @@
-import conllu
 import pytest
 
 import featurealg as fa
@@ -24,9 +23,7 @@ SPACY_PASSIVE = parse(
 
 
 @pytest.mark.parametrize("strict", [False, True])
-@pytest.mark.parametrize(
-    "passive", [UD_PASSIVE, SPACY_PASSIVE, conllu.parse(UD_PASSIVE)[0], UD_PASSIVE.replace("\n", "\r\n")]
-)
+@pytest.mark.parametrize("passive", [UD_PASSIVE, SPACY_PASSIVE, UD_PASSIVE.replace("\n", "\r\n")])
 def test_both_label_sets_give_roles(kinds, passive, strict):
     reasoner = fa.Reasoner(taxonomy=kinds, strict=strict)
     swapped = ACTIVE.replace("poodle", "x").replace("cat", "poodle").replace("\tx", "\tcat")
@@ -41,7 +38,7 @@ def test_both_label_sets_give_roles(kinds, passive, strict):
             "no dog be some cat",
         ),
         (
-            "It/it/PRON/6/nsubj is/be/AUX/6/cop not/not/PART/6/advmod in/in/ADP/6/case a/a/DET/6/det box/box/NOUN/0/root",
+            "It/it/PRON/6/nsubj is/be/AUX/6/cop not/not/PART/6/advmod in/in/ADP/6/case a/a/DET/6/det box/_/NOUN/0/root",
             "the it not be in some box",
         ),
         (
@@ -65,7 +62,7 @@ def test_universal_dependencies_come_to_one_form(words, tree):
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
-        (parse("a/a/X/2/dep b/b/X/1/dep"), "circle"),
+        (parse("a/a/X/2/dep b/b/X/1/dep"), "root"),
         (parse("a/a/X/7/dep"), "head"),
         (parse("a/a/X/_/_"), "head"),
         (parse("a/a/X/x/dep"), "not CoNLL-U"),
