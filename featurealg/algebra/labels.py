@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
 from typing import Any, overload
 
 from featurealg.runtime.errors import InputError
+from featurealg.runtime.lazy import lazy
 from featurealg.runtime.limits import MAX_WIDTH, check_limit
 
 
@@ -72,7 +72,7 @@ class Names(Labels):
         self._names = tuple(names)
         super().__init__(len(self._names))
 
-    @cached_property
+    @lazy
     def positions(self) -> dict[str, int]:
         return dict(zip(self._names, range(len(self._names)), strict=True))
 
@@ -97,7 +97,7 @@ class ExtendedNames(Names):
         self._first, self._more = Names(first) if isinstance(first, ExtendedNames) else first, Names(more)
         self._length = len(first) + len(self._more)
 
-    @cached_property
+    @lazy
     def _names(self) -> tuple[str, ...]:  # type: ignore[override]
         return (*self._first, *self._more)
 

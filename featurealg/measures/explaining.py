@@ -47,6 +47,8 @@ class Explanation:
         which counts the premise's zeros as hits.
     """
 
+    _adds_up = True
+
     def __init__(self, u: Vector, v: Vector, measure: Measure, normalize: str | None, options: dict[str, Any]) -> None:
         check_options(measure, normalize, options)
         basis = accounts.basis_of(measure)

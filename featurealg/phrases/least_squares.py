@@ -1,6 +1,5 @@
 """Verb matrices fitted to holistic vectors by ridge regression, which stays in dual form."""
 
-import functools
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
@@ -18,6 +17,7 @@ from featurealg.phrases.rowsums import RowSums, remembered
 from featurealg.runtime.blocks import Array, slices
 from featurealg.runtime.checks import check_number
 from featurealg.runtime.errors import InputError
+from featurealg.runtime.lazy import lazy
 from featurealg.runtime.limits import MAX_PHRASES_PER_VERB, check_limit
 
 _NAME = "the least-squares model"
@@ -105,7 +105,7 @@ class LeastSquaresModel(PatternModel):
             gains, losses = (outputs.sum(phrases, np.maximum(sign * shares, 0)) for sign in (1, -1))
             return outputs.vector(np.where(gains - losses < _NOISE * gains, 0, gains - losses), _NAME)
 
-    @functools.cached_property
+    @lazy
     def _fitted(self) -> "_Fitted":
         inputs, examples, ridge = RowSums(self._space), self._examples, self._ridge
         inverse_of = remembered(lambda verb: _ridge_inverse(inputs.matrix[examples[verb][0]], ridge), _CACHE_BYTES)

@@ -1,7 +1,6 @@
 """The shapes of phrase that a model composes, and which word of each is its verb."""
 
 import copy
-import functools
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -13,6 +12,7 @@ from featurealg.phrases.word_operator import WordOperator
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.checks import check_choice, did_you_mean
 from featurealg.runtime.errors import InputError, UnknownWordError
+from featurealg.runtime.lazy import lazy
 
 
 class Pattern(NamedTuple):
@@ -94,9 +94,7 @@ class PatternModel(WordOperator):
 
     def __getstate__(self) -> dict[str, Any]:
         return {
-            name: value
-            for name, value in vars(self).items()
-            if not isinstance(getattr(type(self), name, None), functools.cached_property)
+            name: value for name, value in vars(self).items() if not isinstance(getattr(type(self), name, None), lazy)
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:

@@ -21,6 +21,7 @@ from featurealg.phrases.rowsums import RowSums, remembered
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.checks import check_choice
 from featurealg.runtime.errors import InputError
+from featurealg.runtime.lazy import lazy
 
 _CACHE_BYTES = 2**26
 _DENSE_CELLS = 2**24
@@ -116,7 +117,7 @@ class VerbModel(PatternModel):
             check_range(np.zeros(1), f"the {self._kind} model")
         return phrase
 
-    @functools.cached_property
+    @lazy
     def _composers(self) -> list["_Composer"]:
         """The composer and, if weights are so small that a product could vanish, one that works on supports alone."""
         assert self._arguments is not None

@@ -191,3 +191,14 @@ def test_a_task_that_ends_every_worker_is_reported(client):
         cluster.map_on_cluster(client, lambda *_: os._exit(1), cluster.share(client, None), [0])
     client.run_on_scheduler(allow_failures, 3)
     client.wait_for_workers(2, timeout=120)
+
+
+@pytest.mark.parametrize("wrap", [fa.measure, lambda function: function])
+def test_a_users_measure_and_operator_run_on_the_workers(client, pets, wrap):
+    own, operator = wrap(lambda u, v: len(u.weights) / v.weights.sum()), fa.operator(lambda u, v: u + u * v)
+    pairs = [("dog chase", "animal follow"), ("cat", "car")]
+    here, there = (fa.score_pairs(pets, pairs, own, compose=operator, client=where) for where in (None, client))
+    assert here.tolist() == there.tolist()
+    here, there = (fa.Index(pets).broader(["dog", "car"], own, k=3, client=where) for where in (None, client))
+    assert here.scores.tolist() == there.scores.tolist() and here.words == there.words
+    assert there.scores[0, 0] == fa.score(pets["dog"], pets["chase"], own) == 3 / 4
