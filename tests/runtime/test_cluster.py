@@ -1,5 +1,6 @@
 """Counting, scoring and search on a real cluster of two worker processes."""
 
+import functools
 import os
 import signal
 import socket
@@ -202,3 +203,15 @@ def test_a_users_measure_and_operator_run_on_the_workers(client, pets, wrap):
     here, there = (fa.Index(pets).broader(["dog", "car"], own, k=3, client=where) for where in (None, client))
     assert here.scores.tolist() == there.scores.tolist() and here.words == there.words
     assert there.scores[0, 0] == fa.score(pets["dog"], pets["chase"], own) == 3 / 4
+
+
+@pytest.mark.parametrize("contexts", ["patterns", "dependency"])
+def test_every_source_of_contexts_counts_on_the_cluster(client, tmp_path, contexts):
+    for name in ("cats", "dogs", "owls"):
+        words = enumerate(["pets", "such", "as", name], 1)
+        lines = (f"{at}\t{word}\t_\t_\t_\t_\t{at - 1}\tdep\t_\t_\n" for at, word in words)
+        (tmp_path / f"{name}.conllu").write_text("".join(lines) + "\n")
+    count = functools.partial(fa.count, sorted(tmp_path.iterdir()), contexts=contexts, min_count=1)
+    found = count(client=client)
+    assert found["owls"].support
+    assert_same_space(found, count())
