@@ -163,7 +163,7 @@ class Alignment:
         if is_swap and len(self._free_ways) == 2:  # The parses disagree on the polarity of one place.
             self.steps.append(Step("the polarity of the changed words is unclear", FAULT))
         intact = all(term.word == "be" for term in self._holders) and not any(map(self._takes_over, pairs))
-        is_edit = is_swap or (intact and self._edit is not None)
+        is_edit = is_swap or (intact and self._edit is not None and self._keeps_standing())
         is_parallel = is_edit or (intact and in_one_order(pairs, self._premise, self._hypothesis))
         for first, second in pairs:
             if first.kind is NEGATION:
@@ -178,12 +178,22 @@ class Alignment:
                 self._check_choices(narrow, broad)
                 if not is_parallel:
                     self._check_links(narrow, broad)
-            if not is_parallel and second.kind is VERB and second.asserted and not (first.asserted or first.choice):
+            if not is_edit and second.kind is VERB and second.asserted and not (first.asserted or first.choice):
                 self.steps.append(Step(f'"{first.word}" is not asserted', FAULT))
         if is_edit:
             for first, second in pairs:
                 if first.determiner != second.determiner:
                     self._check_determiners(first, second)
+
+    def _keeps_standing(self) -> bool:
+        """Return whether the words that came or went leave the rest as it was, neither denied nor embedded."""
+        for term in (*self._premise.terms, *self._hypothesis.terms):
+            if term.kind is NEGATION and term not in self._partner and self._host(term) in self._partner:
+                return False
+        if len(self._premise.forms) <= len(self._hypothesis.forms):
+            return True
+        verbs = (pair for pair in self._pairing.pairs if pair[0].kind is VERB is pair[1].kind)
+        return all(first.asserted or first.choice or not second.asserted for first, second in verbs)
 
     def _takes_over(self, pair: tuple[Term, Term]) -> bool:
         """Return whether a word has a role on one side that an unpaired word has on the other."""

@@ -55,6 +55,8 @@ _AUXILIARIES = ("be", "do", "have", "get", "to")
 def build(tokens: Sequence[Token]) -> Tree | None:
     """Return the tree of a parse, or None if it has no words. Several sentences are joined by "and"."""
     roots = [tree for root in phrased(tokens) for tree in _statements(root)]
+    if roots and tokens[-1].text == "?":  # A question asserts nothing.
+        roots[-1] = roots[-1]._replace(children=(Tree("whether", ADVERB, OPERATOR), *roots[-1].children))
     return Tree("and", JOIN, parts=tuple(roots)) if len(roots) > 1 else next(iter(roots), None)
 
 
@@ -154,7 +156,7 @@ def _single(word: Word, role: Role, marker: str, passive: bool) -> Tree:
         if relation == "expl":
             existential = True
         elif relation == "mark" or (below.text == "to" == below.tag.lower() and relation == "aux"):
-            marker = below.lemma if marker in ("", "that") else marker
+            marker = below.lemma if marker in ("", "that", "as") else marker
         elif below.tag == "WRB" and role is CLAUSE and not marker:
             marker = below.lemma
             continue
@@ -233,6 +235,10 @@ def _dependents(word: Word, head: Word, head_kind: Kind, passive: bool) -> list[
     if lemma in english.HEDGES and head_kind is VERB:
         return [_phrase(word, OPERATOR)]
     role = _ROLES.get(relation, MODIFIER)
+    if relation == "attr" and head.relation == "relcl" and not (word.quantifier or word.below or word.tag[-1] == "S"):
+        role = MODIFIER  # The "tan" of "a dog that is tan", which was taken for a noun.
+    if relation.startswith("csubj") and any(below.relation == "mark" for below in word.below):
+        role = COMPLEMENT  # "That he left is doubtful" is "it is doubtful that he left".
     if role is SUBJECT and head.tag == "VBN" and any(below.relation == "agent" for below in head.below):
         role = OBJECT
     return _with_negation_outside(_phrase(word, role))

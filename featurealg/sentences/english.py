@@ -1,4 +1,4 @@
-"""What the reasoner knows of English, as tables. The code that walks a tree names no word that is not logic's own."""
+"""What the reasoner knows of English, as tables apart from the code that walks a tree."""
 
 from typing import NamedTuple
 
@@ -160,10 +160,12 @@ FACTIVES = _words(
     "know realize realise regret remember forget notice discover learn recognize reveal aware glad sorry happy sad "
     "surprised understand find"
 )
-#: Their complement is true when they are.
+#: Their complement is true when they are. Under any other word, it is not asserted.
+CONFIRMING = _words("prove show confirm happen see true clear obvious evident fact")
+#: The same holds of these, but not before "that".
 IMPLICATIVES = _words(
-    "manage begin start continue keep finish happen dare succeed force make cause help let see watch hear prove show "
-    "confirm true go come sit stand lie be get have enjoy spend walk run"
+    "manage begin start continue keep finish dare succeed force make cause help let watch hear go come sit stand get "
+    "have enjoy spend walk run"
 )
 #: Nouns whose clause with "that" is only what someone says or thinks.
 REPORTS = _words(
@@ -188,9 +190,7 @@ MARKERS = {
 #: The clause that they hang on is not asserted.
 CONDITIONS = _words("if unless whenever whether provided providing assuming supposing in_case according_to")
 #: The clause that they introduce is asserted.
-ASSERTING = _words("because since after before although though while whereas as when where so once by that until") | {
-    ""
-}
+ASSERTING = _words("because since after before although though while whereas as when where so once by until") | {""}
 #: Spellings of several words, and synonyms, under one preposition.
 PREPOSITIONS = _each(
     {
@@ -245,7 +245,8 @@ SETTINGS = _words("in on at through over across")
 COMPLETIVE = _words("up out down")
 #: Words that only name the respect in which their modifier holds: "of large size", "made of stone", "dyed red".
 LIGHT = _words(
-    "size color colour age shape hair fur coat make dye colored coloured cover full dress locate situate design suit clothing"
+    "size color colour age shape hair fur coat clothing make dye colored coloured cover full dress locate situate "
+    "design suit"
 )
 POSSESSIVES = _words("his her its their")
 #: Who eats a bowl of rice eats rice.

@@ -180,6 +180,8 @@ class Pairing:
             neighbor = link.dependent
             if link.role is PARTICLE:
                 yield _Entry(f"{term.word} {neighbor.word}", neighbor)
+            elif link.marker == "of" and neighbor.position == term.position + 2 and not neighbor.below:
+                yield _Entry(f"{term.word} of {neighbor.word}", neighbor)
             elif link.role is MODIFIER and neighbor.position == term.position - 1 and term.kind is NOUN:
                 yield _Entry(f"{neighbor.form or neighbor.word} {term.word}", neighbor)
 

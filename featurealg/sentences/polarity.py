@@ -59,7 +59,7 @@ def _reverses(head: Tree, complement: Tree) -> bool:
 def _predicates(head: Tree) -> list[str]:
     if head.word != "be":
         return [head.word]
-    return [child.word for child in head.children if child.kind is ADJECTIVE]
+    return [child.word for child in head.children if child.kind is ADJECTIVE or child.role is OBJECT]
 
 
 def is_factive(head: Tree, complement: Tree) -> bool:
@@ -70,9 +70,10 @@ def is_factive(head: Tree, complement: Tree) -> bool:
 def asserts(head: Tree, child: Tree) -> bool:
     """Return whether a dependent clause is true if its head's clause is."""
     if child.role is COMPLEMENT:
-        return is_factive(head, child) or not english.IMPLICATIVES.isdisjoint(_predicates(head))
+        implying = english.CONFIRMING if child.marker == "that" else english.CONFIRMING | english.IMPLICATIVES
+        return is_factive(head, child) or not implying.isdisjoint(_predicates(head))
     if child.role is RELATIVE:
-        return not child.marker  # "The claim that she left" has one.
+        return not child.marker or head.word in english.CONFIRMING  # "The claim that she left" has a marker.
     return child.role is not CLAUSE or child.marker in english.ASSERTING
 
 

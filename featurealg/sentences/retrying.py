@@ -126,6 +126,7 @@ def _clauses(tokens: list[Token]) -> int:
     """Return how many finite verbs a sentence needs, at least."""
     return 1 + sum(
         token.lemma in english.OPEN_CLAUSES
+        or (token.lemma, token.relation) == ("that", "mark")
         or (token.lemma == "that" and token.relation != "det" and at > 0 and tokens[at - 1].tag[0] == "N")
         for at, token in enumerate(tokens)
     )

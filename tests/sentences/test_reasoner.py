@@ -39,6 +39,13 @@ BY_LOGIC = [
     ("There is no dog sleeping.", "A poodle is sleeping.", C),
     ("Every dog barks.", "Some poodle does not bark.", C),
     ("Some dogs bark.", "Some dogs do not bark.", N),
+    ("It is false that the king died.", "The king died.", C),
+    ("It is likely that the king died.", "The king died.", N),
+    ("That the king died is a myth.", "The king died.", N),
+    ("The rumor that the king died is old.", "The king died.", N),
+    ("She acted as if the king died.", "The king died.", N),
+    ("Is it true that the king died?", "The king died.", N),
+    ("It is clear that the king died.", "The king died.", E),
 ]
 
 
