@@ -16,6 +16,8 @@ def open_reasoner(space_path: Path | None, taxonomy_path: Path | None, strict: b
     taxonomy = None
     if taxonomy_path is not None:
         taxonomy = fa.Taxonomy((row.premise, row.hypothesis) for row in iter_pairs(taxonomy_path))
+        if not len(taxonomy):
+            raise fa.FormatError(f"{taxonomy_path} holds no pairs. Give a narrower and a broader word on each line.")
     elif find_wordnet():
         taxonomy = fa.wordnet()
     elif space_path is None:
