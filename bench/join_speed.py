@@ -118,12 +118,27 @@ def compare(space: fa.Space, threshold: float, peer: Peer, most_rows: int, links
     """Return the premises that a peer answered, its seconds for all of them, its recall and its precision."""
     n, random = len(space), np.random.default_rng(0)
     rows = np.arange(n) if n <= most_rows else np.sort(random.choice(n, most_rows, replace=False))
+    if len(links) < 100:  # Or the sample would have no pair to recall.
+        rows = np.union1d(rows, links.premises)
     start = time.perf_counter()
     found, indexing = peer(space.matrix, threshold, rows)
     total = indexing + (time.perf_counter() - start - indexing) * n / len(rows)
     found, true = found[found // n != found % n], (links.premises * n + links.hypotheses)[np.isin(links.premises, rows)]
     both = len(np.intersect1d(found, true))
     return [len(rows), total, both / len(true) if len(true) else np.nan, both / len(found) if len(found) else np.nan]
+
+
+def hierarchies(terms: fa.Space) -> None:
+    chain = sparse.triu(sparse.csr_array(np.ones((5000, 5000), bool)), 1, "csr").astype(np.float64)
+    graphs = {
+        "terms, by inclusion of their diseases": fa.entailment_graph(terms, measure="inclusion", threshold=1),
+        "a chain with every implied edge": fa.EntailmentGraph(chain, [(str(node),) for node in range(5000)]),
+    }
+    rows = []
+    for name, graph in graphs.items():
+        kept = graph.transitive_reduction().matrix.nnz
+        rows.append([name, len(graph.members), graph.matrix.nnz, kept, seconds(graph.transitive_reduction)])
+    report("Transitive reduction", ["graph", "nodes", "edges", "edges kept", "seconds"], rows)
 
 
 def million() -> None:
@@ -171,6 +186,7 @@ def main() -> None:
     report("The join", ["work", "threshold", "pairs", "seconds", "two threads' gain"], own_rows)
     header = ["work", "threshold", "peer", "premises run", "seconds for all", "times ours", "recall", "precision"]
     report("The peers, on one thread", header, peer_rows)
+    hierarchies(upward.T)
     subprocess.run([sys.executable, "-m", "bench.join_speed", "--million"], check=True)
 
 

@@ -7,6 +7,7 @@ import typer
 
 import featurealg as fa
 from featurealg.algebra.canonical import Negative
+from featurealg.cli.importing import import_object, names_object
 from featurealg.cli.options import (
     MeasureOption,
     NormalizeOption,
@@ -41,9 +42,10 @@ def join(
     scheduler: SchedulerOption = None,
 ) -> None:
     """Find which sets of a long table lie within which: every pair that reaches a threshold."""
-    how = {"measure": measure, "threshold": threshold, "normalize": normalize, **measure_options(settings)}
+    chosen = import_object(measure) if names_object(measure) else measure
+    how = {"measure": chosen, "threshold": threshold, "normalize": normalize, **measure_options(settings)}
     # Reading may take long, so what can be checked is checked first.
-    joining.check_threshold(measure, threshold)
+    joining.check_threshold(chosen, threshold)
     if output is not None:
         check_table_path(output)
     spaces = [

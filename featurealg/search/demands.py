@@ -1,7 +1,7 @@
 """What a threshold demands of a pair: that the other side has at least some share of a row's gains.
 
 A feature's gain is its weight, its square or just 1, as the measure has it. A demand only has to be necessary, since
-the pair kernel decides. A measure with none here has every pair scored.
+the pair kernel decides. A measure with none here lets every pair through.
 """
 
 from collections.abc import Callable

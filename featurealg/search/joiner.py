@@ -1,5 +1,6 @@
 """Running a join in parts of bounded size, on threads or on a cluster."""
 
+import math
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ import numpy as np
 from featurealg.algebra.canonical import Matrix, assemble, is_wide
 from featurealg.algebra.space import Space, worker_copies
 from featurealg.algebra.support import distinct
+from featurealg.measures import factors as f
 from featurealg.measures.pairs import score_rows
 from featurealg.measures.rows import row_cache
 from featurealg.measures.table import Request
@@ -16,11 +18,14 @@ from featurealg.runtime import cluster
 from featurealg.runtime.blocks import Array, ForkSafeLock, Progress, map_blocks, thread_count
 from featurealg.search import sifting
 from featurealg.search.demands import alike_rows, demand, hypotheses_probe
+from featurealg.search.searcher import Searcher
 from featurealg.search.sieve import Sets, Sieve, build_sieve
 
 _BLOCKS_PER_WORKER = 8
-#: Below this many non-zeros or pairs to a block, starting it costs more than sharing the work gains.
-_SMALLEST_BLOCK = 30_000
+#: The first blocks have at least this many non-zeros, or a thousand times as many pairs, to be worth starting.
+_SMALLEST_BLOCK = 70_000
+#: Search takes over if more than this share of all pairs is scored in vain, and the pairs repay starting it.
+_MOST_VAIN, _FEWEST_TO_SEARCH = 0.02, 10**7
 
 
 class Part(NamedTuple):
@@ -43,6 +48,8 @@ class Joiner:
         self.probing, self.indexed = (hypotheses, premises) if self.swapped else (premises, hypotheses)
         self._built: tuple[sifting.Probes, Sieve] | None = None
         self._idle: deque[sifting.Scratch] = deque()
+        self._searcher, self._searched_at_once = Searcher(self.indexed), 2**21 // max(1, len(self.indexed)) + 1
+        self._n_sifted = self._n_vain = 0  # Threads may lose a count, which changes no result.
         self._lock = ForkSafeLock()
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -61,6 +68,27 @@ class Joiner:
 
     def part(self, block: slice) -> Part:
         """Join the first probes of a block: all of them, or as many as make a full load."""
+        if self._sieve_leaks():
+            rows = np.arange(block.start, min(block.stop, block.start + self._searched_at_once))
+            # Search takes no empty query, so the block ends before one.
+            rows = rows[np.logical_and.accumulate(row_cache(self.probing).lengths[rows] > 0)]
+            return self._searched(rows) if len(rows) else self._sifted(slice(block.start, block.start + 1))
+        return self._sifted(block)
+
+    def _sieve_leaks(self) -> bool:
+        """Say whether so many pairs were scored in vain that search's ceilings, which read weights, are quicker."""
+        large = len(self.probing) * len(self.indexed) > _FEWEST_TO_SEARCH
+        # Search leaves out empty rows. Under these factors they do not pass 0.
+        loose = self.request.uses(f.APINC, f.LIN, f.COSINE, f.SLQS) and self._least > 0
+        return large and loose and self._n_vain > _MOST_VAIN * self._n_sifted * len(self.indexed)
+
+    def _searched(self, rows: Array) -> Part:
+        own_rows = rows if self._skip_own else np.full(len(rows), -1)
+        found, hits, scores = self._searcher.at_least(self.probing.matrix[rows], own_rows, self.request, self._least, 1)
+        done, load = slice(int(rows[0]), int(rows[-1]) + 1), len(rows) / self._searched_at_once
+        return Part(done, load, rows[found].astype(np.int32), hits.astype(np.int32), scores)
+
+    def _sifted(self, block: slice) -> Part:
         probes, sieve = self.build(1)
         try:
             own = self._idle.pop()
@@ -73,6 +101,8 @@ class Joiner:
         premises, hypotheses = (side.copy() for side in self._sides(own.found, n_kept))
         part = Part(slice(block.start, stop), load, premises, hypotheses, scores.take(own.stand_ins[:n_kept]))
         self._idle.append(own)
+        self._n_sifted += stop - block.start
+        self._n_vain += int(np.count_nonzero(scores < self._least))
         return part
 
     def _sides(self, pairs: sifting.Pairs, n: int) -> tuple[Array, Array]:
@@ -88,11 +118,12 @@ class Crew(NamedTuple):
 
 def crew_for(joiner: Joiner, threads: int | None, client: Any) -> Crew:
     """Return threads that work on `joiner`, or a Dask cluster that has a copy of it."""
+    workers = thread_count(threads)
     # A plain function holds the GIL, and need not be safe on threads.
-    workers = min(thread_count(threads), np.inf if joiner.request.in_kernel else 1)
+    workers = workers if joiner.request.in_kernel else 1
     if client is None:
-        joiner.build(int(workers))
-        return Crew(lambda blocks: map_blocks(joiner.part, blocks, int(workers)), int(workers))
+        joiner.build(workers)
+        return Crew(lambda blocks: map_blocks(joiner.part, blocks, workers), workers)
     sent = cluster.share(client, joiner.indexed, sent=worker_copies(joiner.indexed))
     shared = cluster.share(client, joiner, base=sent)
     return Crew(lambda blocks: cluster.map_on_cluster(client, Joiner.part, shared, blocks), len(shared.slots))
@@ -106,8 +137,9 @@ def parts_in_order(joiner: Joiner, crew: Crew, progress: Progress | None) -> Ite
     """
     n, done = len(joiner.probing), 0
     n_blocks = 1 if crew.size == 1 else crew.size * _BLOCKS_PER_WORKER
-    small = _SMALLEST_BLOCK * n // max(1, joiner.probing.matrix.nnz, n * len(joiner.indexed) // 1000)
-    size, waiting, finished = max(small, n // n_blocks) + 1, deque([slice(0, n)] * (n > 0)), dict[int, Part]()
+    worth = max(joiner.probing.matrix.nnz, n * len(joiner.indexed) // 1000) // _SMALLEST_BLOCK
+    n_first = min(n_blocks, math.ceil(worth / crew.size) * crew.size) or 1
+    size, waiting, finished = n // n_first + 1, deque([slice(0, n)] * (n > 0)), dict[int, Part]()
     while waiting:
         blocks: list[slice] = []
         while waiting and len(blocks) < n_blocks:
@@ -125,7 +157,8 @@ def parts_in_order(joiner: Joiner, crew: Crew, progress: Progress | None) -> Ite
             progress(done, n)
         if crew.size > 1:
             per_load = sum(part.probes.stop - part.probes.start for part in parts) / sum(part.load for part in parts)
-            size = int(min(0.7 * per_load, sum(rest.stop - rest.start for rest in waiting) / n_blocks)) + 1
+            even_share = sum(rest.stop - rest.start for rest in waiting) / n_blocks
+            size = int(np.clip(even_share, 0.15 * per_load, 0.7 * per_load)) + 1
 
 
 def _sets(matrix: Matrix) -> Sets:

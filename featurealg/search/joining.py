@@ -13,7 +13,7 @@ from featurealg.formats.files import PathLike
 from featurealg.formats.triples import Triples, triples_frame, write_triples
 from featurealg.measures.scoring import request_for, warn_of_empty_premises
 from featurealg.measures.table import MeasureLike, as_measure
-from featurealg.runtime.blocks import Array, Progress
+from featurealg.runtime.blocks import Array, Progress, map_blocks
 from featurealg.runtime.checks import check_number
 from featurealg.runtime.errors import InputError, LimitError
 from featurealg.runtime.limits import MAX_LINKS
@@ -86,7 +86,7 @@ def join(
         The hypotheses, whose features are matched with those of `a` by label. By default they are the rows of `a`,
         and no row is paired with itself.
     measure, normalize, threads, **options
-        As in `score`. With `slqs` or a measure of your own, every pair is scored.
+        As in `score`. With a measure of your own, every pair is scored.
     threshold : float
         Within the measure's range. A score that falls short by 1e-12 of it (or by 1e-12, of 0) reaches it.
     client : distributed.Client, optional
@@ -170,10 +170,13 @@ def collect(joiner: Joiner, crew: Crew, progress: Progress | None, remedy: str) 
         if not sampled and found > MAX_LINKS / 100 and found / part.probes.stop > MAX_LINKS / 2 / len(joiner.probing):
             _refuse_if_sample_overflows(joiner, crew, remedy)
             sampled = True
-    premises = np.concatenate([np.empty(0, np.int64), *(part.premises for part in parts)])
-    hypotheses = np.concatenate([np.empty(0, np.int64), *(part.hypotheses for part in parts)])
-    scores = np.concatenate([np.empty(0), *(part.scores for part in parts)])
-    parts.clear()
+    columns = (
+        [np.empty(0, np.int64), *(part.premises for part in parts)],
+        [np.empty(0, np.int64), *(part.hypotheses for part in parts)],
+        [np.empty(0), *(part.scores for part in parts)],
+    )
+    premises, hypotheses, scores = map_blocks(np.concatenate, columns, crew.size if found > 2**18 else 1)
+    del parts, columns
     order = np.argsort(premises, kind="stable") if joiner.swapped else slice(None)
     return Links(premises[order], hypotheses[order], scores[order], joiner.premises.words, joiner.hypotheses.words)
 
@@ -181,7 +184,7 @@ def collect(joiner: Joiner, crew: Crew, progress: Progress | None, remedy: str) 
 def _refuse_if_sample_overflows(joiner: Joiner, crew: Crew, remedy: str) -> None:
     """Raise if some random rows leave no doubt that the result is past the limit."""
     n = len(joiner.probing)
-    rows = np.random.default_rng(0).integers(n, size=min(128, 16 + 10**7 // len(joiner.indexed))).tolist()
+    rows = np.random.default_rng(0).integers(n, size=min(128, 16 + 2**21 // len(joiner.indexed))).tolist()
     totals = n * np.array([len(part.scores) for part in crew.run([slice(row, row + 1) for row in rows])], float)
     if totals.mean() - 3 * totals.std() / np.sqrt(len(rows)) > 1.2 * MAX_LINKS:
         about = float(f"{totals.mean():.2g}")

@@ -16,7 +16,7 @@ from featurealg.search.lanes import LANES, add_bitmaps, count_ones
 from featurealg.search.sieve import SIGNATURE_WORDS, Sets, Sieve, sign
 
 # Effort is counted in entries walked, each about half a nanosecond. It chooses between the walk and the sweep.
-_SIGNATURE, _TILE, _PAIR = 6, 12, 60
+_SIGNATURE, _TILE, _PAIR = 6, 12, 120
 #: A call returns after about this much effort, or this many pairs: it bounds memory, and the wait for Ctrl-C.
 _MOST_EFFORT, _MOST_PAIRS = 100_000_000, 2**17
 _CLASSES = 64

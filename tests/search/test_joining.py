@@ -105,6 +105,18 @@ def test_many_rows_equal_a_sparse_product_on_any_number_of_threads(measure):
         np.testing.assert_array_equal([links.premises, links.hypotheses], np.array(shared.coords)[:, passing])
 
 
+@pytest.mark.parametrize("measure", ["bal_apinc", "slqs"])
+def test_search_takes_over_from_a_loose_bound_and_changes_nothing(measure, monkeypatch):
+    matrix = SPACES[True].matrix.toarray()
+    matrix[::97] = 0
+    space, options = fa.Space(matrix), {"context_entropy": np.arange(3000) % 9} if measure == "slqs" else {}
+    searched, at_least = [], joiner.Searcher.at_least
+    monkeypatch.setattr(joiner.Searcher, "at_least", lambda *how: searched.append(how) or at_least(*how))
+    monkeypatch.setattr(joiner, "_FEWEST_TO_SEARCH", 0)
+    for b, threads in ((None, 1), (space, 3)):
+        assert len(assert_exact(space, b, measure, 0.2, threads=threads, **options)) and searched
+
+
 def test_a_very_wide_space_and_very_long_rows():
     assert len(assert_exact(fa.Space(widened(SPACES[True].matrix.toarray(), 2**50)), None, "clarke_de", 0.7))
     columns = np.zeros((4, 200_000))
