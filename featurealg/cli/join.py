@@ -1,5 +1,6 @@
 """The command that joins long tables."""
 
+import functools
 from pathlib import Path
 from typing import Annotated, cast
 
@@ -48,11 +49,10 @@ def join(
     joining.check_threshold(chosen, threshold)
     if output is not None:
         check_table_path(output)
-    spaces = [
-        fa.Space.from_long(path, row, feature, weight, negative=cast(Negative, negative))
-        for path in (table, broader)
-        if path is not None
-    ]
+    read = functools.partial(
+        fa.Space.from_long, row=row, feature=feature, weight=weight, negative=cast(Negative, negative)
+    )
+    spaces = read(table), None if broader is None else read(broader)
     with connect(scheduler) as client, progress_bar("Joining") as progress:
         how |= {"threads": threads, "client": client, "progress": progress}
         if output is not None:

@@ -96,13 +96,14 @@ def join(
 
     Examples
     --------
-    >>> space = Space.from_dict({"pug": ["bark"], "dog": ["bark", "fur"], "cat": ["purr", "fur"]})
-    >>> list(join(space, threshold=0.9))
+    >>> import featurealg as fa
+    >>> space = fa.Space.from_dict({"pug": ["bark"], "dog": ["bark", "fur"], "cat": ["purr", "fur"]})
+    >>> list(fa.join(space, threshold=0.9))
     [('pug', 'dog', 1.0)]
     """
     joiner = _checked(a, b, measure, threshold, normalize, options)
     warn_of_empty_premises(int(np.count_nonzero(joiner.premises.support_sizes == 0)), len(joiner.premises))
-    remedy = "Raise the threshold, or write the pairs to a file with join_to_file."
+    remedy = "Raise the threshold, or stream the pairs to a file with join_to_file (--output)."
     return collect(joiner, crew_for(joiner, threads, client), progress, remedy)
 
 
