@@ -1,6 +1,11 @@
-"""Top-10 search for 1,000 random queries, against libraries that rank by float32 dot product."""
+"""Top-10 search in the corpus space, against libraries that rank by float32 dot product.
 
+`bench.short_rows_speed` has the same for baskets.
+"""
+
+import tempfile
 import tracemalloc
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -13,64 +18,74 @@ import featurealg as fa
 from bench.common import best_seconds, corpus_space, parser, report, seconds
 
 QUERIES, K = 1_000, 10
+#: The table of all measures takes this many of the queries, to be done in a minute.
+FEWER_QUERIES = 200
 
 
-def plain_scipy(queries: sparse.csr_array, columns: sparse.csr_array) -> list[np.ndarray]:
-    blocks = ((queries[start : start + 100] @ columns).toarray() for start in range(0, queries.shape[0], 100))
-    return [np.argpartition(block, -K, axis=1)[:, -K:] for block in blocks]
+def peers(space: fa.Space, rows: np.ndarray) -> dict[str, Callable[[], object]]:
+    single = sparse.csr_matrix(space.matrix.astype(np.float32))
+    queries, columns = single[rows], single.T.tocsr()
+    return {
+        "similaripy": partial(similaripy.dot_product, queries, columns, k=K, num_threads=1, verbose=False),
+        "sparse_dot_topn": partial(sp_matmul_topn, queries, columns, top_n=K, n_threads=1),
+    }
 
 
-def megabytes(space: fa.Space) -> float:
-    return sum(array.nbytes for array in (space.matrix.data, space.matrix.indices, space.matrix.indptr)) / 1e6
+def against_peer(index: fa.Index, rows: np.ndarray, peer: Callable[[], object], measure: str) -> list[object]:
+    """Return a measure's time each way over the peer's, and what a second thread gives."""
+    rivals = {"peer": peer}
+    for search in (index.broader, index.narrower):
+        search(rows[:1], measure)
+        rivals |= {f"{search.__name__} {n}": partial(search, rows, measure, k=K, threads=n) for n in (1, 2)}
+    times = best_seconds(rivals, 2)
+    ones, twos = ([times[f"{way} {n}"] for way in ("broader", "narrower")] for n in (1, 2))
+    return [measure, *(one / times["peer"] for one in ones), *np.divide(ones, twos).tolist()]
 
 
-def index_megabytes(space: fa.Space, queries: np.ndarray) -> float:
-    """Return the peak memory of an index that has served every kind of posting, ranks included."""
+def index_memory(space: fa.Space, rows: np.ndarray) -> float:
+    """Return the peak memory of an index that has served the default measure both ways, over the space's."""
     fresh = fa.Space(space.matrix)
     tracemalloc.start()
     index = fa.Index(fresh)
-    index.broader(queries, threads=1)
-    index.narrower(queries, threads=1)
+    index.broader(rows, threads=1)
+    index.narrower(rows, threads=1)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    return peak / 1e6
+    return peak / sum(array.nbytes for array in (space.matrix.data, space.matrix.indices, space.matrix.indptr))
+
+
+def building_and_loading(space: fa.Space, row: int) -> dict[str, float]:
+    """Time the first answer of a new index and of a stored one, whose file is in the page cache."""
+    index = fa.Index(fa.Space(space.matrix, space.words, space.features))
+    built = seconds(lambda: index.broader(row, threads=1))
+    with tempfile.TemporaryDirectory() as folder:
+        index.save(path := Path(folder, "index"))
+        loaded = best_seconds({"load": lambda: fa.Index.load(path).broader(row, threads=1)}, 3)["load"]
+    return {"building the index, to its first answer, s": built, "loading it, as a share of that": loaded / built}
+
+
+HEADER = ["measure", "broader", "narrower", "broader, speed on two threads", "narrower, the same"]
 
 
 def main(data: Path) -> None:
     space, random = corpus_space(data), np.random.default_rng(0)
     rows = random.choice(np.flatnonzero(space.support_sizes), QUERIES, replace=False)
-    single = sparse.csr_matrix(space.matrix.astype(np.float32))
-    queries, columns = single[rows], single.T.tocsr()
-    peers = {
-        "similaripy": partial(similaripy.dot_product, queries, columns, k=K, num_threads=1, verbose=False),
-        "sparse_dot_topn": partial(sp_matmul_topn, queries, columns, top_n=K, n_threads=1),
-        "scipy": partial(plain_scipy, queries, columns),
-    }
-    times = best_seconds(peers, 2)
-    report(f"Peers, one thread, on {space}", ["peer", "s"], times.items())
+    index, rivals = fa.Index(space), peers(space, rows)
+    report(f"Peers, {QUERIES:,} queries on one thread, in {space}", ["peer", "s"], best_seconds(rivals, 1).items())
+    report("Time as a multiple of similaripy's", HEADER, [against_peer(index, rows, rivals["similaripy"], "bal_apinc")])
 
-    index, table = fa.Index(space), []
-    fa.Index(space.select(rows)).broader([0])  # Loads the kernels.
-    first = seconds(partial(index.broader, rows[:1], threads=1))
+    fewer, table = rows[:FEWER_QUERIES], []
+    peer = peers(space, fewer)["similaripy"]
     for measure in fa.MEASURES:
-        sides = {side: partial(getattr(index, side), rows, measure, k=K, threads=1) for side in ("broader", "narrower")}
-        for search in sides.values():
-            search.func(rows[:1], measure)
-        table.append([measure, *(taken / min(times.values()) for taken in best_seconds(sides, 2).values())])
-    report("Time as a multiple of the fastest peer's", ["measure", "broader", "narrower"], table)
+        sides = {search: partial(search, fewer, measure, k=K, threads=1) for search in (index.broader, index.narrower)}
+        for search in sides:
+            search(rows[:1], measure)
+        times = best_seconds({**sides, "peer": peer}, 2)
+        table.append([measure, *(times[search] / times["peer"] for search in sides)])
+    report(f"The same for every measure, on {FEWER_QUERIES} queries", HEADER[:3], table)
 
-    threads = best_seconds({n: partial(index.broader, rows, "apinc", threads=n) for n in (1, 2)}, 3)
-    tenth = space.select(random.choice(len(space), len(space) // 10, replace=False))
-    sized = {part: partial(fa.Index(part).broader, space.matrix[rows], "apinc", threads=1) for part in (tenth, space)}
-    growth = best_seconds(sized, 3)
-    memory = {part: index_megabytes(part, space.matrix[rows]) for part in sized}
-    figures = {
-        "first search: ranks and postings, s": first,
-        "speed on two threads": threads[1] / threads[2],
-        "peak memory of the index over the space's": memory[space] / megabytes(space),
-        "time at ten times the rows": growth[space] / growth[tenth],
-        "memory at ten times the rows": memory[space] / memory[tenth],
-    }
+    figures = building_and_loading(space, int(rows[0]))
+    figures["peak memory of the index over the space's"] = index_memory(space, fewer)
     report("Index", ["figure", "value"], figures.items())
 
 

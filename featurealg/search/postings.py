@@ -54,18 +54,18 @@ def invert(matrix: Matrix) -> Postings:
     lengths = lengths[rows]
     tiers = np.append(0, np.searchsorted(np.cumsum(lengths), np.multiply(TIER_ENDS, matrix.nnz)) + 1)
     runs = np.flatnonzero(np.diff(lengths, prepend=0, append=0))
-    columns = distinct([matrix.indices]) if is_wide(matrix) else np.empty(0, matrix.indices.dtype)
-    lists = _lists(matrix, columns)
+    columns = (distinct([matrix.indices]) if is_wide(matrix) else np.empty(0)).astype(np.int64)
+    lists, indptr = _lists(matrix, columns), frozen(matrix.indptr.astype(np.int32, copy=False))
 
     tier_of = np.zeros(matrix.shape[0], np.uint8)
     tier_of[rows] = np.repeat(np.arange(TIERS, dtype=np.uint8), np.diff(tiers))
     starts = np.zeros(((len(columns) or matrix.shape[1]) + 1) * TIERS + 1, np.uint32)
-    _count(matrix.indptr, lists, tier_of, starts[TIERS + 1 :])
+    _count(indptr, lists, tier_of, starts[TIERS + 1 :])
     np.cumsum(starts, out=starts)
 
     places, ends = np.empty(matrix.nnz, np.uint16 if len(rows) <= 2**16 else np.uint32), starts[TIERS:-1:TIERS].copy()
     for step in slices_by_cost(lengths, _CELLS_PER_STEP):
-        _list_places(matrix.indptr, lists, rows, step.start, step.stop, ends, places)
+        _list_places(indptr, lists, rows, step.start, step.stop, ends, places)
     return Postings(*map(frozen, (rows, tiers, runs, starts, places, columns)))
 
 

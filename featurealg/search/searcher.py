@@ -100,7 +100,9 @@ class Searcher:
         """Return each premise, row and score that reaches a threshold, by premise and then row."""
         found, asked, k = [], np.arange(len(own_rows)), 32 if request.in_kernel else len(self.space)
         while len(asked) or not found:
-            rows, scores = self.best(matrix[asked], own_rows[asked], Wanted(request, True, k, None, threshold), threads)
+            rows, scores = self.best(
+                matrix[asked], own_rows[asked], Wanted(request, True, k, None, float(threshold)), threads
+            )
             hit = rows < len(self.space)
             crowded = hit.all(axis=1) & (k < len(self.space))
             hit[crowded] = False
@@ -156,6 +158,9 @@ class Searcher:
         def search(matrix: Matrix, own_rows: Array, scores: Array, rows: Array) -> None:
             question, (_, work) = self._question(matrix, own_rows, wanted, prepared, 0)
             lists, numbers = self.postings.lists_of(matrix.indices), np.arange(len(work.terms), dtype=np.uint32)
+            question = question._replace(
+                queries=_without_columns(question.queries), rows=_without_columns(question.rows)
+            )
             with self._borrowed(_counts) as counts:
                 binary.search_block(question, lists, rising, counts, numbers, work, scores, rows)
 
@@ -254,6 +259,11 @@ def _width_matters(request: Request, matrix: Matrix) -> bool:
 def _read_only(rows: Rows) -> Rows:
     """Return rows of the one type that the kernels are compiled for, whether they are stored or not."""
     return rows._replace(ranks=frozen(rows.ranks), summary=frozen(rows.summary), optional=frozen(rows.optional))
+
+
+def _without_columns(rows: Rows) -> Rows:
+    """Return rows of one type whatever their width, which saves compiling a kernel that reads no column again."""
+    return rows._replace(indptr=frozen(rows.indptr.astype(np.int32, copy=False)), indices=np.empty(0, np.uint32))
 
 
 def _same(a: Request, b: Request, matrix: Matrix) -> bool:

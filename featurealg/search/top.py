@@ -32,6 +32,7 @@ _ROWS_PER_TOUCH = 8
 #: What it costs to reach a row and score it, beside its length, in postings walked.
 _ROW_COST = 250
 _UNLIMITED = 2**62
+_CHUNK = 512
 
 
 class Question(NamedTuple):
@@ -49,14 +50,14 @@ class Question(NamedTuple):
 
 
 class Scratch(NamedTuple):
-    """One thread's arrays, kept between searches. But for the tallies, they follow the rows that a stage looks at."""
+    """One thread's arrays, kept between searches."""
 
     tallies: Tallies
-    sums: Array  # Of each factor.
-    ceilings: Array
-    chosen: Array
-    touched: Array  # The touched rows' places, and their rows.
-    figures: Array  # Their two figures.
+    touched: Array  # The touched places, and their rows.
+    ceilings: Array  # Of the rows that a stage looks at.
+    chosen: Array  # Positions among those.
+    sums: Array  # For a chunk of them: each factor's sums.
+    figures: Array  # The same: two figures, and the second factor's ceilings.
 
 
 class Notes(NamedTuple):
@@ -71,10 +72,11 @@ class Notes(NamedTuple):
 
 def scratch(places: int) -> Scratch:
     """Return scratch for an index with so many places."""
-    few, quads = places // _ROWS_PER_TOUCH, np.tile(np.array(FRESH, np.float32), (places, 1))
-    tallies = Tallies(np.zeros(places, np.float32), quads, np.empty(places, np.float32))
-    by_row = np.empty((2, places), np.float32), np.empty((2, places)), np.empty(places, np.uint32)
-    return Scratch(tallies, *by_row, np.empty((2, few), np.uint32), np.empty((2, few)))
+    quads = np.tile(np.array(FRESH, np.float32), places)
+    tallies = Tallies(np.zeros((2, places), np.float32), quads, np.empty(_CHUNK, np.float32))
+    touched = np.empty((2, places // _ROWS_PER_TOUCH), np.uint32)
+    chunks = np.zeros((2, _CHUNK), np.float32), np.empty((3, _CHUNK))
+    return Scratch(tallies, touched, np.empty(places), np.empty(places, np.uint32), *chunks)
 
 
 def notes(pair: tuple[Matcher, f.Workspace], k: int, cells: int) -> Notes:
@@ -107,7 +109,7 @@ def search_block(
             budget = _UNLIMITED if kind == WHOLE else _count_postings(how.lists[cells], postings, first, stop)
             if kind != TOUCHED:
                 seen = postings.rows[postings.tiers[first] : postings.tiers[stop]]
-            elif untouched < math.inf and budget <= own.touched.shape[1]:
+            elif untouched < math.inf and 0 < budget <= own.touched.shape[1]:
                 seen, budget = own.touched[1, : _touch(how.lists[cells], postings, own)], _UNLIMITED
             else:
                 continue
@@ -115,9 +117,10 @@ def search_block(
                 share = _CREDIT[int(how.kind == TWO_SUMS), first]
                 allowance = share * heap.scores[0] * bounds[0].queries[0][number]
                 choose_skipped(how, cells, postings, first, allowance, notes.costs, notes.skipped)
-            _bound(question, bounds, number, kind == TOUCHED, first, stop, len(seen), own, notes.skipped)
+            touched = own.touched[0, : len(seen) * (kind == TOUCHED)]
+            _bound(question, bounds, number, touched, first, stop, own, notes.skipped)
             notes.skipped[cells] = False
-            if not _settle(question, number, seen, own.ceilings[0, : len(seen)], budget, own.chosen, notes, heap):
+            if not _settle(question, number, seen, own.ceilings[: len(seen)], budget, own.chosen, notes, heap):
                 continue
             if kind == TOUCHED and heap.scores[0] <= untouched:
                 fill(heap, question.least, question.stand_in)
@@ -138,7 +141,7 @@ def _count_postings(lists: Array, postings: Postings, first: int, stop: int) -> 
 @device
 def _touch(lists: Array, postings: Postings, own: Scratch) -> int:
     """List the places in a query's lists, each once, and their rows. Return their number."""
-    marks, places, rows, n = own.tallies.sums, own.touched[0], own.touched[1], 0
+    marks, places, rows, n = own.tallies.sums[0], own.touched[0], own.touched[1], 0
     for number in lists:
         for place in postings.places[span(postings, number, 0, TIERS)]:
             places[n] = place
@@ -154,59 +157,65 @@ def _bound(
     question: Question,
     bounds: tuple[Bound, Bound],
     number: int,
-    few: bool,
+    touched: Array,
     first: int,
     stop: int,
-    n: int,
     own: Scratch,
     skipped: Array,
 ) -> None:
-    """Write the ceilings of the `n` rows that a stage looks at: the `few` that are touched, or some tiers."""
+    """Write the ceilings of the `touched` places or, if there are none, of all in some tiers."""
     cells = slice(question.queries.indptr[number], question.queries.indptr[number + 1])
-    two, start, touched = question.plan.second != f.NONE, question.postings.tiers[first], own.touched[0, :n]
-    for factor in range(1 + two):
-        bound = bounds[factor]
-        if bound.walk.kind != NO_WALK:
-            credit = np.float32(walk(bound.walk, cells, question.postings, first, stop, skipped, own.tallies))
-            if bound.walk.kind == TWO_SUMS:
-                _collect_quads(own.tallies.quads, few, touched, start, credit, two, own.sums[0, :n], own.sums[1, :n])
-            else:
-                _collect(own.tallies.sums, few, touched, start, credit, own.sums[factor, :n], own.sums[1, :n])
-        xs, ys = bound.rows[0][start:], bound.rows[1][start:]
-        if few:
-            for at in range(n):
-                own.figures[0, at], own.figures[1, at] = xs[touched[at]], ys[touched[at]]
-            xs, ys = own.figures[0], own.figures[1]
-        query, terms = (bound.queries[0][number], bound.queries[1][number]), cells.stop - cells.start
-        fill_ceilings(bound.shape, own.sums[factor, :n], (xs, ys), query, terms, question.plan, own.ceilings[factor])
-    ceilings, second = own.ceilings[0], own.ceilings[1]
-    for at in range(n * two):
-        ceilings[at] = math.sqrt(ceilings[at] * second[at])
+    tiers, factors = question.postings.tiers, 1 + (question.plan.second != f.NONE)
+    paired = bounds[0].walk.kind == TWO_SUMS
+    start, credit = tiers[first], 0.0
+    for factor in range(factors):
+        if bounds[factor].walk.kind != NO_WALK:
+            credit = walk(bounds[factor].walk, cells, question.postings, first, stop, skipped, own.tallies, factor)
+    n = len(touched) if len(touched) else tiers[stop] - start
+    for done in range(0, n, _CHUNK):
+        size, places = min(_CHUNK, n - done), touched[done : done + _CHUNK]
+        out, second = own.ceilings[done : done + size], own.figures[2]
+        if paired:
+            _collect_quads(own.tallies.quads, places, start + done, size, np.float32(credit), factors, own.sums)
+        for factor in range(factors):
+            bound = bounds[factor]
+            if not paired and bound.walk.kind != NO_WALK:
+                _collect(own.tallies.sums[factor], places, start + done, np.float32(credit), own.sums[0, :size])
+            xs, ys = bound.rows[0][start + done :], bound.rows[1][start + done :]
+            if len(places):
+                for at in range(size):
+                    own.figures[0, at], own.figures[1, at] = bound.rows[0][places[at]], bound.rows[1][places[at]]
+                xs, ys = own.figures[0], own.figures[1]
+            sums, query = own.sums[factor * paired, :size], (bound.queries[0][number], bound.queries[1][number])
+            terms = cells.stop - cells.start
+            fill_ceilings(bound.shape, sums, (xs, ys), query, terms, question.plan, second if factor else out)
+        for at in range(size if factors == 2 else 0):
+            out[at] = math.sqrt(out[at] * second[at])
 
 
 @device
-def _collect(sums: Array, few: bool, touched: Array, start: int, credit: float, out: Array, second: Array) -> None:
-    """Move the sums of the touched places, or of those from `start` on. A second factor may use them too."""
+def _collect(sums: Array, places: Array, start: int, credit: float, out: Array) -> None:
+    """Move the sums of some places or, if there are none, of those from `start` on."""
+    for at in range(len(places)):
+        out[at], sums[places[at]] = sums[places[at]], 0
     sums = sums[start:]
-    if few:
-        for at in range(len(out)):
-            out[at], sums[touched[at]] = sums[touched[at]], 0
-    else:
-        for at in range(len(out)):
-            out[at], sums[at] = sums[at] + credit, 0
-    for at in range(len(out)):
-        second[at] = out[at]
+    for at in range(0 if len(places) else len(out)):
+        out[at], sums[at] = sums[at] + credit, 0
 
 
 @device
-def _collect_quads(
-    quads: Array, few: bool, touched: Array, start: int, credit: float, two: bool, first: Array, second: Array
-) -> None:
+def _collect_quads(quads: Array, places: Array, start: int, size: int, credit: float, factors: int, out: Array) -> None:
     """The same for quads. For one factor, its two sums are added."""
-    for at in range(len(first)):
-        quad = quads[np.uint64(touched[at] if few else start + at)]
-        first[at], second[at] = quad[0] if two else quad[0] + quad[1] + credit, quad[1]
-        quad[0], quad[1], quad[2] = FRESH[:3]
+    first, second, rest = out[0], out[1], quads[4 * start :]
+    for at in range(len(places)):
+        home = 4 * np.int64(places[at])
+        first[at], second[at] = quads[home], quads[home + 1]
+        quads[home], quads[home + 1], quads[home + 2] = FRESH[:3]
+    for at in range(0 if len(places) else size):
+        first[at], second[at] = rest[4 * at], rest[4 * at + 1]
+        rest[4 * at], rest[4 * at + 1], rest[4 * at + 2], rest[4 * at + 3] = FRESH
+    for at in range(size if factors == 1 else 0):
+        first[at] += second[at] + credit
 
 
 @device
@@ -284,10 +293,13 @@ def _contenders(
 
 @device
 def _next_contender(ceilings: Array, seen: Array, start: int, worst: float, worst_row: int) -> int:
-    rest, rows = ceilings[start:], seen[start:]
-    for at in range(len(rest)):
-        if rest[at] >= worst and (rest[at] > worst or rows[at] < worst_row):
-            return start + at
+    for first in range(start, len(ceilings), 128):
+        chunk, rows, found = ceilings[first : first + 128], seen[first:], False
+        for at in range(len(chunk)):  # This loop is vectorized, and most chunks need no more.
+            found |= chunk[at] >= worst
+        for at in range(len(chunk) * found):
+            if chunk[at] >= worst and (chunk[at] > worst or rows[at] < worst_row):
+                return first + at
     return len(ceilings)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.jit import device, prefetch
 from featurealg.search.postings import TIERS, Postings, unpacked
-from featurealg.search.quad import add_to_quad
+from featurealg.search.quad import add_one, add_two
 
 # The term, where a to d belong to the query's feature, and p and q to the posting.
 (
@@ -24,6 +24,7 @@ from featurealg.search.quad import add_to_quad
 # A feature's terms. In order of rank, TIED is the size of its block of ties, and otherwise 0. Within a block of
 # several, D weighs the hits before the block, and BESIDE those up to its end.
 A, B, C, D, TIED, BESIDE = range(6)
+_LINES_AHEAD = 8
 _ZERO, _ONE = np.float32(0), np.float32(1)
 
 
@@ -40,9 +41,9 @@ class Walk(NamedTuple):
 class Tallies(NamedTuple):
     """One thread's scratch for walks, by place. Between walks, sums are zero and quads fresh."""
 
-    sums: Array
+    sums: Array  # Of each factor.
     quads: Array
-    terms: Array
+    terms: Array  # For a stretch of one list.
 
 
 @device
@@ -61,18 +62,18 @@ def log_ceiling(y: np.float32) -> np.float32:
 
 
 @device
-def walk(how: Walk, cells: slice, postings: Postings, first: int, stop: int, skipped: Array, out: Tallies) -> float:
+def walk(
+    how: Walk, cells: slice, postings: Postings, first: int, stop: int, skipped: Array, out: Tallies, factor: int
+) -> float:
     """Add up the terms of the query whose features are `cells`, in some tiers.
 
     Every row is taken to be in the lists that are `skipped`. What that adds to each is returned.
     """
-    kind, sums, credit = how.kind, out.sums, 0.0
+    kind, sums, credit = how.kind, out.sums[factor], 0.0
     if kind == TWO_SUMS:
-        for tier in range(first, stop):  # One at a time, for its quads to stay in the cache.
-            credit = _walk_two_sums(how, cells, postings, tier, skipped, out.quads)
-        return credit
+        return _walk_two_sums(how, cells, postings, first, stop, skipped, out.quads)
     for cell in range(cells.start, cells.stop):
-        _fetch(how, cell, postings, first, skipped)
+        _fetch(how, cell, postings, first, stop, skipped)
         a, b, within = how.terms[cell, A], how.terms[cell, B], span(postings, how.lists[cell], first, stop)
         places, p = postings.places[within], how.p[within]
         if skipped[cell]:
@@ -87,9 +88,12 @@ def walk(how: Walk, cells: slice, postings: Postings, first: int, stop: int, ski
             for at in range(len(places)):
                 sums[places[at]] += min(a, unpacked(p[at]))
         else:
-            _work_out(kind, a, b, p, out.terms)
-            for at in range(len(places)):
-                sums[places[at]] += out.terms[at]
+            for done in range(0, len(places), len(out.terms)):
+                some = places[done : done + len(out.terms)]
+                # Going on into the next list to a round number is quicker than a vectorized loop's leftovers.
+                _work_out(kind, a, b, how.p[within.start + done :][: (len(some) + 63) & ~63], out.terms)
+                for at in range(len(some)):
+                    sums[some[at]] += out.terms[at]
     return credit
 
 
@@ -108,7 +112,9 @@ def _work_out(kind: int, a: np.float32, b: np.float32, p: Array, terms: Array) -
 
 
 @device
-def _walk_two_sums(how: Walk, cells: slice, postings: Postings, tier: int, skipped: Array, quads: Array) -> float:
+def _walk_two_sums(
+    how: Walk, cells: slice, postings: Postings, first: int, stop: int, skipped: Array, quads: Array
+) -> float:
     """Lists are skipped only for APinc alone. Its first sum then takes what they add to a hit, and a hit to them."""
     block, behind, ahead, credit = cells.start, _ZERO, 0.0, 0.0
     for cell in range(cells.start, cells.stop):
@@ -124,24 +130,31 @@ def _walk_two_sums(how: Walk, cells: slice, postings: Postings, tier: int, skipp
             d = terms[D] if step == 0 else _ZERO if step == 1 else terms[BESIDE]
             hit = np.float32(terms[TIED] == 1 or step == 1)
             for cell in range(block, block + size):
-                _fetch(how, cell, postings, tier, skipped)
+                _fetch(how, cell, postings, first, stop, skipped)
                 own = np.float32(step == 0)
                 a, b = own * (how.terms[cell, A] + np.float32(ahead)), own * how.terms[cell, B] + behind * d
-                within, added = span(postings, how.lists[cell], tier, tier + 1), (a, b, how.terms[cell, C], d, hit)
+                within, added = span(postings, how.lists[cell], first, stop), (a, b, how.terms[cell, C], d, hit)
                 places, p, q = postings.places[within], how.p[within], how.q[within]
-                for at in range(len(places)):
-                    add_to_quad(quads, places[at], p[at], q[at], added)
+                for at in range(0, len(places) - 1, 2):
+                    if at % 32 == 0:
+                        prefetch(places, at + 256)
+                        prefetch(p, at + 256)
+                        prefetch(q, at + 256)
+                    add_two(quads, places, p, q, at, added)
+                if len(places) % 2:
+                    add_one(quads, places, p, q, len(places) - 1, added)
         block += size
     return credit
 
 
 @device
-def _fetch(how: Walk, cell: int, postings: Postings, tier: int, skipped: Array) -> None:
+def _fetch(how: Walk, cell: int, postings: Postings, first: int, stop: int, skipped: Array) -> None:
     """Ask for the lists that come next, which lie at random in memory."""
     if cell + 8 < len(how.lists):
         prefetch(postings.starts, how.lists[cell + 8] * TIERS)
-        start = np.int64(postings.starts[how.lists[cell + 2] * TIERS + tier])
-        for ahead in range(start, start + 128 * (not skipped[cell + 2]), 32):
+        within = span(postings, how.lists[cell + 2], first, stop)
+        start, stop = within.start, within.start if skipped[cell + 2] else within.stop
+        for ahead in range(start, min(start + 32 * _LINES_AHEAD, stop), 32):
             prefetch(postings.places, ahead)
             if len(how.p):
                 prefetch(how.p, ahead)

@@ -4,9 +4,12 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy import sparse
 
 import featurealg as fa
+from featurealg.measures.scoring import request_for
 from featurealg.runtime.jit import kernel
+from featurealg.search.searcher import Searcher
 from featurealg.search.walks import log_ceiling
 from tests.generate import ANY_FLOAT, matrices, widened
 
@@ -78,6 +81,57 @@ def test_pruned_search_loses_no_hit_on_any_number_of_threads(kind):
         assert_equals_sorting(space, queries, 1, measure, {}, allowed=space.support_sizes < 100)
 
 
+@pytest.mark.parametrize("kind", ["real", "tags"])
+def test_short_rows_lose_no_hit(kind):
+    """Each query touches few rows, or has long runs of equal scores."""
+    random = np.random.default_rng(2)
+    cells = random.random((3000, 400)) < 1 / np.arange(20, 420)
+    space = fa.Space(cells * (random.lognormal(size=cells.shape) if kind == "real" else 1))
+    queries = np.flatnonzero(space.support_sizes)[:12]
+    for number, variant in enumerate(VARIANTS):
+        allowed = random.random(len(space)) < 0.1 if number % 2 else None
+        assert_equals_sorting(space, queries, (4, 90, 1)[number % 3], *variant, allowed=allowed)
+
+
+def test_sets_in_more_rows_than_16_bits_can_number():
+    columns = np.random.default_rng(3).integers(200, size=(70_000, 4))
+    space = fa.Space(sparse.csr_array((np.ones(columns.size), columns.ravel(), np.arange(70_001) * 4)) > 0)
+    assert_equals_sorting(space, np.array([0, 69_999]), 300, "bal_apinc", {})
+
+
+@fa.measure
+def gap(u, v):
+    return float(len(u.shared) % 3) - abs(u.total - v.total)
+
+
+@pytest.mark.parametrize("kind", ["counts", "tags"])
+@pytest.mark.parametrize("measure", [gap, lambda u, v: len(u.support & v.support) % 3 - len(v.support)])
+def test_search_takes_a_users_measure(measure, kind):
+    space = skewed(kind, 60, 40)
+    queries = np.flatnonzero(space.support_sizes)[:3]
+    assert_equals_sorting(space, queries, 5, measure, {}, threads=2)
+    assert_equals_sorting(space, queries, 70, measure, {}, allowed=space.support_sizes < 9)
+
+
+@pytest.mark.parametrize("kind", ["real", "tags"])
+@pytest.mark.parametrize(
+    ("measure", "threshold"), [("weeds_prec", 0.2), ("bal_apinc", 0.1), ("neg_skew", -3), (gap, 0)]
+)
+def test_all_rows_at_a_threshold_are_found(kind, measure, threshold):
+    space = skewed(kind)
+    filled = space.support_sizes > 0
+    queries = np.flatnonzero(filled)[:30]
+    request = request_for(space, space, measure, None, {})
+    found = Searcher(space).at_least(space.matrix[queries], queries, request, threshold, 2)
+    scores = fa.pairwise(space.matrix[queries], space, measure)
+    scores[np.arange(30), queries] = np.nan
+    expected = np.nonzero((scores >= threshold) & filled)
+    assert len(expected[0]) and [part.tolist() for part in found] == [
+        *np.array(expected).tolist(),
+        scores[expected].tolist(),
+    ]
+
+
 def test_search_is_exact_on_real_words():
     for measure in ("weeds_prec", "apinc", "bal_apinc", "sbal_apinc"):
         assert_equals_sorting(fa.starter(), np.arange(0, 12_000, 1_000), 10, measure, {})
@@ -103,6 +157,7 @@ def test_queries_are_words_phrases_rows_or_vectors(pets):
     assert index.broader([0, "cat"], "weeds_prec", k=1).words == [["animal"], ["animal"]]
     assert index.broader(pets["dog"], "weeds_prec", k=2).words == [["dog", "animal"]]
     assert index.broader(["dog cat", "car"], "weeds_prec", k=1, compose="add").words == [["animal"], ["follow"]]
+    assert index.broader(["dog cat"], "weeds_prec", k=1, compose=fa.OPERATORS["max"]).words == [["animal"]]
     assert index.narrower(["animal"], "inclusion", k=3).words == [["dog", "cat", "chase"]]
     assert index.broader([]).rows.shape == (0, 10)
     assert pickle.loads(pickle.dumps(index)).broader("dog").words == index.broader("dog").words
