@@ -1,5 +1,6 @@
 """The learners that need no graph, fitted by scikit-learn, which is imported on first use."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -44,7 +45,7 @@ def fit_classifier(learner: Any, X: Array, positive: Array) -> Model:
     from sklearn.linear_model import LogisticRegression
 
     if isinstance(learner, str):
-        return {"logistic": fit_logistic, "svm": fit_svm}[learner](X, positive)
+        return _BY_NAME[learner](X, positive)
     fitted = clone(learner).fit(X, positive.astype(np.int64))
     if type(fitted) is LogisticRegression:
         return LinearModel(fitted.coef_[0], float(fitted.intercept_[0]))
@@ -81,3 +82,6 @@ def fit_scaled_svm(X: Array, positive: Array, scale: Array, C: float) -> KernelM
 
     fitted = SVC(C=C, gamma=1, class_weight="balanced").fit(X * scale, positive)
     return KernelModel(scale, fitted.support_vectors_, fitted.dual_coef_[0], float(fitted.intercept_[0]))
+
+
+_BY_NAME: dict[str, Callable[[Array, Array], Model]] = {"logistic": fit_logistic, "svm": fit_svm}
