@@ -3,6 +3,7 @@
 The evaluation sets are read only to keep their pairs out of the training.
 """
 
+import dataclasses
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -14,6 +15,9 @@ from sklearn.linear_model import LogisticRegression
 
 import featurealg as fa
 from bench.common import corpus_space, parser
+from featurealg.algebra.labels import Names
+from featurealg.algebra.space import wrap_space
+from featurealg.corpus.tokens import lemmatizer, tokenize
 from featurealg.entailer.network import reduce_words
 from featurealg.formats.pairs import PairTable, iter_pairs
 from featurealg.formats.spaces import DATA
@@ -167,13 +171,23 @@ def evaluation_pairs(data: Path, space: fa.Space) -> set[frozenset[str]]:
     files = [EVERYDAY, *sorted(data.glob("words/*.tsv")), *sorted(data.glob("phrases/*.tsv"))]
     tables = (PairTable([(row.premise, row.hypothesis) for row in iter_pairs(file)]) for file in files)
     texts = {pair for table in tables for pair in table.untagged().pairs}
-    read = {text: " ".join(fa.read_phrase(space, text)) for text in set().union(*texts)}
+    # As the starter's corpus was read. One pair more or less changes all that is drawn after it.
+    label = lemmatizer("en")
+    read = {text: " ".join(w if w in space else label(w) for w in tokenize(text)) for text in set().union(*texts)}
     return {frozenset(map(read.get, pair)) for pair in texts}
 
 
+def starter_as_counted() -> fa.Space:
+    """Return the starter without the corrections to its labels, which would change what is drawn."""
+    space = fa.starter()
+    counted = {new: old for old, new in space.recipe.respelled}
+    labels = Names(counted.get(word, word) for word in space.words)
+    return wrap_space(space.matrix, labels, labels, dataclasses.replace(space.recipe, respelled=()), space.statistics)
+
+
 def examples(data: Path) -> tuple[list[Example], list[Example]]:
-    """Return distinct pairs to fit on, and word pairs held out. None is in an evaluation set, in either order."""
-    space, chance = fa.starter(), random.Random(0)
+    """Return distinct pairs to fit on, and word pairs left out. None is in an evaluation set, in either order."""
+    space, chance = starter_as_counted(), random.Random(0)
     lexicon, taken = Lexicon(space), evaluation_pairs(data, space)
 
     def fresh(offered: Iterator[Example]) -> Iterator[Example]:
@@ -186,7 +200,7 @@ def examples(data: Path) -> tuple[list[Example], list[Example]]:
     words = entailing + list(fresh(negative_examples(lexicon, entailing, chance)))
     chance.shuffle(words)
     held, for_phrases, words = words[:HELD_OUT], words[HELD_OUT:][:FOR_PHRASES], words[HELD_OUT + FOR_PHRASES :]
-    return words + list(fresh(phrase_examples(data, lexicon, for_phrases, chance))), held
+    return words + list(fresh(phrase_examples(data, lexicon, for_phrases, chance))), held + for_phrases
 
 
 class StarterEntailer(fa.Entailer):

@@ -115,8 +115,8 @@ def predict(
         if unknown == "raise":
             _check_known(opened, path, read, (row.line for row in block))
         log_odds, reasons = judge_pairs(model, read, "nan")
-        n_unseen += np.count_nonzero(reasons)
-        n_unknown += np.count_nonzero(np.isnan(log_odds) & ~reasons.astype(bool))
+        n_unseen += int(np.count_nonzero(reasons))
+        n_unknown += int(np.count_nonzero(np.isnan(log_odds) & ~reasons.astype(bool)))
         results = zip(pairs, probability(log_odds).tolist(), reasons, strict=True)
         if as_json:
             for (u, v), chance, reason in results:

@@ -82,7 +82,7 @@ def check_added(measures: Any, operators: Any) -> Added:
         return () if given is None else given if np.iterable(given) and not isinstance(given, str) else [given]
 
     added = Added(tuple(map(as_measure, listed(measures))), tuple(filter(None, map(check_compose, listed(operators)))))
-    names = [item.name for items in added for item in items]  # type: ignore[attr-defined]
+    names = [item.name for items in added for item in items]
     for name in names:
         if name in KINDS or names.count(name) > 1 or ":" in name:
             raise InputError(

@@ -273,6 +273,12 @@ class Entailer:
             weighed.append((whole, sorted(evidence, key=lambda item: -abs(item.effect))))
         return weighed
 
+    def _main_scores(self, rows: Array) -> Array:
+        """Return the log-odds of pairs of rows, and then the score that is shown of each kind."""
+        fitted = self._state()
+        values = fitted.learned.all_scores(self.space, look_up(self.space, rows).sides, 1)
+        return np.column_stack([fitted.decide(values), values[:, [fitted.names.index(name) for name in _SHOWN]]])
+
     def save(self, path: PathLike) -> None:
         """Write the fitted entailer as an `.npz`, without pickle.
 
@@ -346,8 +352,8 @@ class Entailer:
         return self._fitted
 
 
-# The command line's way in. It is not a method, so that it stays out of the public class.
-judge_pairs = Entailer._judge
+# Ways in for the command line and the benchmarks. They are not methods, so that they stay out of the public class.
+judge_pairs, main_scores = Entailer._judge, Entailer._main_scores
 
 
 def probability(log_odds: Array) -> Array:

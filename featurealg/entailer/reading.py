@@ -7,11 +7,11 @@ import numpy as np
 from featurealg.algebra.space import Space
 from featurealg.entailer.blind_spots import blind_spots
 from featurealg.entailer.matches import Sides
-from featurealg.phrases.lookup import Compose, Phrases, find_phrases
+from featurealg.phrases.lookup import Phrases, find_phrases
 from featurealg.phrases.scoring import Pairs, number_pairs
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.checks import check_choice
-from featurealg.runtime.errors import InputError
+from featurealg.runtime.errors import InputError, UnknownWordError
 
 Unknown: TypeAlias = Literal["raise", "nan"]
 
@@ -30,6 +30,11 @@ class Found(NamedTuple):
             return np.column_stack([left, right])
         return [(texts[u], texts[v]) for u, v in zip(left.tolist(), right.tolist(), strict=True)]
 
+    def words(self) -> tuple[Array, Array]:
+        """Return the rows of the known pairs, if each side is one word."""
+        (rows, starts), left, right = self.sides
+        return rows[starts[left]], rows[starts[right]]
+
     def blind_spots(self, space: Space) -> Array:
         """Return for each given pair why a bag of words cannot judge it, or None."""
         reasons = np.full(len(self.known), None, object)
@@ -37,16 +42,19 @@ class Found(NamedTuple):
         return reasons
 
 
-def look_up(space: Space, pairs: Any, unknown: str = "raise", compose: Compose = "add") -> Found:
-    """Find the words of pairs. With `compose=None`, a phrase is an error."""
+def look_up(space: Space, pairs: Any, unknown: str = "raise", *, phrases: bool = True) -> Found:
+    """Find the words of pairs. Without `phrases`, a side of several words is unknown."""
     check_choice("value of unknown", unknown, ("raise", "nan"))
     texts, left, right = given = number_pairs(space, pairs)
     if texts is None:
-        phrases = Phrases(np.arange(len(space)), np.arange(len(space) + 1))
+        found = Phrases(np.arange(len(space)), np.arange(len(space) + 1))
     else:
-        phrases = find_phrases(space, texts, compose, skip_unknown=unknown == "nan")
-    known = (phrases.lengths[left] > 0) & (phrases.lengths[right] > 0)
-    return Found(Sides(phrases, left[known], right[known]), known, given)
+        found = find_phrases(space, texts, "add", skip_unknown=unknown == "nan")
+    usable = found.lengths > 0 if phrases else found.lengths == 1
+    if texts and unknown == "raise" and not usable.all():
+        raise UnknownWordError(f"{texts[usable.argmin()]!r} is not one word of the space. Ask about its main noun.")
+    known = usable[left] & usable[right]
+    return Found(Sides(found, left[known], right[known]), known, given)
 
 
 def check_labels(y: Any, n: int) -> Array:

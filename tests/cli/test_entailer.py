@@ -96,8 +96,10 @@ def test_the_verdict_as_text():
     unsure = verdict | {"verdict": "unsure", "probabilities": {"entails": 0.5, "unrelated": 0.5}}
     assert verdict_lines(unsure)[0] == "Verdict: unsure (entails 0.50, unrelated 0.50)"
     assert verdict_lines(verdict_for(fa.starter(), "dog", "no animal", None)) == [
-        "Verdict: unsure (match scores cannot see what a negation does)"
+        "Verdict: unsure (match scores cannot see what a negation does)",
+        "  fa.Reasoner reads the grammar of sentences.",
     ]
+    assert "likely sisters" in verdict_lines(verdict_for(fa.starter(), "dog", "cat", None))[0]
 
 
 def test_predictions_keep_text_as_text(run, folder):

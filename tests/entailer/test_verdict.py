@@ -40,7 +40,7 @@ def shipped():
     ],
 )
 def test_plain_cases(shipped, premise, hypothesis, expected):
-    assert judge(shipped, premise, hypothesis).verdict == expected
+    assert judge(shipped, premise, hypothesis).verdict == fa.verdict(premise, hypothesis).verdict == expected
 
 
 def test_swapping_the_sides_swaps_the_directions(shipped):
@@ -51,11 +51,44 @@ def test_swapping_the_sides_swaps_the_directions(shipped):
     assert ahead.evidence == back.evidence == shipped.explain("oak", "tree")
 
 
-def test_the_everyday_pairs_stay_within_their_stated_error_rate(shipped):
+def test_the_everyday_pairs_stay_within_their_stated_error_rate():
     rows = [row.cells for row in iter_pairs(Path(__file__).parents[2] / "bench" / "everyday_pairs.tsv")]
-    verdicts = [(judge(shipped, u, v).verdict, expected) for u, v, expected, _ in rows]
+    verdicts = [(fa.verdict(u, v).verdict, expected) for u, v, expected, _ in rows]
     assert sum(found == expected for found, expected in verdicts) >= 41
     assert sum(found not in (expected, "unsure") for found, expected in verdicts) <= 4
+
+
+@pytest.mark.parametrize(
+    ("premise", "hypothesis", "verdict", "relation"),
+    [
+        ("oak", "tree", "entails", "narrower"),
+        ("tree", "oak", "is entailed by", "broader"),
+        ("movie", "film", "entails", "equivalent"),
+        ("a dog", "Dogs", "entails", "equivalent"),
+        ("dog", "cat", "unrelated", "sisters"),
+        ("river", "pencil", "unrelated", "unrelated"),
+        ("red car", "car", "entails", "narrower"),
+    ],
+)
+def test_five_relations_within_the_three_verdicts(premise, hypothesis, verdict, relation):
+    found = fa.verdict(premise, hypothesis)
+    assert isinstance(found, fa.Verdict) and (found.verdict, found.relation) == (verdict, relation)
+    assert list(found.probabilities) == ["entails", "is entailed by", "unrelated"]
+    assert sum(found.probabilities.values()) == pytest.approx(sum(found.relations.values())) == 1
+
+
+def test_the_starters_verdict_is_mirrored_and_shows_the_patterns():
+    ahead, back = fa.verdict("salmon", "fish"), fa.verdict("fish", "salmon")
+    entails, converse, unrelated = ahead.probabilities.values()
+    assert list(back.probabilities.values()) == pytest.approx([converse, entails, unrelated])
+    assert ahead.evidence == back.evidence and all(isinstance(item, fa.Evidence) for item in ahead.evidence)
+    (patterns,) = (item for item in ahead.evidence if item.score == "patterns")
+    assert patterns.value == fa.HypernymRanker.starter().explain("salmon", "fish").stated and patterns.effect > 0
+
+
+def test_a_verdict_takes_texts_and_an_entailer(pets):
+    with pytest.raises(fa.InputError, match="fitted Entailer"):
+        fa.verdict(pets, "dog", "animal")
 
 
 def test_only_the_starter_has_the_shipped_entailer(pets):
@@ -73,6 +106,7 @@ def test_predicting_imports_no_heavy_library(taxonomy, tmp_path):
         import sys
         from featurealg.cli import main
         assert main(["entails", "red car", "vehicle"]) == 0
+        assert main(["entails", "dog", "animal"]) == 0
         assert not {"sklearn", "pandas", "scipy.spatial", "scipy.stats"} & set(sys.modules)
         for name in ("svm.npz", "graph.npz"):
             assert main(["entails", "word0x0", "kind0", "--space", "space.npz", "--entailer", name]) == 0
