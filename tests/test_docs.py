@@ -14,7 +14,6 @@ PAGES = {page.name: page.read_text(encoding="utf-8") for page in [ROOT / "README
 NEEDS = {
     "answers.md": "en_core_web_sm",
     "sentences.md": "en_core_web_sm",
-    "README.md": "en_core_web_sm",
     "clusters.md": "distributed",
 }
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
