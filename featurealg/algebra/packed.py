@@ -31,7 +31,7 @@ class PackedNames(Names):
         self._text, self._marks, self._searches = text.tobytes(), marks, 0
 
     @lazy
-    def _names(self) -> tuple[str, ...]:  # type: ignore[override]
+    def _names(self) -> tuple[str, ...]:
         return tuple(label.decode(errors="surrogatepass") for label in self._text.split(_MARK)[1:-1])
 
     def find(self, label: str) -> int | None:

@@ -131,7 +131,11 @@ def read_candidates(space: Space, given: Any) -> Array:
         raise InputError(f"a {type(given).__name__} holds features, and candidates are rows. Give words, or a mask.")
     if isinstance(given, str | bytes) or not isinstance(given, Iterable):
         raise InputError(f"candidates must be a list of words or rows, or a mask; got {given!r}. Write [{given!r}].")
-    listed = given if hasattr(given, "dtype") else list(given.values() if _is_flags(given) else given)
+    listed = (
+        given
+        if hasattr(given, "dtype")
+        else list(given.values() if isinstance(given, Mapping) and _is_flags(given) else given)
+    )
     values = np.asarray(listed)
     # As rows, so many zeros and ones would be repeats.
     repeats = values.shape == (len(space),) and values.dtype.kind in "iuf" and len(np.unique(values)) < len(space)
@@ -152,5 +156,5 @@ def read_candidates(space: Space, given: Any) -> Array:
     return values.astype(bool)
 
 
-def _is_flags(given: object) -> bool:
-    return isinstance(given, Mapping) and all(isinstance(value, bool | np.bool_) for value in given.values())
+def _is_flags(given: Mapping[Any, Any]) -> bool:
+    return all(isinstance(value, bool | np.bool_) for value in given.values())

@@ -78,12 +78,12 @@ def _offer_run(
             query, row = _side(question.queries, number, numbers[:shared]), _side(question.rows, run, numbers[:shared])
             u, v = (query, row) if question.broader else (row, query)
             score = score_sides(u, v, question.plan, work)
-            if rising and not admits(heap, score, np.int64(rows[0])):
+            if rising and not admits(heap, score, int(np.int64(rows[0]))):
                 return
-            while at < len(rows) and admits(heap, score, np.int64(rows[at])):
+            while at < len(rows) and admits(heap, score, int(np.int64(rows[at]))):
                 at = _next_with(question, number, counts, rows, shared, at)
                 if at < len(rows):
-                    offer(heap, score, np.int64(rows[at]))
+                    offer(heap, score, int(np.int64(rows[at])))
                 at += 1
         shared = _highest_below(counts, shared)
 

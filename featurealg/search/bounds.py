@@ -153,9 +153,9 @@ class Bounds:
         if plan.smoothing:
             return self._smoothed_kl(ceilings.NEG_KL if code == f.NEG_KL else ceilings.REPRESENTATIVENESS)
         # What remains needs only the number of shared features. An unsmoothed divergence is finite if all are.
-        shape = {f.COUNTS: ceilings.COUNTS, f.INCLUSION: ceilings.ALL, f.REPRESENTATIVENESS: ceilings.ALL}.get(code)
+        shapes = {f.COUNTS: ceilings.COUNTS, f.NEG_KL: ceilings.LOG_OF_ALL, f.NEG_SKEW: ceilings.LOG_OF_ALL}
         walk = self._walk(walks.CONSTANT, 1)
-        return self._bound(walk, shape or ceilings.LOG_OF_ALL, (u.size, v.zero), (u.zero, v.size))
+        return self._bound(walk, shapes.get(code, ceilings.ALL), (u.size, v.zero), (u.zero, v.size))
 
     def _ordered_apinc(self) -> Bound:
         """Walk the query's features in order of rank, which gives APinc itself."""

@@ -20,7 +20,7 @@ from featurealg.runtime.lazy import lazy
 from featurealg.runtime.limits import MAX_DENSE_CELLS, check_limit
 from featurealg.search.asking import Queries, read_candidates, read_queries
 from featurealg.search.hits import Hits
-from featurealg.search.searcher import Searcher, Wanted
+from featurealg.search.searcher import Searcher, Wanted, rows_between
 
 __all__ = ["Hits", "Index"]
 _QUERIES_PER_BATCH = 8192
@@ -162,7 +162,10 @@ class Index:
         batches = slices(n, min(_QUERIES_PER_BATCH, n // slots + 1))
 
         def batch(part: slice) -> tuple[Matrix, Array]:
-            return queries.space.matrix[queries.rows[part]], queries.own_rows[part]
+            matrix, rows = queries.space.matrix, queries.rows[part]
+            neighbors = len(rows) == 1 or queries.space is not space
+            taken = rows_between(matrix, slice(rows[0], rows[-1] + 1)) if neighbors else matrix[rows]
+            return taken, queries.own_rows[part]
 
         if client is None:
             parts: Iterable[tuple[Array, Array]] = (

@@ -15,8 +15,8 @@ _FLOAT, _INT16, _INT32 = ir.FloatType(), ir.IntType(16), ir.IntType(32)
 def _adder(n: int) -> Callable[..., None]:
     """Return an instruction that takes the quads, a list's places, p and q, a position and terms.
 
-    For `n` postings, one or two, from that position on, with the float32 terms (a, b, c, d, hit), it adds a + b p to the first
-    sum, (c + d q) (hits + 1) to the second, and `hit` to the hits. A list has no place twice, so they cannot clash.
+    The terms are the float32 (a, b, c, d, hit). For `n` postings from that position on, one or two, it adds a + b p
+    to the first sum, (c + d q) (hits + 1) to the second, and `hit` to the hits. No list has a place twice.
     """
     quad, quads = ir.VectorType(_FLOAT, 4), ir.VectorType(_FLOAT, 4 * n)
 

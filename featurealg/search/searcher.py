@@ -87,9 +87,11 @@ class Searcher:
         method, work = self._method(matrix, wanted, threads)
 
         def search(block: slice) -> None:
-            method(_rows_between(matrix, block), frozen(own_rows[block]), scores[block], rows[block])
+            method(rows_between(matrix, block), frozen(own_rows[block]), scores[block], rows[block])
 
-        block_work = min(max(_BLOCK_WORK[0], n * work / (16 * threads - 15)), _BLOCK_WORK[1])
+        threads = threads if wanted.request.in_kernel else 1  # Only the main thread hears Ctrl-C.
+        share = n * work / (1 if threads == 1 else 16 * threads)
+        block_work = min(max(_BLOCK_WORK[0], share), _BLOCK_WORK[1])
         map_blocks(search, slices(n, int(block_work / work) + 1), threads, progress)
         scores[rows == stand_in] = np.nan
         return rows, scores
@@ -98,7 +100,8 @@ class Searcher:
         self, matrix: Matrix, own_rows: Array, request: Request, threshold: float, threads: int
     ) -> tuple[Array, Array, Array]:
         """Return each premise, row and score that reaches a threshold, by premise and then row."""
-        found, asked, k = [], np.arange(len(own_rows)), 32 if request.in_kernel else len(self.space)
+        found: list[tuple[Array, Array, Array]] = []
+        asked, k = np.arange(len(own_rows)), 32 if request.in_kernel else len(self.space)
         while len(asked) or not found:
             rows, scores = self.best(
                 matrix[asked], own_rows[asked], Wanted(request, True, k, None, float(threshold)), threads
@@ -145,7 +148,8 @@ class Searcher:
             for number, own_row in enumerate(own_rows):
                 chosen = candidates[candidates != own_row]
                 query, row = (RowCache(matrix), np.full(len(chosen), number)), (cache, chosen)
-                found = pairs.score_rows(*(query + row if wanted.broader else row + query), wanted.request, 1)
+                u, v = (query, row) if wanted.broader else (row, query)
+                found = pairs.score_rows(*u, *v, wanted.request, 1)
                 best = np.argsort(-found, kind="stable")[: min(rows.shape[1], np.count_nonzero(found >= wanted.least))]
                 scores[number, : len(best)], rows[number, : len(best)] = found[best], chosen[best]
 
@@ -241,7 +245,8 @@ def _extremes(matrix: Matrix) -> tuple[float, float]:
     return float(matrix.data.min()), float(matrix.data.max())
 
 
-def _rows_between(matrix: Matrix, block: slice) -> Matrix:
+def rows_between(matrix: Matrix, block: slice) -> Matrix:
+    """Return some neighboring rows without a copy, in a tenth of the time that scipy takes."""
     indptr = matrix.indptr[block.start : block.stop + 1]
     cells = slice(indptr[0], indptr[-1])
     return assemble(matrix.data[cells], matrix.indices[cells], indptr - indptr[0], matrix.shape[1])

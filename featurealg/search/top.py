@@ -194,7 +194,7 @@ def _bound(
 
 
 @device
-def _collect(sums: Array, places: Array, start: int, credit: float, out: Array) -> None:
+def _collect(sums: Array, places: Array, start: int, credit: np.float32, out: Array) -> None:
     """Move the sums of some places or, if there are none, of those from `start` on."""
     for at in range(len(places)):
         out[at], sums[places[at]] = sums[places[at]], 0
@@ -204,7 +204,9 @@ def _collect(sums: Array, places: Array, start: int, credit: float, out: Array) 
 
 
 @device
-def _collect_quads(quads: Array, places: Array, start: int, size: int, credit: float, factors: int, out: Array) -> None:
+def _collect_quads(
+    quads: Array, places: Array, start: int, size: int, credit: np.float32, factors: int, out: Array
+) -> None:
     """The same for quads. For one factor, its two sums are added."""
     first, second, rest = out[0], out[1], quads[4 * start :]
     for at in range(len(places)):
@@ -244,11 +246,11 @@ def _settle(
         else:
             n = _contenders(question, number, seen, ceilings, budget, heap, chosen)
         for turn in range(n):
-            row = np.int64(seen[chosen[turn]])
+            row = int(np.int64(seen[chosen[turn]]))
             if admits(heap, ceilings[chosen[turn]], row):
                 if turn + 4 < n:
                     prefetch(rows.indptr, np.int64(seen[chosen[turn + 4]]))
-                    _fetch(rows, np.int64(seen[chosen[turn + 1]]))
+                    _fetch(rows, int(np.int64(seen[chosen[turn + 1]])))
                 i, j = (number, row) if question.broader else (row, number)
                 score = score_pair(u, i, v, j, question.broader, number, question.plan, notes.matcher, notes.work)
                 offer(heap, score, row)
@@ -267,7 +269,7 @@ def _highest(
     at = _next_contender(ceilings, seen, 0, heap.scores[0], heap.rows[0])
     while at < len(seen):
         if may_be_hit(question, number, seen[at]):
-            offer(shortlist, ceilings[at], np.int64(seen[at]) << 32 | at)
+            offer(shortlist, ceilings[at], int(np.int64(seen[at])) << 32 | at)
         at = _next_contender(ceilings, seen, at + 1, shortlist.scores[0], shortlist.rows[0] >> 32)
     sort(shortlist)
     n = 0
