@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -10,7 +10,7 @@ from featurealg.algebra.labels import Names
 from featurealg.corpus.accumulator import Tally
 from featurealg.corpus.lemmas import Spelling
 from featurealg.corpus.reading import running_text
-from featurealg.corpus.splitting import split_lines
+from featurealg.corpus.splitting import split_lines, split_lines_by_first_edition
 from featurealg.corpus.transcript import Transcript
 from featurealg.formats.files import PathLike
 from featurealg.runtime.blocks import Progress
@@ -25,11 +25,12 @@ class Survey:
     notes: dict[str, Counter[str]] = field(default_factory=dict)  # What else a source counts of its tokens.
 
     @classmethod
-    def of(cls, tokens: dict[str, int], label_of: Callable[[str], str]) -> "Survey":
-        survey = cls(labels=dict(zip(tokens, map(label_of, tokens), strict=True)))
-        for label, times in zip(survey.labels.values(), tokens.values(), strict=True):
-            survey.frequency[label] += times
-        return survey
+    def of(cls, tokens: dict[str, int], spelling: Spelling) -> "Survey":
+        labels = spelling.labels(tokens)
+        frequency: dict[str, int] = {}  # A Counter is slow to fill with new keys.
+        for label, times in zip(labels.values(), tokens.values(), strict=True):
+            frequency[label] = frequency.get(label, 0) + times
+        return cls(Counter(frequency), labels)
 
     def merged(self, other: "Survey") -> "Survey":
         notes = {name: counts + other.notes[name] for name, counts in self.notes.items()}
@@ -37,7 +38,8 @@ class Survey:
 
     def rows(self, words: Names) -> dict[str, int]:
         """Return the row of each token whose word is kept."""
-        return {token: row for token, label in self.labels.items() if (row := words.positions.get(label)) is not None}
+        rows = words.positions
+        return {token: rows[label] for token, label in self.labels.items() if label in rows}
 
 
 @dataclass(frozen=True)
@@ -48,10 +50,11 @@ class Contexts(ABC):
     symmetric: ClassVar[bool] = False
 
     def transcript(self, files: Sequence[PathLike]) -> Transcript:
-        return Transcript(files, running_text, split_lines)
+        split = split_lines_by_first_edition if self.spelling.edition == 1 else split_lines
+        return Transcript(files, running_text, split)
 
     def survey(self, transcript: Transcript, threads: int, progress: Progress | None) -> Survey:
-        return Survey.of(transcript.record(threads, progress), self.spelling.label)
+        return Survey.of(transcript.record(threads, progress), self.spelling)
 
     @abstractmethod
     def tally(self, survey: Survey, words: Names) -> Tally:

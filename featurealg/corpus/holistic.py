@@ -74,7 +74,7 @@ def count_phrases(
     spelling = Spelling(space.recipe.lemmatize, space.recipe.spelling)
     transcript = Windows(spelling, window).transcript(files)
     numbers_as_counted = numbers | {old: numbers[new] for old, new in space.recipe.respelled if new in numbers}
-    labels = {token: spelling.label(token) for token in transcript.record(workers, half_of(progress, 0))}
+    labels = spelling.labels(transcript.record(workers, half_of(progress, 0)))
     codes = {token: numbers_as_counted[label] for token, label in labels.items() if label in numbers_as_counted}
     finder, spans = SequenceFinder(encoded, len(numbers) + 1), np.array([len(words) for words in wanted])
     tally = _PhraseContexts(codes, len(numbers), (len(spans), width + 1), window, finder, spans)

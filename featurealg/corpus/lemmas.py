@@ -1,7 +1,7 @@
 """From a word as written to its label in a space."""
 
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,27 +30,32 @@ class Spelling:
         self.label("a")
 
     def label(self, word: str) -> str:
-        folded = self._folded(word)
+        return self.labels([word])[word]
+
+    def labels(self, words: Collection[str]) -> dict[str, str]:
+        """Return each word's label. Words that differ only in their capitals are looked up once."""
+        forms = list(map(fold_case, map(str.lower, words) if self.edition == 1 else words))
         if self.language is None:
-            return folded
-        if self._is_noun(word):
-            return fold_case(_lemmatizer(self.language)(folded.capitalize()))
-        correction = self.edition > 1 and _corrections(self.language).get(folded.removesuffix("'s"))
-        return correction or _lemmatizer(self.language)(folded)
+            return dict(zip(words, forms, strict=True))
+        if self.language in _CAPITALIZED_NOUNS:
+            forms = [
+                form.capitalize() if self._is_noun(word) else form for word, form in zip(words, forms, strict=True)
+            ]
+        lemma_of, corrections = _lemmatizer(self.language), _corrections(self.language) if self.edition > 1 else {}
+        lemmas = {form: corrections.get(form.removesuffix("'s")) or lemma_of(form) for form in set(forms)}
+        return dict(zip(words, map(lemmas.__getitem__, forms), strict=True))
 
     def guesses(self, word: str) -> Iterator[str]:
         """Yield the labels that a typed word may mean, the likeliest first."""
         if self._is_noun(word):
             yield self.label(word)
-        yield self._folded(word)  # A label is a lemma already, and lemmatizing it again could make another word of it.
+        # A label is a lemma already, and lemmatizing it again could make another word of it.
+        yield Spelling(None, self.edition).label(word)
         yield self.label(word)
         if self.edition < SPELLING:
             yield from Spelling(self.language).guesses(word)
         elif self.language in _CAPITALIZED_NOUNS:  # People leave capitals out, and sentences start with one.
             yield self.label(word.swapcase())
-
-    def _folded(self, word: str) -> str:
-        return fold_case(word.lower() if self.edition == 1 else word)
 
     def _is_noun(self, word: str) -> bool:
         return self.edition > 1 and self.language in _CAPITALIZED_NOUNS and word[:1].isupper()
@@ -68,11 +73,10 @@ def _lemmatizer(language: str) -> Callable[[str], str]:
 
     lemmatize = simplemma.Lemmatizer(cache_max_size=0).lemmatize
 
-    @functools.lru_cache(2**16)  # Most words come with and without a capital.
     def lemma_of(word: str) -> str:
         lemma = lemmatize(word, language)
         # simplemma restores capitals, and spells some lemmas as several words.
-        return word if lemma == word or not is_word(lemma) else fold_case(lemma)
+        return fold_case(lemma if lemma == word or is_word(lemma) else word)
 
     try:
         lemma_of("a")

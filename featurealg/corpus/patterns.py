@@ -52,12 +52,13 @@ class Patterns(Contexts):
 
     def survey(self, transcript: Transcript, threads: int, progress: Progress | None) -> Survey:
         uses = transcript.record(threads, progress)
-        survey = Survey.of({token: times for token, times in uses.items() if is_word(token)}, self.spelling.label)
-        roles = [FUNCTION_WORDS.get(t.lower(), Role.NOUN if t in survey.labels else Role.OTHER) for t in uses]
+        survey = Survey.of({token: times for token, times in uses.items() if is_word(token)}, self.spelling)
+        plain = {True: Role.NOUN.value, False: Role.OTHER.value}
+        roles = [FUNCTION_WORDS.get(token.lower(), plain[token in survey.labels]) for token in uses]
         codes = dict(zip(uses, itertools.count()))
         lone = _LoneWords(codes, -1, (1, len(uses)), 2, np.array([*roles, Role.END], np.int8))
-        alone = dict(zip(uses, accumulate(transcript, lone, threads).toarray()[0].tolist(), strict=True))
-        survey.notes = {"uses": Counter(uses), "alone": +Counter(alone)}
+        alone = zip(uses, accumulate(transcript, lone, threads).toarray()[0].tolist(), strict=True)
+        survey.notes = {"uses": Counter(uses), "alone": Counter({token: times for token, times in alone if times})}
         return survey
 
     def tally(self, survey: Survey, words: Names) -> Tally:

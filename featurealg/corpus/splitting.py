@@ -42,6 +42,11 @@ def split_lines(text: str) -> list[str]:
     return list(_pattern(rf"({_WORD}|\n)|{_SENTENCE_END}").findall(_regular(text)))
 
 
+def split_lines_by_first_edition(text: str) -> list[str]:
+    """Like `split_lines`, in lowercase, but an invisible character parts two words."""
+    return split_lines(_pattern(_INVISIBLE).sub("\u200b", text.lower()))
+
+
 def split_lines_with_marks(text: str) -> list[str]:
     """Like `split_lines`, with the punctuation inside sentences. "-" is a hyphen between words, and "–" any dash."""
     text = _pattern(r"-(?<!\w-)|-(?!\w)").sub("–", _regular(text))
