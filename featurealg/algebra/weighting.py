@@ -8,8 +8,7 @@ from featurealg.algebra.canonical import assemble, keep_cells, per_cell, reduce_
 from featurealg.algebra.elementwise import check_range
 from featurealg.algebra.labels import shared_features
 from featurealg.algebra.space import Space, as_space
-from featurealg.algebra.statistics import ColumnTotals, association
-from featurealg.algebra.statistics import nth_heaviest as nth_heaviest
+from featurealg.algebra.statistics import ColumnTotals, association, nth_heaviest
 from featurealg.algebra.vector import Vector
 from featurealg.runtime.checks import check_choice, check_integer, check_number
 

@@ -54,7 +54,7 @@ def count_phrases(
         words were, use `ppmi(holistic, background=counts)`.
     """
     if check_space(space).statistics is None or space.recipe.tokenizer is None or space.recipe.contexts != "window":
-        raise InputError("count_phrases needs a space that count made with window contexts, for its window and lemmas.")
+        raise InputError("count_phrases needs a space made by count with window contexts, for its window and lemmas.")
     if isinstance(phrases, str):
         raise InputError(f"expected a list of phrases, got the string {phrases!r}. Write [{phrases!r}].")
     min_count, workers, files = (
