@@ -5,7 +5,7 @@ import pytest
 from featurealg import qa
 from featurealg.qa import parsing
 from featurealg.qa.questions import Entity
-from featurealg.sentences import spacy_model
+from featurealg.sentences import spacy_model as loader
 
 
 def test_the_real_model_gives_tags_a_tree_and_entities(spacy_model):
@@ -21,7 +21,7 @@ def test_the_real_model_gives_tags_a_tree_and_entities(spacy_model):
 
 @pytest.fixture
 def unloaded(monkeypatch):
-    monkeypatch.setattr(spacy_model, "pipeline", spacy_model.pipeline.__wrapped__)
+    monkeypatch.setattr(loader, "pipeline", loader.pipeline.__wrapped__)
 
 
 def test_without_spacy_the_message_has_the_install_command(unloaded, monkeypatch):
@@ -31,7 +31,7 @@ def test_without_spacy_the_message_has_the_install_command(unloaded, monkeypatch
 
 
 def test_without_the_model_the_message_has_the_download_command(spacy_model, unloaded, monkeypatch):
-    monkeypatch.setattr(spacy_model, "MODEL", "absent_model")
+    monkeypatch.setattr(loader, "MODEL", "absent_model")
     with pytest.raises(ImportError, match="python -m spacy download absent_model"):
         qa.parse([qa.Question("Why?", ["Because."])])
 
