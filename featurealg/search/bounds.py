@@ -20,6 +20,12 @@ TAME = (1e-12, 1e12)
 LONGEST_QUERY = 2**20
 #: See `Bounds._unordered_apinc`. Any value is safe, and this is the tightest for the rows that come near the top.
 _BALANCE = 2.4
+_CREDITS = {
+    (f.PRECISION, f.NONE, True): (40, 60, 75),
+    (f.RECALL, f.NONE, False): (40, 60, 75),
+    (f.APINC, f.NONE, True): (5, 20, 45),
+    (f.REPRESENTATIVENESS, f.SAPINC, True): (0, 0, 0),
+}
 _NO_VALUES = frozen(np.empty(0, np.uint16))
 
 
@@ -76,9 +82,12 @@ def is_bounded(plan: f.Plan) -> bool:
     return plan.first not in (f.NONE, f.FUNCTION) and skewed and not 0 < plan.smoothing < 1e-6
 
 
-def favors_long_rows(plan: f.Plan, broader: bool) -> bool:
-    """Say whether the measure is one factor that only the query's size divides, so that lists can be skipped."""
-    return plan.second == f.NONE and plan.first in ((f.PRECISION, f.APINC) if broader else (f.RECALL,))
+def skipping_credits(plan: f.Plan, broader: bool) -> tuple[int, ...]:
+    """Return the credit for skipped lists in each later tier, in percent of the score to beat.
+
+    There are none unless the measure leaves short rows far behind. A measure of two factors skips its second.
+    """
+    return _CREDITS.get((plan.first, plan.second, broader), ())
 
 
 def untouched_score(plan: f.Plan) -> float:

@@ -120,9 +120,8 @@ class Searcher:
         if (values := self.values.get(kind)) is None:
             rows = self._prepare(request, False, threads).rows
             with self._lock:
-                values = (
-                    self.values[kind] if kind in self.values else posted_values(self.matrix, rows, self.postings, kind)
-                )
+                if (values := self.values.get(kind)) is None:
+                    values = posted_values(self.matrix, rows, self.postings, kind)
                 self.values = dict([*self.values.items(), (kind, values)][-_KINDS_KEPT:])
         return values
 
@@ -173,17 +172,15 @@ class Searcher:
     def _by_ceilings(self, wanted: Wanted, bounded: bool, threads: int) -> Method:
         plan, prepared, postings = wanted.request.plan, self._prepare(wanted.request, False, threads), self.postings
         untouched = bounds.untouched_score(plan) if bounded else math.inf
-        stages = top.SKIPPING_STAGES if bounded and bounds.favors_long_rows(plan, wanted.broader) else top.PLAIN_STAGES
+        stages = top.stages_for(bounds.skipping_credits(plan, wanted.broader) if bounded else ())
         posted = functools.cache(lambda kind: self.posted(kind, wanted.request, threads))
 
         def search(matrix: Matrix, own_rows: Array, scores: Array, rows: Array) -> None:
             question, pair = self._question(matrix, own_rows, wanted, prepared, self.matrix.nnz)
             queries, lists = Figures(question.queries, slice(None), plan), frozen(postings.lists_of(matrix.indices))
             made = Bounds(plan, wanted.broader, queries, lists, prepared.figures, posted)
-            both, notes = (
-                made.of_factors() if bounded else made.of_nothing(),
-                top.notes(pair, rows.shape[1], len(lists)),
-            )
+            both = made.of_factors() if bounded else made.of_nothing()
+            notes = top.notes(pair, rows.shape[1], len(lists))
             with self._borrowed(top.scratch) as own:
                 top.search_block(question, both, stages, untouched, own, notes, scores, rows)
 

@@ -19,15 +19,9 @@ from featurealg.search.walks import NO_WALK, TWO_SUMS, Tallies, choose_skipped, 
 
 # A query goes through stages, each over some tiers, and passes over those whose tiers an earlier stage has settled.
 # TOUCHED looks only at the rows in the query's lists. It is for a query with few postings, and settles all if the
-# other rows cannot win. SKIPPING leaves out some lists, and settles its tier if few rows are then left to score.
-# It is for measures that favor long rows. Those come first, and show what a hit must score.
+# other rows cannot win. SKIPPING leaves out some lists or a second factor, and settles its tier if few rows are then
+# left to score. It is for measures that favor long rows. Those come first, and show what a hit must score.
 TOUCHED, SKIPPING, WHOLE = range(3)
-PLAIN_STAGES = np.array([(TOUCHED, 0, TIERS), (WHOLE, 0, TIERS)])
-SKIPPING_STAGES = np.array(
-    [(TOUCHED, 0, TIERS), (WHOLE, 0, 1), *((kind, t, t + 1) for t in range(1, TIERS) for kind in (SKIPPING, WHOLE))]
-)
-#: For each tier, the credit for skipped lists, as a share of the score to beat: for a sum of weights, and for APinc.
-_CREDIT = np.array([(0.0, 0.4, 0.6, 0.75), (0.0, 0.05, 0.2, 0.45)])
 _ROWS_PER_TOUCH = 8
 #: What it costs to reach a row and score it, beside its length, in postings walked.
 _ROW_COST = 250
@@ -68,6 +62,14 @@ class Notes(NamedTuple):
     shortlist: Heap
     costs: Array  # By feature.
     skipped: Array
+
+
+def stages_for(credits: tuple[int, ...]) -> Array:
+    """Return each stage's kind, first tier, end and credit. There is a credit for each tier but the first, or none."""
+    stages = [(TOUCHED, 0, TIERS, 0), (WHOLE, 0, 1 if credits else TIERS, 0)]
+    for tier, credit in enumerate(credits, 1):
+        stages += [(SKIPPING, tier, tier + 1, credit), (WHOLE, tier, tier + 1, 0)]
+    return np.array(stages)
 
 
 def scratch(places: int) -> Scratch:
@@ -113,12 +115,11 @@ def search_block(
                 seen, budget = own.touched[1, : _touch(how.lists[cells], postings, own)], _UNLIMITED
             else:
                 continue
-            if kind == SKIPPING:
-                share = _CREDIT[int(how.kind == TWO_SUMS), first]
-                allowance = share * heap.scores[0] * bounds[0].queries[0][number]
+            if stages[stage, 3]:
+                allowance = stages[stage, 3] / 100 * heap.scores[0] * bounds[0].queries[0][number]
                 choose_skipped(how, cells, postings, first, allowance, notes.costs, notes.skipped)
             touched = own.touched[0, : len(seen) * (kind == TOUCHED)]
-            _bound(question, bounds, number, touched, first, stop, own, notes.skipped)
+            _bound(question, bounds, number, touched, first, stop, own, notes.skipped, 1 if kind == SKIPPING else 2)
             notes.skipped[cells] = False
             if not _settle(question, number, seen, own.ceilings[: len(seen)], budget, own.chosen, notes, heap):
                 continue
@@ -162,11 +163,12 @@ def _bound(
     stop: int,
     own: Scratch,
     skipped: Array,
+    most_factors: int,
 ) -> None:
-    """Write the ceilings of the `touched` places or, if there are none, of all in some tiers."""
+    """Write the ceilings of the `touched` places or, if there are none, of all in some tiers. A factor is at most 1."""
     cells = slice(question.queries.indptr[number], question.queries.indptr[number + 1])
-    tiers, factors = question.postings.tiers, 1 + (question.plan.second != f.NONE)
-    paired = bounds[0].walk.kind == TWO_SUMS
+    tiers, two = question.postings.tiers, question.plan.second != f.NONE
+    factors, paired = min(1 + two, most_factors), bounds[0].walk.kind == TWO_SUMS
     start, credit = tiers[first], 0.0
     for factor in range(factors):
         if bounds[factor].walk.kind != NO_WALK:
@@ -189,8 +191,8 @@ def _bound(
             sums, query = own.sums[factor * paired, :size], (bound.queries[0][number], bound.queries[1][number])
             terms = cells.stop - cells.start
             fill_ceilings(bound.shape, sums, (xs, ys), query, terms, question.plan, second if factor else out)
-        for at in range(size if factors == 2 else 0):
-            out[at] = math.sqrt(out[at] * second[at])
+        for at in range(size * two):
+            out[at] = math.sqrt(out[at] * (second[at] if factors == 2 else 1.0))
 
 
 @device

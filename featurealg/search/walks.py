@@ -135,14 +135,14 @@ def _walk_two_sums(
                 a, b = own * (how.terms[cell, A] + np.float32(ahead)), own * how.terms[cell, B] + behind * d
                 within, added = span(postings, how.lists[cell], first, stop), (a, b, how.terms[cell, C], d, hit)
                 places, p, q = postings.places[within], how.p[within], how.q[within]
-                for at in range(0, len(places) - 1, 2):
-                    if at % 32 == 0:
-                        prefetch(places, at + 256)
-                        prefetch(p, at + 256)
-                        prefetch(q, at + 256)
-                    add_two(quads, places, p, q, at, added)
-                if len(places) % 2:
-                    add_one(quads, places, p, q, len(places) - 1, added)
+                for line in range(0, len(places) & ~31, 32):
+                    prefetch(places, line + 256)
+                    prefetch(p, line + 256)
+                    prefetch(q, line + 256)
+                    for at in range(16):
+                        add_two(quads, places, p, q, line + 2 * at, added)
+                for at in range(len(places) & ~31, len(places)):
+                    add_one(quads, places, p, q, at, added)
         block += size
     return credit
 
