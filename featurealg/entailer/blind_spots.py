@@ -24,7 +24,7 @@ def _words(text: str) -> frozenset[str]:
 #: Words that turn or block entailment wherever they stand: "all dogs bark" does not entail "all animals bark".
 _ANYWHERE = {
     "a quantifier": _words("all every each any most few fewer fewest only both exactly everyone everybody everything")
-    | _words("anyone anybody anything less least half except"),
+    | _words("anyone anybody anything less least except"),
     '"or"': _words("or either"),
     "a condition": _words("if unless whether whenever"),
     "a negation": _words("hardly scarcely barely rarely seldom"),
@@ -83,10 +83,16 @@ def _read(text: str, lemmas: list[str]) -> _Reading:
     for first, second in itertools.pairwise(word for word in typed if not word.endswith("ly")):
         if (first in _BE and _is_participle(second)) or (second == "by" and _is_participle(first)):
             return _Reading(words, "a passive")
-    # With one word after it, the verb may have a plain object, as in "people want food".
-    if not _NON_FACTIVE.isdisjoint(words[:-2]) or (not _NON_FACTIVE.isdisjoint(words[:-1]) and text.endswith("ing")):
-        return _Reading(words, "a non-factive verb")
-    return _Reading(words)
+    return _Reading(words, "a non-factive verb" if _takes_clause(words, typed) else None)
+
+
+def _takes_clause(words: list[str], typed: list[str]) -> bool:
+    """Return whether a non-factive verb has more than a plain object. "plan allows change" has no such verb."""
+    for at in (at for at, word in enumerate(words[:-1]) if word in _NON_FACTIVE):
+        rest = words[at + 1 :]
+        if rest[0] in ("to", "that") or (at if len(rest) > 1 else typed[-1].endswith("ing")):
+            return True
+    return False
 
 
 def _is_participle(word: str) -> bool:

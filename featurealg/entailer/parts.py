@@ -26,8 +26,8 @@ DEFAULT_WEIGHTS = DATA / "hypernym-weights.json"
 #: The default weights were chosen on large corpora. In a small one, frequencies and overlaps mean other things, and
 #: only what patterns say can be trusted. With patterns for this many words, each set of weights counts for half.
 _TRUSTED = 500
-_PLAIN = {"stated": 2.0, "share stated": 0.2, "stated in reverse": -2.0, "share of neighbors": 3.0, "of neighbors": 0.1}
-_PLAIN_INTERCEPT = -2.0
+_PLAIN = {"stated": 2.5, "share stated": 0.2, "stated in reverse": -2.0, "share of neighbors": 2.0, "of neighbors": 0.1}
+_PLAIN_INTERCEPT = -1.0
 
 
 class Parts(NamedTuple):
