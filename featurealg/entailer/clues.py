@@ -3,7 +3,6 @@
 A stored ranker's weights refer to these clues: a change to them needs a new format version.
 """
 
-import functools
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -15,6 +14,7 @@ from featurealg.algebra.space import Space
 from featurealg.entailer.likeness import endings, neighbor_index, unit_rows, word_frequencies
 from featurealg.phrases.scoring import Pairs, Scoring, score_and_size
 from featurealg.runtime.blocks import Array, slices
+from featurealg.runtime.lazy import lazy
 
 _NEIGHBORS = 100
 #: A word's neighbors share their weight with one of this weight, which says nothing: a cosine of about a half.
@@ -49,6 +49,7 @@ class Sources:
 
     def __init__(self, space: Space, counts: Matrix, coordinates: Array) -> None:
         self.space, self.counts, self.coordinates = space, counts, coordinates
+        self.index = neighbor_index(space)
         self.points = unit_rows(coordinates.astype(np.float32))
         # A repeated pattern is often one sentence copied, so counts are damped.
         damped = counts.sqrt()
@@ -65,7 +66,7 @@ class Sources:
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.space, self.counts, self.coordinates)
 
-    @functools.cached_property
+    @lazy
     def traits(self) -> dict[str, Array]:
         """What is known of each word alone, in standard deviations."""
         frequency, statistics = word_frequencies(self.space), self.space.statistics
@@ -83,7 +84,7 @@ class Sources:
             for name, values in traits.items()
         }
 
-    @functools.cached_property
+    @lazy
     def columns(self) -> Array:
         """Each word's column as a context, or -1."""
         named = self.space.words.named and self.space.features.named
@@ -92,7 +93,7 @@ class Sources:
 
     def neighbors(self, rows: Array, among: Array | None = None, k: int = _NEIGHBORS) -> Matrix:
         """Return weights on the `k` words that are most like each word. They add up to nearly 1, unless all are far."""
-        index, weights = neighbor_index(self.space), np.zeros((len(rows), k))
+        index, weights = self.index, np.zeros((len(rows), k))
         found, asked = np.zeros((len(rows), k), np.int64), np.flatnonzero(index.space.support_sizes[rows])
         if len(asked):
             hits = index.broader(rows[asked], "cosine", k=k, candidates=among, threads=1)

@@ -183,7 +183,8 @@ class HypernymRanker:
         (own, converse), bonus = dossier.table(np.arange(2), v), self._bonus(u, v)
         kinds = np.array([clue.kind for clue in CLUES.values()] + ["taught words"] * len(RECALLED))[: len(own)]
         whole = float(self._weights.decision_function(own[None])[0])
-        evidence = [Evidence("this pair", *np.sign(bonus).tolist(), float(bonus[0]))] if bonus[0] else []  # type: ignore[call-arg]
+        ahead, back = np.sign(bonus).tolist()
+        evidence = [Evidence("this pair", ahead, back, float(bonus[0]))] if ahead else []
         for kind in dict.fromkeys(kinds.tolist()):
             first, without = np.argmax(kinds == kind), self._weights.decision_function((own * (kinds != kind))[None])
             evidence.append(Evidence(kind, float(own[first]), float(converse[first]), whole - float(without[0])))

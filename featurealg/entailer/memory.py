@@ -4,7 +4,6 @@ Kernel ridge regression gives each word as a weighted sum of the taught words. U
 weigh a word against, and so tell what two neighbors share from what only one of them has.
 """
 
-import functools
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -37,6 +36,7 @@ class Memory:
         self.members = np.bincount(pairs.indices, minlength=pairs.shape[1])
         n = -(-len(self.taught) // _WORDS_PER_PART)
         self.parts = [self.taught[start::n] for start in range(n)]
+        self._factors = list(map(self._factor, self.parts))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.sources, self.pairs)
@@ -47,11 +47,10 @@ class Memory:
         kernel *= np.outer(points[rows].any(axis=1), points[others].any(axis=1))
         return np.asarray(kernel + np.float32(0.2) * (endings[rows] @ endings[others].T).toarray())
 
-    @functools.cached_property
-    def _factors(self) -> list[Any]:
+    def _factor(self, part: Array) -> Any:
         from scipy.linalg import cho_factor
 
-        return [cho_factor(self._kernel(part, part) + np.eye(len(part), dtype=np.float32)) for part in self.parts]
+        return cho_factor(self._kernel(part, part) + np.eye(len(part), dtype=np.float32))
 
     def recall(self, leads: Leads) -> Recalled:
         from scipy.linalg import cho_solve

@@ -1,7 +1,6 @@
 """Fitted learners as plain arrays: they score without scikit-learn, and are stored without pickle."""
 
 import dataclasses
-import functools
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -13,6 +12,7 @@ from featurealg.learning.neighbors import Tree, build_tree
 from featurealg.runtime.blocks import Array, slices
 from featurealg.runtime.checks import check_integer
 from featurealg.runtime.errors import InputError
+from featurealg.runtime.lazy import lazy
 
 
 class Model(Protocol):
@@ -104,7 +104,7 @@ class GroupGraph:
         n = len(self.points)
         check_shapes((self.points, (n, len(self.scaling.columns))), (self.counts, (n,)), (self.scores, (n,)))
 
-    @functools.cached_property
+    @lazy
     def tree(self) -> Tree:
         return build_tree(np.array(self.points, np.float64))
 
