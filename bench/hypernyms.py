@@ -114,7 +114,7 @@ def ranking(space: fa.Space, patterns: fa.Space, sets: list[list[str]], training
 
 
 def pair_figures(data: Path, space: fa.Space, patterns: fa.Space, fold: str) -> Iterator[list[object]]:
-    """A pair with an unknown word ranks last. The words of these sets had no part in the default weights."""
+    """A pair with an unknown word ranks last."""
     for name in WORD_SETS:
         rows = word_rows(data, name)
         train, test = rows.take(~rows.test), rows.take(rows.test == (fold == "test"))
@@ -155,6 +155,12 @@ def speed(space: fa.Space, patterns: fa.Space, split: Nouns) -> Iterator[list[ob
     yield from ([name, taken, taken / best["plain broader"]] for name, taken in best.items())
 
 
+def counting(data: Path) -> Iterator[list[object]]:
+    count = functools.partial(fa.count, corpus_files(data)[:2], min_count=20, lemmatize="en", threads=1)
+    best = best_seconds({name: functools.partial(count, contexts=name) for name in ("window", "patterns")}, 2)
+    yield from ([name, taken, taken / best["window"]] for name, taken in best.items())
+
+
 def shipped(fold: str) -> Iterator[list[object]]:
     ranker, space = fa.HypernymRanker.starter(), fa.starter()
     words = getattr(nouns(space), fold)
@@ -170,6 +176,8 @@ def shipped(fold: str) -> Iterator[list[object]]:
 def main(data: Path, fold: str, parts: list[str]) -> None:
     space, patterns = corpus_space(data), corpus_patterns(data)
     split = nouns(space)
+    if "counting" in parts:
+        report("Counting two shards, one thread", ["contexts", "s", "times windows"], counting(data))
     if "speed" in parts:
         report("1,000 queries, warm, one thread", ["system", "s", "times broader"], speed(space, patterns, split))
     if "nouns" in parts:
@@ -185,7 +193,7 @@ def main(data: Path, fold: str, parts: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    arguments, every = parser(__doc__), ["speed", "nouns", "pairs", "starter"]
+    arguments, every = parser(__doc__), ["counting", "speed", "nouns", "pairs", "starter"]
     arguments.add_argument("--fold", choices=["test", "validation"], default="test")
     arguments.add_argument("--parts", nargs="+", choices=every, default=every)
     main(**vars(arguments.parse_args()))

@@ -1,7 +1,7 @@
 """Make the default weights of `HypernymRanker`, and then the ranker for the starter, in featurealg/data.
 
 Both learn from WordNet, on the training nouns of bench/hypernyms.py alone. The public word sets are read only to keep
-their words out of the default weights.
+their words out of the nouns on which the default weights are chosen.
 """
 
 import json
