@@ -26,6 +26,8 @@ from .corpus.templates import PATTERNS as PATTERNS
 from .corpus.templates import Pattern as Pattern
 from .entailer.entailer import Entailer as Entailer
 from .entailer.entailer import Evidence as Evidence
+from .entailer.grounds import Grounds as Grounds
+from .entailer.grounds import HypernymHits as HypernymHits
 from .entailer.hypernyms import HypernymRanker as HypernymRanker
 from .entailer.verdict import Verdict as Verdict
 from .entailer.verdict import verdict as verdict
