@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import featurealg as fa
+from featurealg.formats.wordnet import find_wordnet
 
 ROOT = Path(__file__).parents[1]
 PAGES = {page.name: page.read_text(encoding="utf-8") for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
@@ -16,6 +17,7 @@ NEEDS = {
     "sentences.md": "en_core_web_sm",
     "clusters.md": "distributed",
 }
+JUDGE_SENTENCES = ["README.md", "sentences.md"]
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 
@@ -33,8 +35,12 @@ def test_python_examples(page, tmp_path, monkeypatch):
     assert attempted and not failed
 
 
-@pytest.mark.parametrize("page", ["README.md", "tutorial.md", "search.md", "ranking.md"])
+@pytest.mark.parametrize("page", [*JUDGE_SENTENCES, "tutorial.md", "search.md", "ranking.md"])
 def test_command_line_examples(page, run):
+    if page in JUDGE_SENTENCES:
+        pytest.importorskip("en_core_web_sm")
+        if not find_wordnet():
+            pytest.skip("WordNet is not installed")
     sessions = [session for block in blocks(page, "console") for session in block.split("$ featurealg ")[1:]]
     assert sessions
     for session in sessions:

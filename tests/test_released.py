@@ -8,7 +8,6 @@ from pathlib import Path
 
 import typer
 
-import featurealg as fa
 from featurealg import cli
 
 RELEASED = Path(__file__).parent / "stored" / "surface-1.json"
@@ -23,9 +22,9 @@ def parameters(value):
     except (TypeError, ValueError):
         return None
     simple = str | int | float | tuple | None
-    spelled = {p: f"{p.name}={p.default!r}" if isinstance(p.default, simple) else p.name for p in listed}
-    by_name = [text for p, text in spelled.items() if p.kind == p.KEYWORD_ONLY]
-    return [[text for p, text in spelled.items() if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)], by_name]
+    spelled = [(p, f"{p.name}={p.default!r}" if isinstance(p.default, simple) else p.name) for p in listed]
+    by_name = [text for p, text in spelled if p.kind == p.KEYWORD_ONLY]
+    return [[text for p, text in spelled if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)], by_name]
 
 
 def surface():
@@ -35,6 +34,8 @@ def surface():
         for name in module.__all__:
             value = getattr(module, name)
             found[prefix + name] = None if prefix + name in MADE_BY_THE_LIBRARY else parameters(value)
+            if getattr(value, "__qualname__", None) == name:  # Pickles, and some programs, name its module.
+                found[f"{value.__module__}:{name}"] = None
             for member in dir(value) if inspect.isclass(value) else ():
                 owner = next(kind for kind in value.__mro__ if member in vars(kind) or kind is object)
                 if member[0] != "_" and owner.__module__.startswith("featurealg"):
@@ -43,22 +44,27 @@ def surface():
     for name, command in waiting:
         waiting += [(f"{name} {word}", each) for word, each in getattr(command, "commands", {}).items()]
         found[name] = [[], [flag for each in command.params for flag in each.opts if flag.startswith("-")]]
-    return found | {module.name: None for module in pkgutil.walk_packages(fa.__path__, "featurealg.")}
+    return found
+
+
+def accepts(now, promised):
+    """A parameter may gain a default, or trade its default for None and work the value out."""
+
+    def same(old, new):
+        name = old.partition("=")[0]
+        return new in (old, f"{name}=None") or new.startswith(f"{old}=")
+
+    by_position = len(now[0]) >= len(promised[0]) and all(map(same, promised[0], now[0]))
+    return by_position and all(any(same(old, new) for new in now[0] + now[1]) for old in promised[1])
 
 
 def test_released_names_arguments_and_flags_remain():
     now, lost = surface(), []
     for name, promised in json.loads(RELEASED.read_text()).items():
-        if name not in now:
+        if ":" in name:
+            pkgutil.resolve_name(name)
+        elif name not in now or (promised and not accepts(now[name], promised)):
             lost.append(name)
-        elif promised:
-            # An argument may have gained a default.
-            by_position, by_name = now[name]
-            kept = [
-                new if "=" in old else new.partition("=")[0] for old, new in zip(promised[0], by_position, strict=False)
-            ]
-            if kept != promised[0] or not set(promised[1]) <= {*by_position, *by_name}:
-                lost.append((name, promised, now[name]))
     assert lost == []
 
 

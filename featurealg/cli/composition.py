@@ -8,7 +8,8 @@ import typer
 
 import featurealg as fa
 from featurealg.algebra.composition import COMPOSITIONS
-from featurealg.phrases.lookup import Compose
+from featurealg.cli.importing import import_object, names_object
+from featurealg.phrases.lookup import Compose, check_compose
 from featurealg.runtime.checks import check_choice
 
 ClausesOption = Annotated[
@@ -35,6 +36,9 @@ def open_composition(
 ) -> Compose:
     """Return what `--compose` names. `phrases`, some of those to be composed, may show what the pattern is."""
     given = {"--clauses": clauses, "--pattern": pattern, "--holistic": holistic, "--mix-verb": mix_verb}
+    if name and names_object(name):
+        _check_companions(name, given, needed=None, allowed=())
+        return check_compose(import_object(name))
     name = name and name.replace("-", "_")
     if name is None or name in COMPOSITIONS:
         _check_companions(name, given, needed=None, allowed=())

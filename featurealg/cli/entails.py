@@ -9,6 +9,7 @@ import typer
 
 import featurealg as fa
 from featurealg.cli.composition import ClausesOption, HolisticOption, MixVerbOption, PatternOption, open_composition
+from featurealg.cli.importing import name_or_object
 from featurealg.cli.options import (
     ComposeOption,
     JsonOption,
@@ -84,7 +85,8 @@ def entails(
         compositions = {compose: open_composition(space, compose, clauses, pattern, holistic, mix_verb, texts)}
         if compose is None and max(map(len, words)) > 1:
             compositions = {"multiply": "multiply", "add": "add"}
-        how = {"measure": measure, "normalize": normalize, **measure_options(settings)}
+        chosen = name_or_object(measure)
+        how = {"measure": chosen, "normalize": normalize, **measure_options(settings, chosen)}
         results: list[dict[str, Any]] = []
         for name, composition in compositions.items():
             u, v = (fa.phrase_vector(space, text, composition) for text in texts)

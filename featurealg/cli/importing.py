@@ -33,3 +33,8 @@ def import_object(text: str) -> Any:
     if not hasattr(module, name):
         raise InputError(f"{source} does not define {name!r}.{did_you_mean(name, vars(module))}")
     return getattr(module, name)
+
+
+def name_or_object(text: str) -> Any:
+    """Return the object that an argument names, or else the argument, as the name of something built in."""
+    return import_object(text) if names_object(text) else text

@@ -8,7 +8,7 @@ import typer
 
 import featurealg as fa
 from featurealg.algebra.canonical import Negative
-from featurealg.cli.importing import import_object, names_object
+from featurealg.cli.importing import name_or_object
 from featurealg.cli.options import (
     MeasureOption,
     NormalizeOption,
@@ -43,8 +43,8 @@ def join(
     scheduler: SchedulerOption = None,
 ) -> None:
     """Find which sets of a long table lie within which: every pair that reaches a threshold."""
-    chosen = import_object(measure) if names_object(measure) else measure
-    how = {"measure": chosen, "threshold": threshold, "normalize": normalize, **measure_options(settings)}
+    chosen = name_or_object(measure)
+    how = {"measure": chosen, "threshold": threshold, "normalize": normalize, **measure_options(settings, chosen)}
     # Reading may take long, so what can be checked is checked first.
     joining.check_threshold(chosen, threshold)
     if output is not None:

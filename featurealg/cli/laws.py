@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import featurealg as fa
-from featurealg.cli.importing import import_object, names_object
+from featurealg.cli.importing import name_or_object
 from featurealg.cli.options import JsonOption
 from featurealg.cli.output import print_json, progress_bar
 from featurealg.runtime.display import text_table
@@ -75,7 +75,7 @@ def laws(
 
 
 def _subject(given: str | None) -> Any:
-    return import_object(given) if given and names_object(given) else given
+    return given and name_or_object(given)
 
 
 def _list(known: Iterable["Law"], as_json: bool) -> None:

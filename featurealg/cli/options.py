@@ -8,13 +8,16 @@ import typer
 import featurealg as fa
 
 SpaceOption = Annotated[Path | None, typer.Option("--space", help="A saved space.", show_default="the starter")]
-MeasureOption = Annotated[str, typer.Option("--measure", help="An inclusion measure, such as apinc or weeds_prec.")]
+MeasureOption = Annotated[
+    str,
+    typer.Option("--measure", help="An inclusion measure, such as apinc or weeds_prec; or your own, as FILE.py:NAME."),
+]
 ComposeOption = Annotated[
     str | None,
     typer.Option(
         "--compose",
         help="How to compose phrases: add, multiply, min, max, tensor, weighted_add, dilation; or verb_only, "
-        "least_squares or a verb model such as projective or kronecker.",
+        "least_squares or a verb model such as projective or kronecker; or your own, as FILE.py:NAME.",
     ),
 ]
 NormalizeOption = Annotated[str | None, typer.Option("--normalize", help="Scale both sides first: l1 or l2.")]
@@ -35,9 +38,12 @@ def open_space(path: Path | None) -> "fa.Space":
     return fa.starter() if path is None else fa.load(path)
 
 
-def measure_options(settings: list[str] | None) -> dict[str, Any]:
-    """Return the measure's options from each `--option NAME=VALUE`."""
-    known = sorted({name for measure in fa.MEASURES.values() for name in measure.options} - {"context_entropy"})
+def measure_options(settings: list[str] | None, *own: Any) -> dict[str, Any]:
+    """Return the measure's options from each `--option NAME=VALUE`. `own` are measures that may be the user's."""
+    from featurealg.measures.table import as_measure
+
+    measures = [*fa.MEASURES.values(), *(as_measure(measure) for measure in own if not isinstance(measure, str))]
+    known = sorted({name for measure in measures for name in measure.options} - {"context_entropy"})
     options: dict[str, Any] = {}
     for setting in settings or []:
         name, _, value = setting.partition("=")

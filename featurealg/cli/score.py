@@ -9,6 +9,7 @@ import numpy as np
 import typer
 
 from featurealg.cli.composition import ClausesOption, HolisticOption, MixVerbOption, PatternOption, open_composition
+from featurealg.cli.importing import name_or_object
 from featurealg.cli.options import (
     ComposeOption,
     JsonOption,
@@ -59,7 +60,8 @@ def score(
     first = next(batches)
     phrases = itertools.chain.from_iterable(first[1][:100])
     composition = open_composition(space, compose, clauses, pattern, holistic, mix_verb, phrases)
-    how = Scoring(measure, composition, "nan", normalize, measure_options(settings))
+    chosen = name_or_object(measure)
+    how = Scoring(chosen, composition, "nan", normalize, measure_options(settings, chosen))
     seen: Counter[str] = Counter()
     with connect(scheduler) as client, progress_bar("Scoring") as progress:
         for batch, pairs in itertools.chain([first], batches):
