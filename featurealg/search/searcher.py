@@ -147,8 +147,8 @@ class Searcher:
             for number, own_row in enumerate(own_rows):
                 chosen = candidates[candidates != own_row]
                 query, row = (RowCache(matrix), np.full(len(chosen), number)), (cache, chosen)
-                u, v = (query, row) if wanted.broader else (row, query)
-                found = pairs.score_rows(*u, *v, wanted.request, 1)
+                (u, left), (v, right) = (query, row) if wanted.broader else (row, query)
+                found = pairs.score_rows(u, left, v, right, wanted.request, 1)
                 best = np.argsort(-found, kind="stable")[: min(rows.shape[1], np.count_nonzero(found >= wanted.least))]
                 scores[number, : len(best)], rows[number, : len(best)] = found[best], chosen[best]
 

@@ -26,7 +26,8 @@ _ROWS_PER_TOUCH = 8
 #: What it costs to reach a row and score it, beside its length, in postings walked.
 _ROW_COST = 250
 _UNLIMITED = 2**62
-_CHUNK = 512
+_CHUNK, _PIECE = 512, 64
+_LARGE_PRIME = 2_654_435_761
 
 
 class Question(NamedTuple):
@@ -268,11 +269,15 @@ def _highest(
 ) -> int:
     """List the rows with the highest ceilings, in order. In `shortlist` a row's number is followed by its position."""
     fill(shortlist, heap.scores[0], heap.rows[0] << 32)
-    at = _next_contender(ceilings, seen, 0, heap.scores[0], heap.rows[0])
-    while at < len(seen):
-        if may_be_hit(question, number, seen[at]):
-            offer(shortlist, ceilings[at], int(np.int64(seen[at])) << 32 | at)
-        at = _next_contender(ceilings, seen, at + 1, shortlist.scores[0], shortlist.rows[0] >> 32)
+    pieces = len(seen) // _PIECE + 1
+    for turn in range(pieces):
+        # In their own order, which is by length, the rows could each displace the one before.
+        first = turn * _LARGE_PRIME % pieces * _PIECE
+        piece, rows = ceilings[first : first + _PIECE], seen[first:]
+        for at in range(len(piece) * _reaches(piece, shortlist.scores[0])):
+            key = int(np.int64(rows[at])) << 32 | first + at
+            if admits(shortlist, piece[at], key) and may_be_hit(question, number, rows[at]):
+                offer(shortlist, piece[at], key)
     sort(shortlist)
     n = 0
     for key in shortlist.rows:
@@ -286,25 +291,26 @@ def _contenders(
     question: Question, number: int, seen: Array, ceilings: Array, budget: int, heap: Heap, out: Array
 ) -> int:
     """List the rows whose ceilings could win. Return their number, or -1 if scoring them costs more than `budget`."""
-    n, at = 0, _next_contender(ceilings, seen, 0, heap.scores[0], heap.rows[0])
-    while at < len(seen) and budget >= 0:
-        if may_be_hit(question, number, seen[at]):
-            out[n], n = at, n + 1
-            budget -= _ROW_COST + question.rows.indptr[seen[at] + 1] - question.rows.indptr[seen[at]]
-        at = _next_contender(ceilings, seen, at + 1, heap.scores[0], heap.rows[0])
-    return n if budget >= 0 else -1
+    n, indptr = 0, question.rows.indptr
+    for first in range(0, len(seen), _PIECE):
+        piece, rows = ceilings[first : first + _PIECE], seen[first:]
+        for at in range(len(piece) * _reaches(piece, heap.scores[0])):
+            row = int(np.int64(rows[at]))
+            if admits(heap, piece[at], row) and may_be_hit(question, number, row):
+                out[n], n = first + at, n + 1
+                budget -= _ROW_COST + indptr[row + 1] - indptr[row]
+        if budget < 0:
+            return -1
+    return n
 
 
 @device
-def _next_contender(ceilings: Array, seen: Array, start: int, worst: float, worst_row: int) -> int:
-    for first in range(start, len(ceilings), 128):
-        chunk, rows, found = ceilings[first : first + 128], seen[first:], False
-        for at in range(len(chunk)):  # This loop is vectorized, and most chunks need no more.
-            found |= chunk[at] >= worst
-        for at in range(len(chunk) * found):
-            if chunk[at] >= worst and (chunk[at] > worst or rows[at] < worst_row):
-                return first + at
-    return len(ceilings)
+def _reaches(ceilings: Array, least: float) -> bool:
+    """Say whether any is at least `least`. Few pieces are, and this loop is vectorized."""
+    found = False
+    for at in range(len(ceilings)):
+        found |= ceilings[at] >= least
+    return found
 
 
 @device
