@@ -8,6 +8,7 @@ import typer
 
 import featurealg as fa
 from featurealg.cli.composition import ClausesOption, HolisticOption, MixVerbOption, PatternOption, open_composition
+from featurealg.cli.importing import name_or_object
 from featurealg.cli.options import (
     ComposeOption,
     JsonOption,
@@ -45,17 +46,17 @@ def _command(direction: str, summary: str) -> Callable[..., None]:
         scheduler: SchedulerOption = None,
         as_json: JsonOption = False,
     ) -> None:
-        space = open_space(space_path)
+        space, chosen = open_space(space_path), name_or_object(measure)
         how = {
             "compose": open_composition(space, compose, clauses, pattern, holistic, mix_verb, queries),
             "candidates": None if among is None else _candidates(space, among),
             "skip_frequent": skip_frequent,
             "normalize": normalize,
-            **measure_options(settings),
+            **measure_options(settings, chosen),
         }
         find = getattr(fa.Index(space), direction)
         with connect(scheduler) as client, progress_bar("Searching") as progress:
-            hits = find(queries, measure, k=k, threads=threads, client=client, progress=progress, **how)
+            hits = find(queries, chosen, k=k, threads=threads, client=client, progress=progress, **how)
         found = [list(zip(words, scores, strict=False)) for words, scores in zip(hits.words, hits.scores, strict=True)]
         if as_json:
             results = [
