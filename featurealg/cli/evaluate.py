@@ -134,7 +134,7 @@ def evaluate(
     options = {
         "unknown": unknown,
         "leave_out": leave_out or ("pairs" if learner else None),
-        **measure_options(settings),
+        **measure_options(settings, *_measures(_names(measure)).values()),
     }
 
     with progress_bar("Evaluating") as progress:

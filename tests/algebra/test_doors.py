@@ -30,7 +30,6 @@ FRAME = pd.DataFrame({"a": [3, 0], "b": [1, 2]})
         pd.DataFrame({"hypothesis": ["animal"], "premise": ["dog"]}),
         [collections.namedtuple("Pair", "hypernym hyponym")("animal", "dog")],
     ],
-    ids=repr,
 )
 def test_what_is_no_pair_is_refused(pets, pairs):
     with pytest.raises(fa.InputError, match="pair"):
