@@ -6,7 +6,6 @@ from typing import Any
 
 import featurealg as fa
 from featurealg.cli.output import note, print_rows, progress_bar
-from featurealg.formats.pairs import iter_pairs
 from featurealg.formats.wordnet import find_wordnet
 from featurealg.runtime.display import printable, to_json
 
@@ -15,6 +14,8 @@ def open_reasoner(space_path: Path | None, taxonomy_path: Path | None, strict: b
     """Return the reasoner of the options. Its taxonomy is WordNet, if none is given and that is installed."""
     taxonomy = None
     if taxonomy_path is not None:
+        from featurealg.formats.pairs import iter_pairs
+
         taxonomy = fa.Taxonomy((row.premise, row.hypothesis) for row in iter_pairs(taxonomy_path))
         if not len(taxonomy):
             raise fa.FormatError(f"{taxonomy_path} holds no pairs. Give a narrower and a broader word on each line.")
@@ -46,7 +47,9 @@ def judgment_lines(judgment: "fa.Judgment") -> list[str]:
 
 def judge_file(reasoner: "fa.Reasoner", path: Path, as_json: bool) -> None:
     """Print each pair of a file with its label, score and steps, as the pairs are read."""
-    rows, ahead = itertools.tee((row.premise, row.hypothesis) for row in iter_pairs(path))
+    from featurealg.formats.pairs import iter_pairs
+
+    rows, ahead = itertools.tee((row.premise, row.hypothesis) for row in iter_pairs(path, keep_empty=True))
     done = 0
     with progress_bar("Judging") as progress:
         for done, (pair, judgment) in enumerate(

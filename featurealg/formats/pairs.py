@@ -118,9 +118,12 @@ def _without_tags(pairs: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
     return [(_TAGGED.sub(r"\1", u), _TAGGED.sub(r"\1", v)) for u, v in pairs]
 
 
-def iter_pairs(path: PathLike) -> Iterator[PairRow]:
-    """Yield the pairs of a file one by one. It needs no labels, and "-" is standard input."""
-    with _open_rows(path) as (_, _, rows):
+def iter_pairs(path: PathLike, *, keep_empty: bool = False) -> Iterator[PairRow]:
+    """Yield the pairs of a file one by one. It needs no labels, and "-" is standard input.
+
+    A row with an empty side is refused, unless `keep_empty` is set.
+    """
+    with _open_rows(path, keep_empty) as (_, _, rows):
         yield from map(PairRow._make, rows)
 
 
@@ -213,18 +216,20 @@ def _class(text: str) -> str | None:
 
 
 @contextmanager
-def _open_rows(path: PathLike) -> Iterator[tuple[Table, dict[str, int], Iterator[tuple[int, str, str, list[str]]]]]:
+def _open_rows(
+    path: PathLike, keep_empty: bool = False
+) -> Iterator[tuple[Table, dict[str, int], Iterator[tuple[int, str, str, list[str]]]]]:
     with open_table(path, is_header, is_labeled) as table:
         columns = find_columns(table)
-        yield table, columns, _rows(table, columns["premise"], columns["hypothesis"])
+        yield table, columns, _rows(table, columns["premise"], columns["hypothesis"], keep_empty)
 
 
-def _rows(table: Table, first: int, second: int) -> Iterator[tuple[int, str, str, list[str]]]:
+def _rows(table: Table, first: int, second: int, keep_empty: bool) -> Iterator[tuple[int, str, str, list[str]]]:
     for line, cells in table.rows(max(first, second) + 1):
         premise, hypothesis = cells[first].strip(), cells[second].strip()
-        if not (premise and hypothesis):
+        if not ((premise and hypothesis) or keep_empty):
             raise table.fault(line, f"the row is short: it needs a premise and a hypothesis; got {cells[:6]!r:.60}.")
-        if premise[0] == "'" or hypothesis[0] == "'":
+        if premise[:1] == "'" or hypothesis[:1] == "'":
             premise, hypothesis = plain_cell(premise), plain_cell(hypothesis)
         yield line, premise, hypothesis, cells
 

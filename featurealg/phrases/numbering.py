@@ -2,7 +2,7 @@
 
 import itertools
 from collections import defaultdict
-from collections.abc import Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -47,9 +47,7 @@ def number_pairs(space: Space, pairs: Any) -> Pairs:
         pairs = list(pairs)
         kinds = set(map(type, pairs))
         if not set(map(len, pairs)) <= {2} or any(issubclass(kind, _NO_PAIR) for kind in kinds):
-            wrong = next(pair for pair in pairs if isinstance(pair, _NO_PAIR) or len(pair) != 2)
-            keyed = " Take the two sides out by their keys." if isinstance(wrong, Mapping) else ""
-            raise InputError(f"{_HOW}: got {wrong!r:.80}.{keyed}")
+            raise _refusal(next(pair for pair in pairs if isinstance(pair, _NO_PAIR) or len(pair) != 2))
         sides = np.fromiter(map(numbers.__getitem__, itertools.chain.from_iterable(pairs)), np.int64)
     except TypeError as error:
         raise InputError(f"{_HOW}: {error}.") from None
@@ -60,6 +58,26 @@ def number_pairs(space: Space, pairs: Any) -> Pairs:
             wrong = next(text for text in numbers if type(text) is kind)
             raise InputError(f"each side of a pair is a string or a number of a row; got {wrong!r:.80}.")
     return Pairs(list(numbers), sides[::2].copy(), sides[1::2].copy())
+
+
+def iter_sides(pairs: Any) -> Iterator[tuple[Any, Any]]:
+    """Yield the two sides of each of a user's pairs, whatever the sides are. The pairs may be an endless stream."""
+    if isinstance(pairs, str | bytes) or not isinstance(pairs, Iterable):
+        raise _refusal(pairs)
+    if hasattr(pairs, "columns"):
+        _check_order(pairs.columns)
+        pairs = np.asarray(pairs).tolist()
+    for pair in pairs:
+        if isinstance(pair, _NO_PAIR) or not isinstance(pair, Iterable) or len(sides := tuple(pair)) != 2:
+            raise _refusal(pair)
+        if hasattr(pair, "_fields"):
+            _check_order(pair._fields)
+        yield sides[0], sides[1]
+
+
+def _refusal(wrong: Any) -> InputError:
+    keyed = " Take the two sides out by their keys." if isinstance(wrong, Mapping) else ""
+    return InputError(f"{_HOW}: got {wrong!r:.80}.{keyed}")
 
 
 def _check_order(names: Any) -> None:

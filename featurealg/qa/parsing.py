@@ -10,6 +10,7 @@ from featurealg.qa.questions import Entity, Parse, Parsed, Question, check_quest
 from featurealg.runtime.blocks import Progress
 from featurealg.runtime.errors import FormatError
 from featurealg.runtime.limits import MAX_DOCUMENT_CHARACTERS, check_limit
+from featurealg.sentences.spacy_model import MODEL as MODEL
 from featurealg.sentences.spacy_model import documents
 from featurealg.sentences.spacy_model import pipeline as pipeline
 

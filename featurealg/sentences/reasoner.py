@@ -9,6 +9,7 @@ import numpy as np
 from featurealg.algebra.space import Space, check_space
 from featurealg.algebra.taxonomy import Taxonomy
 from featurealg.formats.spaces import starter
+from featurealg.phrases.numbering import iter_sides
 from featurealg.runtime.blocks import Array, Progress
 from featurealg.runtime.errors import InputError
 from featurealg.sentences.judging import CONTRADICTION, ENTAILMENT, NEUTRAL, Finding, by_logic, with_slack
@@ -97,12 +98,10 @@ class Reasoner:
         return np.array([finding.score for _, finding in self._findings(pairs, progress)], dtype=float)
 
     def _findings(self, pairs: Any, progress: Progress | None) -> Iterator[tuple[list[Reading], Finding]]:
-        if isinstance(pairs, str) or not isinstance(pairs, Iterable):
-            raise InputError(f"pairs must be a list of (premise, hypothesis); got {pairs!r:.80}.")
         total = len(pairs) if isinstance(pairs, Sized) else 0
-        rows, done = iter(pairs.itertuples(index=False) if hasattr(pairs, "itertuples") else pairs), 0
+        rows, done = iter_sides(pairs), 0
         while batch := list(itertools.islice(rows, _BATCH)):
-            readings = read_all([side for pair in batch for side in _sides(pair)])
+            readings = read_all([_sentence(side) for pair in batch for side in pair])
             for at in range(0, len(readings), 2):
                 yield readings[at : at + 2], self._find(*readings[at : at + 2])
             done += len(batch)
@@ -119,9 +118,6 @@ class Reasoner:
         return f"Reasoner({self.space!r}, taxonomy={self.taxonomy!r}, strict={self.strict})"
 
 
-def _sides(pair: Any) -> list[Any]:
-    sides = list(pair) if isinstance(pair, Iterable) and not isinstance(pair, str | set | dict) else []
-    if len(sides) != 2:
-        raise InputError(f"each pair must be (premise, hypothesis); got {pair!r:.80}. For one pair, use judge.")
-    # A table's empty cell is an empty sentence, which should not stop a batch.
-    return ["" if side is None or (isinstance(side, float) and side != side) else side for side in sides]
+def _sentence(side: Any) -> Any:
+    """A table's empty cell is an empty sentence, which should not stop a batch."""
+    return "" if side is None or (isinstance(side, float) and side != side) else side

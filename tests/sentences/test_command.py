@@ -29,8 +29,10 @@ def test_the_flags_choose_how_a_pair_is_read(run, edges):
 
 def test_a_file_streams_past_a_bad_row(run, edges, tmp_path):
     path = tmp_path / "pairs.tsv"
-    path.write_text("A poodle barks\tA dog barks\n???\tA dog barks\nNo dog barks\tA poodle barks\n")
-    labels = ["entailment", "neutral", "contradiction"]
+    path.write_text(
+        "A poodle barks\tA dog barks\n???\tA dog barks\n\tA dog barks\nA dog barks\t\nNo dog barks\tA poodle barks\n"
+    )
+    labels = ["entailment", "neutral", "neutral", "neutral", "contradiction"]
     assert [line.split("\t")[2] for line in run("entails", "--pairs", path, *edges).out.splitlines()] == labels
     assert [item["label"] for item in run("entails", "--pairs", path, "--json", *edges).json] == labels
 

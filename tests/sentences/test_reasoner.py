@@ -1,6 +1,7 @@
 import itertools
 import pickle
 import sys
+import types
 
 import numpy as np
 import pytest
@@ -125,6 +126,20 @@ def test_a_sentence_that_cannot_be_read_does_not_stop_a_batch(parser, kinds, sen
 def test_what_is_not_pairs_is_refused(kinds, pairs):
     with pytest.raises(fa.InputError, match=r"pair|sentence"):
         fa.Reasoner(taxonomy=kinds).predict(pairs)
+
+
+@pytest.mark.parametrize("kind", [bytes, frozenset, types.MappingProxyType])
+def test_two_things_in_no_order_are_no_pair(kinds, kind):
+    with pytest.raises(fa.InputError, match="pairs must be"):
+        fa.Reasoner(taxonomy=kinds).predict([kind({1: "A dog barks", 2: "A cat barks"})])
+
+
+def test_a_frame_must_have_its_premise_first(parser, kinds):
+    pandas = pytest.importorskip("pandas")
+    frame = pandas.DataFrame({"hypothesis": ["A dog barks", None], "premise": ["A poodle barks"] * 2})
+    with pytest.raises(fa.InputError, match="premise comes first"):
+        fa.Reasoner(taxonomy=kinds).predict(frame)
+    assert list(fa.Reasoner(taxonomy=kinds).predict(frame[["premise", "hypothesis"]])) == [E, N]
 
 
 def test_an_endless_stream_is_judged_as_it_comes(parser, kinds):
