@@ -28,18 +28,20 @@ class PackedNames(Names):
 
     def __init__(self, text: Array, marks: Array) -> None:
         Labels.__init__(self, len(marks) - 1)
-        self._text, self._marks, self._searches = text.tobytes(), marks, 0
+        self._text, self._marks = text.tobytes(), marks
+        self._found: dict[str, int | None] = {}
 
     @lazy
     def _names(self) -> tuple[str, ...]:
         return tuple(label.decode(errors="surrogatepass") for label in self._text.split(_MARK)[1:-1])
 
     def find(self, label: str) -> int | None:
-        if self._searches >= _SEARCHES or not isinstance(label, str):
+        if len(self._found) >= _SEARCHES or not isinstance(label, str):
             return super().find(label)
-        self._searches += 1
-        at = self._text.find(_MARK + _encoded(label) + _MARK)
-        return None if at < 0 else int(np.searchsorted(self._marks, at))
+        if label not in self._found:
+            at = self._text.find(_MARK + _encoded(label) + _MARK)
+            self._found[label] = None if at < 0 else int(np.searchsorted(self._marks, at))
+        return self._found[label]
 
     def _at(self, position: int) -> str:
         return self._text[self._marks[position] + 1 : self._marks[position + 1]].decode(errors="surrogatepass")

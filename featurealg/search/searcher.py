@@ -90,9 +90,11 @@ class Searcher:
             method(rows_between(matrix, block), frozen(own_rows[block]), scores[block], rows[block])
 
         threads = threads if wanted.request.in_kernel else 1  # Only the main thread hears Ctrl-C.
-        share = n * work / (1 if threads == 1 else 16 * threads)
+        share = n * work / (1 if threads == 1 else 8 * threads)
         block_work = min(max(_BLOCK_WORK[0], share), _BLOCK_WORK[1])
-        map_blocks(search, slices(n, int(block_work / work) + 1), threads, progress)
+        blocks = math.ceil(n * work / block_work)
+        blocks += -blocks % threads if blocks > 1 else 0  # So that no thread is left with the last one alone.
+        map_blocks(search, slices(n, math.ceil(n / blocks)), threads, progress)
         scores[rows == stand_in] = np.nan
         return rows, scores
 
