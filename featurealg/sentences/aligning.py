@@ -4,12 +4,12 @@ A parser that errs breaks a proof. Here a doubtful attachment costs little, whil
 out. Where two sentences have their words in one order, their parses need not agree.
 """
 
-from featurealg.sentences import english
+from featurealg.sentences import english, vocabulary
 from featurealg.sentences.lexicon import Lexicon
 from featurealg.sentences.links import link_doubt
 from featurealg.sentences.pairing import Pairing
 from featurealg.sentences.polarity import Link, Marking, Term, asserts, is_guard
-from featurealg.sentences.proving import implies
+from featurealg.sentences.scopes import implies
 from featurealg.sentences.steps import FAULT, SERIOUS, SLIGHT, Step, added, dropped, replaced
 from featurealg.sentences.surface import in_one_order, one_edit
 from featurealg.sentences.tree import (
@@ -95,9 +95,7 @@ class Alignment:
         if term.choice and any(self._is_kept(other) for other in term.choice if other is not term):
             return -term.outer
         if term.union and any(other in self._partner for other in term.union if other is not term):
-            # "I did not see Ann and Bob" is taken to be said of each.
-            is_each = term.negated and term.outer == DOWN and term.tree.marker != "without"
-            return UP if is_each and term.tree.role is not MODIFIER else term.outer
+            return term.outer
         host = self._host(term)
         if host is None:
             return UP
@@ -109,7 +107,7 @@ class Alignment:
             return term.site == UP or term.word not in english.WIDENING
         if term.word in english.SEEMING and term in self._holders:
             return True
-        if self._makes_idiom(term, host):
+        if self._makes_idiom(term, host) or self._hides_clause(term):
             return True
         return term in self._holders and any(
             self._is_kept(link.dependent) and not asserts(term.tree, link.dependent.tree)
@@ -117,15 +115,22 @@ class Alignment:
             if link.role in (COMPLEMENT, CLAUSE, RELATIVE) and link.dependent.word not in english.LIGHT
         )
 
-    def _makes_idiom(self, term: Term, host: Term | None) -> bool:
-        if (
-            host is None
-            or term.position + 1 != host.position
-            or not (term.kind is host.kind is NOUN)
-            or host not in self._partner
-        ):
+    def _hides_clause(self, term: Term) -> bool:
+        """Return whether a verb's object is a clause on the other side, as in a misread "thinks dogs bark"."""
+        if term not in self._holders or term.word in english.LIGHT_VERBS or term.word == "be":
             return False
-        return self._lexicon.is_idiom(term.form or term.word, host.word)
+        return self._has_deed_as_object(term)
+
+    def _has_deed_as_object(self, verb: Term) -> bool:
+        partners = (self._partner.get(link.dependent) for link in verb.below if link.role is OBJECT)
+        return any(partner and partner.kind is VERB for partner in partners)
+
+    def _makes_idiom(self, term: Term, host: Term | None) -> bool:
+        if host is None or term.position + 1 != host.position or host.kind is not NOUN or host not in self._partner:
+            return False
+        if self._lexicon.is_likeness(term.word, host.word):
+            return True
+        return term.kind is NOUN and self._lexicon.is_idiom(term.form or term.word, host.word)
 
     def _doubt_of_gain(self, term: Term, way: int) -> float:
         """Return the doubt of a word that only the side which should say less has."""
@@ -145,7 +150,31 @@ class Alignment:
                 return SLIGHT
             if holds and self._is_said_by_marker(term):
                 return SLIGHT
+            if holds and term.word in english.LIGHT_VERBS and self._has_deed_as_object(term):
+                return SLIGHT
+            if self._is_unspoken_agent(term):
+                return SLIGHT
+        if term.site == -way and self._is_said_by_place(term):
+            return SLIGHT
         return FAULT + (0 if holds else len(term.below) / 2)
+
+    def _is_unspoken_agent(self, term: Term) -> bool:
+        """Return whether a term is the "someone" that "the thief was caught" leaves out."""
+        if term.tree.role is not SUBJECT or term.below or english.PRONOUNS.get(term.form, ("",))[0] != "some":
+            return False
+        roles = {link.role for link in self._links_opposite(term)}
+        return OBJECT in roles and SUBJECT not in roles
+
+    def _is_said_by_place(self, term: Term) -> bool:
+        """Return whether a term is the "outdoors" of what the other side puts in a garden."""
+        places = vocabulary.PLACES.get(term.form)
+        return (
+            places is not None
+            and not term.below
+            and any(
+                link.dependent.word in places and link.marker in english.SETTINGS for link in self._links_opposite(term)
+            )
+        )
 
     def _links_opposite(self, term: Term) -> list[Link]:
         """Return the links below the partner of what a term hangs on."""

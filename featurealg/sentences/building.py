@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from featurealg.sentences import english
+from featurealg.sentences.normalizing import existence, flattened, in_scope_order, unwrapped, with_denials
 from featurealg.sentences.phrasing import Word, phrased
 from featurealg.sentences.tree import (
     ADJECTIVE,
@@ -56,20 +57,26 @@ def build(tokens: Sequence[Token]) -> Tree | None:
     """Return the tree of a parse, or None if it has no words. Several sentences are joined by "and"."""
     roots = [tree for root in phrased(tokens) for tree in _statements(root)]
     if roots and tokens[-1].text == "?":  # A question asserts nothing.
-        roots[-1] = roots[-1]._replace(children=(Tree("whether", ADVERB, OPERATOR), *roots[-1].children))
+        roots[-1] = _unasserted(roots[-1])
     return Tree("and", JOIN, parts=tuple(roots)) if len(roots) > 1 else next(iter(roots), None)
+
+
+def _unasserted(tree: Tree) -> Tree:
+    return tree._replace(children=(Tree("whether", ADVERB, OPERATOR), *tree.children))
 
 
 def _statements(root: Word) -> list[Tree]:
     if not any(map(str.isalnum, root.text)):
         return [tree for below in root.below for tree in _statements(below)]
     tree = _phrase(root, ROOT)
+    if tree.marker in english.CONDITIONS:  # A condition that was taken for the main clause.
+        return [_unasserted(tree)]
     quantifier = english.QUANTIFIERS.get(tree.quantifier)
     if quantifier and quantifier.noun != quantifier.clause and any(child.kind is NOUN for child in tree.children):
         return [tree._replace(quantifier="that")]  # Its last noun may be a verb, whose polarity would be another.
     # A caption, such as "a man riding a horse", says that there is one.
     is_caption = tree.kind is NOUN and any(child.role is RELATIVE for child in tree.children)
-    return [_existence(tree, (), ROOT, "", -1) if is_caption else tree]
+    return [existence(tree, (), ROOT, "", -1) if is_caption else tree]
 
 
 def _phrase(word: Word, role: Role, marker: str = "", passive: bool = False) -> Tree:
@@ -114,7 +121,8 @@ def _joined_clauses(word: Word, first: Tree, conjuncts: Iterable[Word]) -> Tree:
         else:
             second = _phrase(conjunct, ROOT, passive=passive)
             for child in first.children:
-                leads = child.position < word.position and (child.kind is GAP or child.role in (SUBJECT, OBJECT))
+                is_argument = child.kind is GAP or child.role in (SUBJECT, OBJECT) or child.marker == "to"
+                leads = child.position < word.position and is_argument
                 if leads or (child.role is OPERATOR and bare and child.position < word.position):
                     shared.append(child)
             if passive != _is_passive(word) and second.kind is VERB:
@@ -162,13 +170,15 @@ def _single(word: Word, role: Role, marker: str, passive: bool) -> Tree:
             continue
         elif relation == "poss" and not word.quantifier:
             quantifier = "the"
+        elif below.tag == "JJS" and relation == "amod" and quantifier == "the":
+            quantifier = "that"  # The eldest son need not be the eldest child.
         children += _dependents(below, word, kind, passive)
     if kind is not VERB:
         return Tree(
             lemma,
             kind,
             role,
-            _flattened(_with_denials(children, word.position)),
+            flattened(with_denials(children, word.position)),
             quantifier,
             word.number,
             marker,
@@ -179,26 +189,16 @@ def _single(word: Word, role: Role, marker: str, passive: bool) -> Tree:
         marker = ""
     if role is RELATIVE and not marker and not _has_gap(word):
         children.insert(0, _gap(word))
-    children = _in_scope_order(children, word.position)
+    children = in_scope_order(children, _start_of_clause(word))
     if existential and (thing := next((c for c in children if c.role in (OBJECT, SUBJECT)), None)):
-        return _existence(thing, [child for child in children if child is not thing], role, marker, word.position)
+        return existence(thing, [child for child in children if child is not thing], role, marker, word.position)
     tree = Tree(lemma, VERB, role, tuple(children), "", 0, marker, (), word.position)
-    return _unwrapped(tree) if children and children[-1].role is COMPLEMENT else tree
+    return unwrapped(tree) if children and children[-1].role is COMPLEMENT else tree
 
 
-def _unwrapped(tree: Tree) -> Tree:
-    """Return "it is not true that dogs bark" and "dogs fail to bark" with their complement as the main clause."""
-    *outer, complement = tree.children
-    denial = Tree("not", NEGATION, OPERATOR, position=tree.position)
-    if tree.word in english.FAILURES and complement.marker == "to":
-        outer.append(denial)
-    elif tree.word == "be" and (said := [c.word for c in outer if c.role is not OPERATOR])[:1] == ["it"]:
-        if len(said) != 2 or said[1] not in english.TRUTH_VALUES:
-            return tree
-        outer = [child for child in outer if child.role is OPERATOR] + [denial] * (not english.TRUTH_VALUES[said[1]])
-    else:
-        return tree
-    return complement._replace(role=tree.role, marker=tree.marker, children=(*outer, *complement.children))
+def _start_of_clause(verb: Word) -> int:
+    """Return the place of a passive's subject, which may be a recipient, or else that of the verb."""
+    return min([verb.position, *(below.position for below in verb.below if below.relation == "nsubjpass")])
 
 
 def _has_gap(word: Word) -> bool:
@@ -228,10 +228,16 @@ def _dependents(word: Word, head: Word, head_kind: Kind, passive: bool) -> list[
     is_silent = relation in _SILENT and (relation not in ("aux", "auxpass") or lemma in _AUXILIARIES or "'" in lemma)
     if is_silent or (lemma in english.EXPLETIVES and relation in ("advmod", "intj")) or not word.is_spoken:
         return _passed_up(word, head, head_kind) if word.below else []
-    if relation in _PREPOSITIONAL or (word.tag == "IN" and any(below.relation == "pobj" for below in word.below)):
+    if relation in _PREPOSITIONAL or (
+        word.tag in ("IN", "RP") and any(below.relation == "pobj" for below in word.below)
+    ):
         return _prepositional(word, head, head_kind, passive)
     if relation == "poss":
         return [_phrase(word, OBLIQUE, "of")]
+    if relation == "nsubjpass" and any(below.relation == "dobj" for below in head.below):
+        return _with_negation_outside(_phrase(word, OBLIQUE, "to"))  # "Ann was given a book".
+    if relation == "appos":
+        return _with_negation_outside(_phrase(word, MODIFIER, english.NAMELY))
     if lemma in english.HEDGES and head_kind is VERB:
         return [_phrase(word, OPERATOR)]
     role = _ROLES.get(relation, MODIFIER)
@@ -284,59 +290,3 @@ def _prepositional(word: Word, head: Word, head_kind: Kind, passive: bool) -> li
     if alternatives and _connective(word) == "or":
         return [Tree("or", JOIN, OBLIQUE, parts=(*trees, *alternatives))]
     return trees + alternatives
-
-
-def _with_denials(children: list[Tree], noun: int) -> list[Tree]:
-    """Return a noun's dependents with "not in a car" as "that is not in a car"."""
-    for at, child in enumerate(children[:-1]):
-        if child.kind is NEGATION and child.position > noun:
-            said = children[at + 1]
-            said = said._replace(role=OBJECT) if said.role is MODIFIER and said.quantifier else said
-            if said.role is RELATIVE:
-                clause = said._replace(children=(child, *said.children))
-            else:
-                clause = Tree("be", VERB, RELATIVE, (Tree("", GAP, SUBJECT), child, said), position=child.position)
-            return [*children[:at], clause, *_with_denials(children[at + 2 :], noun)]
-    return children
-
-
-def _flattened(children: list[Tree]) -> tuple[Tree, ...]:
-    """Return a noun's dependents with "that is brown" as "brown", and "brown and white" as two."""
-    flat: list[Tree] = []
-    for child in children:
-        if child.role is RELATIVE and child.word == "be" and len(child.children) > 1:
-            gap, *said = child.children
-            if gap.kind is GAP and all(c.role in (MODIFIER, OBLIQUE) and c.quantifier != "no" for c in said):
-                flat += _flattened(said)
-                continue
-        if child.role is MODIFIER and child.kind is JOIN and child.word == "and":
-            flat += _flattened(list(child.parts))
-        else:
-            flat.append(child)
-    return tuple(flat)
-
-
-def _in_scope_order(children: list[Tree], verb: int) -> list[Tree]:
-    """Scope follows the order of the words, but a condition comes first, and a fronted phrase after the subject."""
-    if len(children) < 2:
-        return children
-    conditions = [child for child in children if child.role is CLAUSE and child.marker in english.CONDITIONS]
-    fronted = [child for child in children if child.role is OBLIQUE and 0 <= child.position < verb]
-    if not conditions and not fronted:
-        return children
-    return [*conditions, *(child for child in children if child not in conditions + fronted), *fronted]
-
-
-def _existence(thing: Tree, rest: Sequence[Tree], role: Role, marker: str, position: int) -> Tree:
-    """Return "there is no dog barking" as "no dog barks"."""
-    before = [child for child in rest if child.role is OPERATOR or child.marker in english.CONDITIONS]
-    after = [child for child in rest if child not in before]
-    said = next((child for child in reversed(thing.children) if child.role is RELATIVE and not child.marker), None)
-    gap = next((child for child in said.children if child.kind is GAP), None) if said else None
-    if said and gap and gap.role is not OBLIQUE:
-        subject = thing._replace(role=gap.role, children=tuple(c for c in thing.children if c is not said))
-        children = (*before, subject, *(child for child in said.children if child is not gap), *after)
-        return said._replace(role=role, marker=marker, children=children)
-    places = [child for child in thing.children if child.role is OBLIQUE and child.marker != "of"][-1:]
-    subject = thing._replace(role=SUBJECT, children=tuple(c for c in thing.children if c not in places))
-    return Tree("be", VERB, role, (*before, subject, *places, *after), marker=marker, position=position)

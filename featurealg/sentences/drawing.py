@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from hypothesis import strategies as st
 
 from featurealg.algebra.taxonomy import Taxonomy
-from featurealg.sentences.proving import NOT
+from featurealg.sentences.scopes import NOT
 from featurealg.sentences.tree import (
     ADJECTIVE,
     ADVERB,

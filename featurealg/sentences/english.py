@@ -5,13 +5,13 @@ from typing import NamedTuple
 from featurealg.sentences.tree import DOWN, FLAT, UP, Polarity
 
 
-def _words(text: str) -> frozenset[str]:
+def words_of(text: str) -> frozenset[str]:
     return frozenset(word.replace("_", " ") for word in text.split())
 
 
-def _each(groups: dict[str, str]) -> dict[str, str]:
+def keys_of(groups: dict[str, str]) -> dict[str, str]:
     """Return the key of its group for each word. "_" stands for a space."""
-    return {word: key for key, words in groups.items() for word in _words(words)}
+    return {word: key for key, words in groups.items() for word in words_of(words)}
 
 
 class Quantifier(NamedTuple):
@@ -31,27 +31,27 @@ class Quantifier(NamedTuple):
 
 
 QUANTIFIERS = {
-    "some": Quantifier(UP, UP, suggests=_words("the several")),
-    "the": Quantifier(UP, UP, _words("some that"), _words("several")),
-    "that": Quantifier(FLAT, UP, _words("some the")),
-    "several": Quantifier(UP, UP, _words("some"), _words("the many")),
-    "many": Quantifier(UP, UP, _words("some several"), _words("the")),
-    "count": Quantifier(UP, UP, _words("some at_least"), _words("the several")),
-    "at least": Quantifier(UP, UP, _words("some"), _words("the several count")),
-    "every": Quantifier(DOWN, UP, suggests=_words("some the several many most almost_every"), dual="some"),
-    "almost every": Quantifier(FLAT, UP, _words("some most"), _words("several many")),
-    "most": Quantifier(FLAT, UP, _words("some"), _words("several many")),
-    "both": Quantifier(FLAT, UP, _words("some the"), _words("every count")),
-    "no": Quantifier(DOWN, DOWN, _words("few"), denies="some"),
+    "some": Quantifier(UP, UP, suggests=words_of("the several")),
+    "the": Quantifier(UP, UP, words_of("some that"), words_of("several")),
+    "that": Quantifier(FLAT, UP, words_of("some the")),
+    "several": Quantifier(UP, UP, words_of("some"), words_of("the many")),
+    "many": Quantifier(UP, UP, words_of("some several"), words_of("the")),
+    "count": Quantifier(UP, UP, words_of("some at_least"), words_of("the several")),
+    "at least": Quantifier(UP, UP, words_of("some"), words_of("the several count")),
+    "every": Quantifier(DOWN, UP, suggests=words_of("some the several many most almost_every"), dual="some"),
+    "almost every": Quantifier(FLAT, UP, words_of("some most"), words_of("several many")),
+    "most": Quantifier(FLAT, UP, words_of("some"), words_of("several many")),
+    "both": Quantifier(FLAT, UP, words_of("some the"), words_of("every count")),
+    "no": Quantifier(DOWN, DOWN, words_of("few"), denies="some"),
     "few": Quantifier(DOWN, DOWN, denies="many"),
     "at most": Quantifier(DOWN, DOWN, denies="at least", shift=1),
-    "neither": Quantifier(FLAT, DOWN, suggests=_words("no")),
-    "exactly": Quantifier(FLAT, FLAT, _words("some at_least at_most count")),
-    "about": Quantifier(FLAT, FLAT, _words("some")),
-    "only": Quantifier(UP, DOWN, suggests=_words("some the")),
+    "neither": Quantifier(FLAT, DOWN, suggests=words_of("no")),
+    "exactly": Quantifier(FLAT, FLAT, words_of("some at_least at_most count")),
+    "about": Quantifier(FLAT, FLAT, words_of("some")),
+    "only": Quantifier(UP, DOWN, suggests=words_of("some the")),
 }
 #: How each is spelled. "#" is a number, and "of" or "of the" may follow.
-DETERMINERS = _each(
+DETERMINERS = keys_of(
     {
         "some": "a an some another any either a_bit_of a_single at_least_a at_least_some one",
         "the": "the this that these those",
@@ -75,7 +75,7 @@ DETERMINERS = _each(
 #: What a spelling adds to its number: "more than 3" is "at least 4".
 SHIFTS = {"more than #": 1, "over #": 1, "fewer than #": -1, "less than #": -1}
 #: Spellings that are determiners only where the parser hangs their first word on the noun or its number.
-DOUBTFUL = _words("that this these those either neither both all each only much most about around over up just one")
+DOUBTFUL = words_of("that this these those either neither both all each only much most about around over up just one")
 _SMALL = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 NUMBERS = {
@@ -95,8 +95,8 @@ PRONOUNS = {
     "none": ("no", THING),
 }
 #: As the subject of a plain statement these mean "every".
-FREE_CHOICE = _words("any anyone anybody anything")
-PERSONAL = _each(
+FREE_CHOICE = words_of("any anyone anybody anything")
+PERSONAL = keys_of(
     {
         "i": "i me my",
         "you": "you your",
@@ -107,74 +107,89 @@ PERSONAL = _each(
         "they": "they them their",
     }
 )
-PEOPLE = _words("i you he she we")
-RELATIVE_PRONOUNS = _words("who whom which that whose")
+PEOPLE = words_of("i you he she we")
+RELATIVE_PRONOUNS = words_of("who whom which that whose")
 #: Words that are followed by a finite verb of their own.
-OPEN_CLAUSES = _words("who whom which whose if unless because although whether")
-UNCHANGED_IN_PLURAL = _words("sheep fish deer police people cattle")
-UNCHANGED_IN_PAST = _words("hit put cut hurt shut set let read beat quit spread")
+OPEN_CLAUSES = words_of("who whom which whose if unless because although whether")
+UNCHANGED_IN_PLURAL = words_of("sheep fish deer police people cattle")
+UNCHANGED_IN_PAST = words_of("hit put cut hurt shut set let read beat quit spread")
 #: Adjectives that look like participles.
-STATES = _words("interesting boring amazing exciting charming surprising annoying willing missing promising confusing")
+STATES = words_of(
+    "interesting boring amazing exciting charming surprising annoying willing missing promising confusing"
+)
 #: Lemmas that a tagger does not give.
-LEMMAS = _each({"not": "n't n’t nt", "will": "wo 'll ’ll", "can": "ca", "would": "'d ’d", "person": "people persons"})
+LEMMAS = keys_of({"not": "n't n’t nt", "will": "wo 'll ’ll", "can": "ca", "would": "'d ’d", "person": "people persons"})
 
-NEGATIONS = _each(
+NEGATIONS = keys_of(
     {"not": "not n't n’t nt no", "never": "never nowhere", "rarely": "rarely seldom hardly scarcely barely"}
 )
-WEAKER_NEGATIONS = {"never": _words("not rarely")}
+WEAKER_NEGATIONS = {"never": words_of("not rarely")}
 #: What they qualify need not be so. Other auxiliaries only carry tense, which is ignored.
-MODALS = _words("can could may might must should would ought will shall")
-HEDGES = _words(
+MODALS = words_of("can could may might must should would ought will shall")
+HEDGES = words_of(
     "allegedly supposedly reportedly purportedly apparently seemingly probably possibly maybe perhaps presumably "
     "hopefully likely almost nearly falsely wrongly mistakenly formerly potentially conceivably arguably ostensibly"
 )
 #: Words that add nothing to what must be true.
-EXPLETIVES = _words(
-    "please ever even also too really actually indeed certainly definitely either yet just currently whatsoever"
+EXPLETIVES = words_of(
+    "please ever even also too really actually indeed certainly definitely either yet just currently whatsoever "
+    "anymore anyhow anyway"
 )
 #: Adjectives that are no intersection: a fake gun is not a gun, and an alleged thief need not be a thief.
-PRIVATIVES = _words(
+PRIVATIVES = words_of(
     "fake false counterfeit former alleged supposed so-called purported putative would-be imaginary fictional "
     "fictitious pretend phony bogus mock toy ex future potential possible suspected artificial imitation forged "
     "virtual prospective aspiring mythical apparent presumed self-proclaimed pseudo faux sham accused wannabe "
     "probable nonexistent imagined reputed rumored simulated replica onetime erstwhile"
 )
 #: Those of them that take nothing away from their noun.
-WIDENING = _words("possible potential")
-#: Adjectives that pick by rank, so that nothing about their noun can change. Superlatives do so too.
-RANKING = _words("first second third last only")
+WIDENING = words_of("possible potential")
+#: Adjectives that pick by rank, so that nothing about their noun can change.
+RANKING = words_of("first second third last only")
 
 #: Verbs and adjectives that reverse their complement, and those of them that reverse an object too.
-REVERSE_OBJECT = _words("lack absence avoid prevent forbid prohibit ban refuse deny doubt")
-REVERSE_COMPLEMENT = REVERSE_OBJECT | _words(
+REVERSE_OBJECT = words_of("lack absence avoid prevent forbid prohibit ban refuse deny doubt")
+REVERSE_COMPLEMENT = REVERSE_OBJECT | words_of(
     "fail decline neglect forget refrain dispute impossible unable unlikely unwilling false untrue doubtful"
 )
 #: "Fails to bark" is "does not bark".
-FAILURES = _words("fail")
+FAILURES = words_of("fail")
 #: "It is false that" is "not", and "it is true that" is nothing.
 TRUTH_VALUES = {"true": True, "case": True, "false": False, "untrue": False}
 #: "Some dogs bark" and "some dogs do not bark" speak of different dogs.
-PARTIAL = _words("some many several")
+PARTIAL = words_of("some many several")
 #: Their complement is true, even when they are negated. With "to" it is not.
-FACTIVES = _words(
+FACTIVES = words_of(
     "know realize realise regret remember forget notice discover learn recognize reveal aware glad sorry happy sad "
     "surprised understand find"
 )
 #: Their complement is true when they are. Under any other word, it is not asserted.
-CONFIRMING = _words("prove show confirm happen see true clear obvious evident fact")
+CONFIRMING = words_of("prove show confirm happen see true clear obvious evident fact admit confess acknowledge")
 #: The same holds of these, but not before "that".
-IMPLICATIVES = _words(
+IMPLICATIVES = words_of(
     "manage begin start continue keep finish dare succeed force make cause help let watch hear go come sit stand get "
     "have enjoy spend walk run"
 )
 #: Nouns whose clause with "that" is only what someone says or thinks.
-REPORTS = _words(
+REPORTS = words_of(
     "rumor rumour claim belief idea report story hope fear theory suggestion possibility allegation lie myth"
 )
+#: What happens in one of these need not be so.
+FANCIES = words_of("dream nightmare imagination fantasy daydream theory")
+#: Nor need it in one of these, if the phrase opens its clause: "in the film, he dies", but not "he acts in a film".
+FICTIONS = words_of("film movie novel story tale legend myth play book cartoon opinion view version")
+#: Before their subject, these stand for "if": "had she left".
+INVERTED = words_of("had should were")
+#: Verbs whose object is real, and is their object still when a participle follows it: "saw a dog running".
+MEETINGS = words_of("see watch hear find notice catch meet like love hate make")
+#: With these, the object and its participle are only thought of: "imagined a dog running".
+IMAGININGS = words_of("imagine picture envision visualize want wish expect")
+#: Verbs that take their meaning from their object: "takes a walk".
+LIGHT_VERBS = words_of("do make take have give perform go")
 #: Verbs of which it does not follow that their subject is so.
-SEEMING = _words("seem appear sound")
+SEEMING = words_of("seem appear sound")
 #: Subject and object may change places.
-SYMMETRIC = _words("marry meet resemble equal date be")
+SYMMETRIC = words_of("marry meet resemble equal date be")
 
 #: How a preposition or conjunction bears on what it introduces. The rest are upward.
 MARKERS = {
@@ -188,12 +203,15 @@ MARKERS = {
     "whether": FLAT,
 }
 #: The clause that they hang on is not asserted.
-CONDITIONS = _words("if unless whenever whether provided providing assuming supposing in_case according_to")
+CONDITIONS = words_of("if unless whenever whether provided providing assuming supposing in_case according_to")
 #: The clause that they introduce is asserted.
-ASSERTING = _words("because since after before although though while whereas as when where so once by until") | {""}
+ASSERTING = words_of("because since after before although though while whereas as when where so once by until with") | {
+    ""
+}
 #: Spellings of several words, and synonyms, under one preposition.
-PREPOSITIONS = _each(
+PREPOSITIONS = keys_of(
     {
+        "far from": "far_from far_away_from",
         "near": "near next_to close_to beside alongside",
         "in front of": "in_front_of",
         "on": "on_top_of upon atop",
@@ -217,13 +235,14 @@ OPPOSITE_MARKERS = frozenset(
     for pairs in (
         "in/outside in/out in/out_of into/out_of on/off onto/off up/down over/under above/under on/under with/without",
         "behind/in_front_of before/after to/from toward/from into/from for/against indoors/outdoors inside/outside",
+        "near/far_from",
     )
-    for pair in _words(pairs)
+    for pair in words_of(pairs)
 )
 #: Prepositions that often stand for one another.
 ALIKE_MARKERS = tuple(
     map(
-        _words,
+        words_of,
         (
             "in on at into onto to",
             "in on through across along over down around",
@@ -237,61 +256,48 @@ ALIKE_MARKERS = tuple(
         ),
     )
 )
+#: Prepositions that say more than their key does.
+WEAKER_MARKERS = keys_of({"near": "against in_front_of behind around"})
+#: The marker of a noun that is another name for its head: "my neighbor, a pilot".
+NAMELY = "namely"
 #: Prepositions that a verb may take or leave before its object, as in "rides on a horse".
-GOVERNED = _words("on at with for up over in into through across to")
+GOVERNED = words_of("on at with for up over in into through across to")
 #: Prepositions of a place or a garment, which seldom does anything: "a man in a hat singing".
-SETTINGS = _words("in on at through over across")
+SETTINGS = words_of("in on at through over across")
 #: Particles that say only that something is done in full.
-COMPLETIVE = _words("up out down")
+COMPLETIVE = words_of("up out down")
 #: Words that only name the respect in which their modifier holds: "of large size", "made of stone", "dyed red".
-LIGHT = _words(
-    "size color colour age shape hair fur coat clothing make dye colored coloured cover full dress locate situate "
-    "design suit"
+LIGHT = words_of(
+    "size color colour age shape hair fur coat clothing make dye paint colored coloured cover full dress locate "
+    "situate design suit"
 )
-POSSESSIVES = _words("his her its their")
+POSSESSIVES = words_of("his her its their")
 #: Who eats a bowl of rice eats rice.
-PORTIONS = _words("bowl cup glass plate bottle can jar bag box pile loaf chunk strip sheet stack lump handful")
+PORTIONS = words_of("bowl pot cup glass plate bottle can jar bag box pile loaf chunk strip sheet stack lump handful")
+#: Who stands on the edge of a cliff stands on a cliff.
+PARTS = words_of("edge end top tip side corner middle center surface part")
 #: "a group of dogs" is some dogs, and "a piece of bread" is some bread.
-COLLECTIVES = _words("group cluster bunch herd flock pack pair crowd team piece slice bit kind sort type set")
+COLLECTIVES = words_of("group cluster bunch herd flock pack pair crowd team piece slice bit kind sort type set")
 #: Verbs that a preposition can say: a man in a hat wears it.
 SAID_BY_MARKER = {
-    "wear": _words("in with"),
-    "dress": _words("in"),
-    "have": _words("with of"),
-    "hold": _words("with"),
-    "carry": _words("with"),
-    "use": _words("with"),
-    "ride": _words("on"),
+    "wear": words_of("in with"),
+    "dress": words_of("in"),
+    "have": words_of("with of"),
+    "hold": words_of("with"),
+    "carry": words_of("with"),
+    "use": words_of("with"),
+    "ride": words_of("on"),
 }
-NEGATIVE = frozenset(NEGATIONS) | _words("nobody nothing none neither nor few")
+NEGATIVE = frozenset(NEGATIONS) | words_of("nobody nothing none neither nor few")
 #: Words that a sentence and its denial need not share.
-SCAFFOLDING = _words("there is are do does a the some any no not n't") | {""}
+SCAFFOLDING = words_of("there is are do does a the some any no not n't") | {""}
 #: Words that join one phrase to another.
 JOINTS = frozenset(
     word
     for table in (MARKERS, CONDITIONS, ASSERTING, PREPOSITIONS, RELATIVE_PRONOUNS, *ALIKE_MARKERS, *OPPOSITE_MARKERS)
     for phrase in table
     for word in phrase.split()
-) | _words("and or nor 's about than like between during beyond past")
+) | words_of("and or nor 's about than like between during beyond past")
 #: Words that shape a sentence, so that changing one is more than a change of vocabulary.
 _OPERATORS = " ".join([*DETERMINERS, *PRONOUNS, *NEGATIVE, *MODALS, *REVERSE_COMPLEMENT])
-GRAMMAR = (JOINTS | _words(_OPERATORS) | _words("is are was were be been being")) - _words("a an")
-#: Everyday senses that dictionaries file elsewhere: the words of each group also mean its key.
-ALSO_MEANS = _each(
-    {
-        "woman": "lady",
-        "man": "guy bloke",
-        "mother": "mom mum",
-        "father": "dad",
-        "clothing": "clothes",
-        "soft drink": "soda",
-        "rubbish": "trash garbage litter",
-        "photograph": "picture",
-        "small": "little",
-        "intelligent": "smart clever",
-        "rabbit": "bunny",
-        "motorcycle": "motorbike",
-        "sea": "ocean",
-        "talk": "speak chat",
-    }
-)
+GRAMMAR = (JOINTS | words_of(_OPERATORS) | words_of("is are was were be been being")) - words_of("a an")

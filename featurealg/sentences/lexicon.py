@@ -1,12 +1,13 @@
 """Which word is included in which, by a taxonomy or a space."""
 
 import functools
+import itertools
 import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from featurealg.algebra.taxonomy import Taxonomy, hierarchy_of, reachable
-from featurealg.sentences import english
+from featurealg.sentences import english, vocabulary
 from featurealg.sentences.tree import ADJECTIVE, NOUN, VERB, Kind
 
 if TYPE_CHECKING:
@@ -16,8 +17,9 @@ if TYPE_CHECKING:
 NEVER = math.inf
 # The doubt of a sense, for each factor of e by which it is rarer than its word's most common one.
 _RARITY = {NOUN: 0.09, VERB: 0.16}
-_IMPLIED, _DERIVED, _UNUSUAL = 0.3, 0.4, 0.4
+_IMPLIED, _DERIVED, _UNUSUAL, _NEAR = 0.3, 0.4, 0.4, 0.6
 _CACHED = 2**16
+_NEAR_PAIRS = frozenset(pair for words in vocabulary.NEAR_SYNONYMS for pair in itertools.permutations(words, 2))
 
 
 class Lexicon:
@@ -50,6 +52,10 @@ class Lexicon:
         support = self.space[narrow].support
         return bool(support) and support <= self.space[broad].support
 
+    def is_likeness(self, modifier: str, noun: str) -> bool:
+        """Return whether two words name only the likeness of an animal, as "stone lion" does."""
+        return modifier in vocabulary.MATERIALS and self.includes(noun, "animal", NOUN)
+
     def _is_idiom(self, modifier: str, noun: str) -> bool:
         """Return whether two words name something that is no kind of the second, as "sea lion" does."""
         entry = f"{modifier} {noun}"
@@ -65,17 +71,34 @@ class Lexicon:
                 return 0.0
             if narrow in english.PERSONAL or broad in english.PERSONAL:
                 return NEVER
+        if (narrow, broad) in vocabulary.NOT_KINDS:
+            return NEVER
         if narrow_kind is not broad_kind:
             return self._doubt_across_kinds(narrow, narrow_kind, broad, broad_kind)
-        first, second = self.senses(narrow, narrow_kind), self.senses(broad, broad_kind)
-        if not (first and second):
+        if not (self.senses(narrow, narrow_kind) and self.senses(broad, broad_kind)):
             return self._doubt_in_space(narrow, broad)
-        doubt = _least(self._above(narrow, narrow_kind), second)
-        if doubt < NEVER and _least(self._above(broad, broad_kind), first) < doubt - 0.05:
+        doubt = self._doubt_in_taxonomy(narrow, broad, narrow_kind)
+        return _NEAR if doubt > _NEAR and (narrow, broad) in _NEAR_PAIRS else doubt
+
+    def _doubt_in_taxonomy(self, narrow: str, broad: str, kind: Kind) -> float:
+        above, wanted = self._above(narrow, kind), self.senses(broad, kind)
+        doubt = _least(above, wanted)
+        if 0 < doubt < NEVER and kind is NOUN and self._is_no_person(narrow):
+            # Only in a figure of speech is a pig a policeman.
+            person = next(iter(self.senses(english.PERSON, NOUN)), None)
+            doubt = _least(above, {sense: d for sense, d in wanted.items() if person not in self._ancestors(sense)})
+        if doubt == NEVER:
+            return NEVER
+        if _least(self._above(broad, kind), self.senses(narrow, kind)) < doubt - 0.05:
             return NEVER  # "Animal" is a kind of "dog" only in senses more far-fetched than the converse needs.
-        if narrow_kind is ADJECTIVE and doubt < NEVER and self.includes(broad, narrow, NOUN):
+        if kind is ADJECTIVE and self.includes(broad, narrow, NOUN):
             return doubt if self.includes(narrow, broad, NOUN) else NEVER  # Only as nouns is scarlet a kind of red.
         return doubt
+
+    def _is_no_person(self, noun: str) -> bool:
+        """Return whether a noun is first of all the name of an animal."""
+        kinds = [kind for kind in (english.PERSON, "animal", "meat") if self.includes(noun, kind, NOUN)]
+        return bool(kinds) and english.PERSON not in kinds and noun not in vocabulary.HUMANS
 
     def _doubt_across_kinds(self, narrow: str, narrow_kind: Kind, broad: str, broad_kind: Kind) -> float:
         """Return the doubt between "rocky" and "rock", whose first letters agree, as those of derived words do."""
@@ -91,8 +114,8 @@ class Lexicon:
         rarity = _RARITY.get(kind, _RARITY[VERB])
         listed = self._hierarchy.senses(word, kind.value) or self._hierarchy.senses(word.replace("-", " "), kind.value)
         senses = {sense: -rarity * math.log(usual) for sense, usual in listed.items()}
-        if senses and word in english.ALSO_MEANS:
-            for sense in list(self._hierarchy.senses(english.ALSO_MEANS[word], kind.value))[:1]:
+        if senses and word in vocabulary.ALSO_MEANS:
+            for sense in list(self._hierarchy.senses(vocabulary.ALSO_MEANS[word], kind.value))[:1]:
                 senses[sense] = min(senses.get(sense, NEVER), 0.04)
         return senses
 
@@ -106,6 +129,8 @@ class Lexicon:
         for doubt, sense in sources:
             if doubt < 2 * _IMPLIED:
                 sources += [(doubt + _IMPLIED, other) for other in self._hierarchy.implied(sense)]
+        if word in vocabulary.ALSO_KINDS:
+            sources += [(0.04, sense) for sense in list(self.senses(vocabulary.ALSO_KINDS[word], kind))[:1]]
         above: dict[int, float] = {}
         for doubt, sense in sorted(sources, reverse=True):
             above.update(dict.fromkeys(self._ancestors(sense), doubt))

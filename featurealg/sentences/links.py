@@ -18,6 +18,8 @@ from featurealg.sentences.tree import (
     VERB,
 )
 
+_SHARES = english.PORTIONS | english.COLLECTIVES | english.PARTS
+
 
 def link_doubt(wanted: Link, head: Term, dependent: Term) -> tuple[float, str]:
     """Return the doubt that `head` and `dependent` are linked as `wanted` is, and any opposite preposition."""
@@ -48,8 +50,10 @@ def _argument_doubt(wanted: Link, head: Term, dependent: Term, direct: list[Link
     if wanted.role is SUBJECT and wanted.dependent.union and any(link.marker == "with" for link in dependent.above):
         return SERIOUS  # If she dances with him, he and she dance.
     for link in dependent.above:
+        if link.head in rivals and link.marker == english.NAMELY:
+            return SLIGHT
         if link.head in rivals and (link.role is MODIFIER or link.marker == "of") and wanted.role is OBJECT:
-            is_portion = link.head.word in english.PORTIONS or link.head.word in english.COLLECTIVES
+            is_portion = link.head.word in _SHARES
             return SLIGHT if is_portion or head.negated or link.head.word in english.PRIVATIVES else _kind_doubt(link)
         if link.head in rivals and link.role is MODIFIER:
             return _kind_doubt(link)
@@ -109,6 +113,8 @@ def _oblique_doubt(wanted: Link, head: Term, dependent: Term, direct: list[Link]
         if _is_near(link.head, head)
         or (wanted.head.tree.role is SUBJECT and not _leads(wanted.head) and head in _subjects_of(link.head))
     ]
+    for share in (link.head for link in dependent.above if link.head.word in _SHARES and link.marker in ("", "of")):
+        doubts += [SLIGHT for link in share.above if link.marker == wanted.marker and _is_near(link.head, head)]
     if wanted.marker == "of" and any(link.dependent is head and link.role is MODIFIER for link in dependent.below):
         doubts.append(SERIOUS)  # "A slice of onion" and "sliced onion".
     return min(doubts, default=FAULT)
@@ -119,16 +125,26 @@ def _marker_doubt(link: Link, wanted: Link) -> float:
     if link.role is OBLIQUE:
         if link.marker == marker:
             return 0.0
+        if english.WEAKER_MARKERS.get(link.marker) == marker:
+            return SLIGHT
         return SERIOUS if any({link.marker, marker} <= alike for alike in english.ALIKE_MARKERS) else FAULT
     if link.role is OBJECT:
         if _has_particle(link.head, marker):
             return 0.0
         if marker in english.SAID_BY_MARKER.get(link.head.word, ()):
             return SLIGHT
-        return SERIOUS if link.head.word == wanted.head.word and marker in english.GOVERNED else FAULT
+        return SERIOUS if _may_govern(link.head, wanted) and marker in english.GOVERNED else FAULT
     if link.role is SUBJECT:
         return SLIGHT if marker == "by" or (marker == "of" and link.head.word == "have") else FAULT
     return SLIGHT if link.role is MODIFIER and marker in ("of", "for", "with", "in", "by") else FAULT
+
+
+def _may_govern(verb: Term, wanted: Link) -> bool:
+    """Return whether a verb's object may be the noun that `wanted` links, as in "watches it" and "looks at it"."""
+    if verb.word == wanted.head.word:
+        return True
+    is_alone = not any(link.role is OBJECT for link in wanted.head.below)
+    return is_alone and wanted.marker == "at" and wanted.head.kind is VERB and verb.word != "be"
 
 
 def _is_near(first: Term, second: Term) -> bool:
@@ -185,7 +201,9 @@ def _modifier_doubt(wanted: Link, head: Term, dependent: Term, direct: list[Link
 
 def _clause_doubt(wanted: Link, head: Term, dependent: Term, direct: list[Link]) -> float:
     markers = {wanted.marker, *(link.marker for link in direct)}
-    if markers <= {"", "that", "to", "while", "as"} and (direct or (wanted.role is CLAUSE and wanted.marker != "to")):
+    if markers <= {"", "that", "to", "while", "as", "with"} and (
+        direct or (wanted.role is CLAUSE and wanted.marker != "to")
+    ):
         return 0.0
     return SLIGHT if markers == {""} and _is_near(head, dependent) and dependent.asserted else FAULT
 

@@ -30,7 +30,7 @@ def lemma_of(text: str, tag: str) -> str:
 
 
 def is_known(word: str, pos: str) -> bool:
-    """Return whether a word is the base form of a "noun" or of a "verb"."""
+    """Return whether a word is the base form of a "noun", a "verb" or an "adj"."""
     return word in _tables(pos).known
 
 

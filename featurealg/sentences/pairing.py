@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from featurealg.sentences import english
+from featurealg.sentences import english, vocabulary
 from featurealg.sentences.lexicon import NEVER, Lexicon
 from featurealg.sentences.polarity import Marking, Term
 from featurealg.sentences.steps import FAULT, SLIGHT, Step, replaced
 from featurealg.sentences.surface import Edit
-from featurealg.sentences.tree import DOWN, FLAT, MODIFIER, NOUN, OPERATOR, PARTICLE, UP
+from featurealg.sentences.tree import DOWN, FLAT, MODIFIER, NOUN, OBJECT, OPERATOR, PARTICLE, SUBJECT, UP
 
 # With more new words than this a pair is far from following, so they are not looked up.
 _MOST_NEW_WORDS = 3
@@ -133,7 +133,7 @@ class Pairing:
                 continue
             for first, second in self.pairs:
                 rival, taken = (second, first) if is_new else (first, second)
-                if free.word == taken.word or (
+                if (free.word == taken.word and free.negated == taken.negated) or (
                     rival in free.choice and free.kind is taken.kind and not free.tree.children
                 ):
                     pair = (taken, free) if is_new else (free, taken)
@@ -170,7 +170,25 @@ class Pairing:
                     doubt = max(doubt, doubt_of(new.text, kinds[1], old.text, kinds[0]))
                 if doubt < best[0] + SLIGHT * bool(old.neighbor or new.neighbor):
                     best = doubt, old, new
+        if best[0] > SLIGHT and way == UP and self._is_named_for_deed(first, second):
+            return SLIGHT, *best[1:]
         return best
+
+    def _is_named_for_deed(self, doer: Term, name: Term) -> bool:
+        """Return whether the premise makes someone a "surfer" or a "biker", by what they are doing."""
+        if not (name.kind is NOUN is doer.kind and name.word.endswith(vocabulary.AGENT_ENDINGS)):
+            return False
+        verbs = [link.head for link in doer.above if link.role is SUBJECT and link.head.form.endswith("ing")]
+        verbs = [verb for verb in verbs if verb.asserted and not verb.negated]
+        means = [link.dependent for link in doer.below if link.marker == "on"]
+        means += [
+            link.dependent for v in verbs if v.word in vocabulary.PRACTICES for link in v.below if link.role is OBJECT
+        ]
+        stems = [
+            stem for term in (*verbs, *means) for stem in (term.word.removesuffix("e"), term.form.removesuffix("ing"))
+        ]
+        is_named = any(name.word == stem + ending for stem in stems for ending in vocabulary.AGENT_ENDINGS)
+        return is_named and self._lexicon.includes(doer.word, english.PERSON, NOUN)
 
     def _entries(self, term: Term) -> Iterator[_Entry]:
         yield _Entry(term.word)
@@ -205,6 +223,7 @@ def _likeness(first: Term, second: Term) -> float:
         + (first.tree.marker == second.tree.marker) / 2
         + (first.polarity == second.polarity) / 2
         + 1.5 * bool(above and other and above[0].word == other[0].word)
+        + bool(above and other and above[0].tree.role is other[0].tree.role) / 4
         + sum([link.dependent.word in below for link in second.below])
         - abs(first.position - second.position) / 100
     )

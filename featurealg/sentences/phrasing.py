@@ -1,10 +1,11 @@
 """Fixed phrases, found in the order of the words, since parsers hang "at least three of the" every which way."""
 
+import itertools
 import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from featurealg.sentences import english
+from featurealg.sentences import english, vocabulary
 from featurealg.sentences.tree import Token
 
 _NUMERAL = re.compile(r"\d{1,3}(,\d{3}){1,5}|\d{1,15}(\.\d{1,15})?")
@@ -14,6 +15,7 @@ _WITHIN_NOUN_PHRASE = frozenset(
 _DETERMINING = frozenset(("det", "predet", "amod", "nummod", "quantmod", "advmod", "nmod", "compound"))
 _NOMINAL_TAGS = ("NN", "JJ", "VBG", "VBN", "PRP", "CD", "RB", "DT", "``", "FW")
 _ARGUMENTS = frozenset(("nsubj", "nsubjpass", "dobj", "pobj", "attr"))
+_OPEN_IDIOMS = frozenset(idiom.split()[0] for idiom in vocabulary.IDIOMS)
 _END = ""
 
 
@@ -58,6 +60,10 @@ def phrased(tokens: Sequence[Token]) -> list[Word]:
             word.above = words[token.head]
     for at in [at for at in range(1, len(words) - 1) if words[at].tag == "HYPH"]:
         _take_hyphen(words, at)
+    for first, last in itertools.pairwise(words):
+        if first.text in _OPEN_IDIOMS and f"{first.text} {last.lemma}" in vocabulary.IDIOMS:
+            last.lemma = f"{first.text}-{last.lemma}"
+            _absorb(words, [first], last)
     taken = 0
     for at, word in enumerate(words):
         if at < taken:
@@ -77,6 +83,9 @@ def phrased(tokens: Sequence[Token]) -> list[Word]:
             word.lemma = english.PERSONAL.get(text, text)
         elif text == "neither" and any(later.text == "nor" for later in words[at:]):
             word.above = _noun_from(words, at + 1, [word]) or word.above
+        elif text == "at" and _is_at_all(words, at):
+            word.is_spoken = words[at + 1].is_spoken = False
+            taken = at + 2
         elif text in _DETERMINERS or word.tag == "CD":
             taken = _take_determiner(words, at)
         elif word.lemma in english.COLLECTIVES and _text(words, at + 1) == "of":
@@ -86,8 +95,6 @@ def phrased(tokens: Sequence[Token]) -> list[Word]:
         elif text == "in" and _text(words, at + 1) == "case" and word.above and word.above.position > at:
             _absorb(words, [words[at + 1]], word)
             word.lemma, word.relation = "in case", "mark"
-        elif text == "at" and _text(words, at + 1) == "all" and words[at + 1].above is word:
-            word.is_spoken = words[at + 1].is_spoken = False
     roots: list[Word] = []
     for word in words:
         if word.above is None and roots and not _ends_sentence(words, roots[-1], word):
@@ -102,6 +109,12 @@ def _ends_sentence(words: list[Word], first: Word, second: Word) -> bool:
 
 def _text(words: list[Word], at: int) -> str:
     return words[at].text if 0 <= at < len(words) else ""
+
+
+def _is_at_all(words: list[Word], at: int) -> bool:
+    if _text(words, at + 1) != "all" or _text(words, at + 2) == "of":
+        return False
+    return words[at + 1].relation not in ("det", "predet")
 
 
 def _in_relative_clause(word: Word) -> bool:
@@ -211,6 +224,8 @@ def _take_determiner(words: list[Word], start: int) -> int:
         return start
     if first.text in english.FREE_CHOICE and start == 0:
         quantifier = "every"
+    if quantifier == "no" and noun.relation == "poss" and noun.above is not None:
+        noun = noun.above  # "No girl's dog" is no dog of a girl.
     if not noun.quantifier or (noun.quantifier in ("some", "the") and quantifier not in ("some", "the")):
         noun.quantifier = quantifier
         noun.number = number + english.SHIFTS.get(spelling, 0) if quantifier != "every" else 0

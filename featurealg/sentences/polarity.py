@@ -140,7 +140,7 @@ class Marking:
         self._affirming = affirming
         self._walk(tree, UP, False, True, (), ())
         for term in self.terms if forms else ():
-            term.form = forms[term.position]
+            term.form = term.word if term.kind is NOUN and "-" in term.word else forms[term.position]
 
     def _walk(
         self, tree: Tree, outer: int, negated: bool, asserted: bool, gap: Sequence[Term], shared: Sequence[Link]

@@ -5,7 +5,20 @@ from typing import TypeAlias
 
 from featurealg.sentences import english
 from featurealg.sentences.lexicon import Lexicon
-from featurealg.sentences.polarity import asserts, head_effect, is_factive, is_guard, ranks, scope_effect
+from featurealg.sentences.polarity import asserts, head_effect, is_factive, is_guard, ranks
+from featurealg.sentences.scopes import (
+    NOT,
+    Scopes,
+    alternatives,
+    can_go,
+    commute,
+    implies,
+    joins_arguments,
+    spelled_out,
+    split_clause,
+    takes_scope,
+    with_children,
+)
 from featurealg.sentences.steps import Step, added, dropped, replaced
 from featurealg.sentences.tree import (
     CLAUSE,
@@ -14,12 +27,10 @@ from featurealg.sentences.tree import (
     FLAT,
     GAP,
     JOIN,
-    MODIFIER,
     NEGATION,
     NOUN,
     OBJECT,
     OBLIQUE,
-    OPERATOR,
     PARTICLE,
     RELATIVE,
     ROOT,
@@ -31,9 +42,6 @@ from featurealg.sentences.tree import (
 
 #: The steps of a proof, or None if there is none.
 Proof: TypeAlias = tuple[Step, ...] | None
-#: What takes scope over a verb, the widest first.
-Scopes: TypeAlias = tuple[Tree, ...]
-NOT = Tree("not", NEGATION, OPERATOR)
 # The search is exponential in the worst case, so it gives up after this many comparisons.
 _MOST_COMPARISONS = 20_000
 
@@ -94,7 +102,7 @@ def _facts(tree: Tree) -> Iterator[Tree]:
                 yield from _facts(child._replace(role=ROOT, marker=""))
         if holds and child.quantifier in ("some", "the") and child.marker not in english.MARKERS:
             yield from _said_of(child) if head_effect(tree, child) == UP else ()
-        holds = holds and (child.quantifier in ("some", "the") or not (child.quantifier or _takes_scope(child)))
+        holds = holds and (child.quantifier in ("some", "the") or not (child.quantifier or takes_scope(child)))
 
 
 def _said_of(noun: Tree) -> Iterator[Tree]:
@@ -109,67 +117,6 @@ def _said_of(noun: Tree) -> Iterator[Tree]:
                 yield from _facts(clause._replace(role=ROOT, children=(filler, *others)))
 
 
-def _takes_scope(child: Tree) -> bool:
-    return child.role in (SUBJECT, OBJECT, OBLIQUE) or (child.role is not MODIFIER and is_guard(child))
-
-
-def _split(clause: Tree) -> tuple[Scopes, Tree]:
-    """Return what takes scope in a clause, and its verb with the rest."""
-    scopes: Scopes = ()
-    is_plain = True
-    for child in clause.children:
-        if _takes_scope(child) and child.marker != "without":
-            # Under a negation, "the" may be anything from a name to "any", so its noun must not change.
-            scopes += (child._replace(quantifier="that") if child.quantifier == "the" and not is_plain else child,)
-            is_plain &= scope_effect(child) == UP
-    rest = tuple(child for child in clause.children if not _takes_scope(child) or child.marker == "without")
-    if clause.parts and rest:  # What conjuncts share restricts each of them.
-        return scopes, clause._replace(children=(), parts=tuple(_with(part, rest) for part in clause.parts))
-    return scopes, clause._replace(children=rest)
-
-
-def _with(tree: Tree, children: Scopes) -> Tree:
-    return tree._replace(children=(*tree.children, *children))
-
-
-def _is_fixed(scope: Tree) -> bool:
-    """Return whether it names one thing, so that its scope makes no difference."""
-    return scope.kind is GAP or scope.quantifier in ("the", "that")
-
-
-def _plain(scopes: Scopes) -> Scopes:
-    """Return scopes with "no" as "not some" and "every" as "not some not", and with double negations canceled."""
-    spelled: list[Tree] = []
-    for scope in sorted(scopes, key=lambda scope: not _is_fixed(scope)):
-        quantifier = english.QUANTIFIERS.get(scope.quantifier)
-        parts = [scope]
-        if quantifier and quantifier.denies:
-            parts = [NOT, scope._replace(quantifier=quantifier.denies, number=scope.number + quantifier.shift)]
-        elif quantifier and quantifier.dual:
-            parts = [NOT, scope._replace(quantifier=quantifier.dual), NOT]
-        for part in parts:
-            if spelled and part.word == spelled[-1].word == "not" and part.kind is spelled[-1].kind is NEGATION:
-                spelled.pop()
-            else:
-                spelled.append(part)
-    return tuple(spelled)
-
-
-def _commute(first: Tree, second: Tree) -> bool:
-    return _is_fixed(first) or _is_fixed(second) or first.quantifier == second.quantifier in ("some", "every")
-
-
-def implies(first: str, first_number: float, second: str, second_number: float) -> bool:
-    """Return whether one quantifier implies another by logic."""
-    if first != second and second not in english.QUANTIFIERS[first].implies:
-        return (first == "no" and second == "at most") or (first, second, second_number) == ("some", "at least", 1)
-    if second == "at least":
-        return first_number >= second_number
-    if second == "at most":
-        return first_number <= second_number
-    return not second_number or first_number == second_number
-
-
 class _Prover:
     """Proves that a first phrase lies within a second. `way` is DOWN if the first is the hypothesis's."""
 
@@ -181,12 +128,12 @@ class _Prover:
             return None
         if not _is_clause(narrow):
             return self._described(narrow, broad, way)
-        (first, verb), (second, other) = _split(narrow), _split(broad)
+        (first, verb), (second, other) = split_clause(narrow), split_clause(broad)
         return self._clauses(first, verb, second, other, way)
 
     def _clauses(self, first: Scopes, verb: Tree, second: Scopes, other: Tree, way: int) -> Proof:
         proof = self._scoped(first, verb, second, other, way)
-        if proof is None and (plain := (_plain(first), _plain(second))) != (first, second):
+        if proof is None and (plain := (spelled_out(first), spelled_out(second))) != (first, second):
             return self._scoped(plain[0], verb, plain[1], other, way)
         return proof
 
@@ -209,15 +156,15 @@ class _Prover:
 
     def _scoped_proofs(self, first: Scopes, verb: Tree, second: Scopes, other: Tree, way: int) -> Iterator[Proof]:
         for at, scope in enumerate(first if second else ()):
-            if all(_commute(earlier, scope) for earlier in first[:at]):
+            if all(commute(earlier, scope) for earlier in first[:at]):
                 yield self._matched(scope, first[:at] + first[at + 1 :], verb, second[0], second[1:], other, way)
-        if narrow := _alternatives(first, verb):
+        if narrow := alternatives(first, verb):
             proofs = (self._clauses(*part, second, other, way) for part in narrow[1])
             yield (_first if narrow[0].word == "and" else _all)(proofs)
-        if broad := _alternatives(second, other):
+        if broad := alternatives(second, other):
             proofs = (self._clauses(first, verb, *part, way) for part in broad[1])
             yield (_all if broad[0].word == "and" else _first)(proofs)
-        if first and _can_go(first[0], first[1:], verb):
+        if first and can_go(first[0], first[1:], verb):
             proof = self._scoped(first[1:], verb, second, other, way)
             yield None if proof is None else (_left_out(first[0], way), *proof)
         if not (first or second or narrow or broad):
@@ -227,7 +174,7 @@ class _Prover:
         self, scope: Tree, first: Scopes, verb: Tree, like: Tree, second: Scopes, other: Tree, way: int
     ) -> Proof:
         """Prove it by pairing two scopes, and then what they take scope over."""
-        if (scope.role, scope.marker) != (like.role, like.marker) or _joins_arguments(scope):
+        if (scope.role, scope.marker) != (like.role, like.marker) or joins_arguments(scope):
             return None
         effect = head_effect(verb, scope)
         if effect != head_effect(other, like) or bool(scope.quantifier) != bool(like.quantifier):
@@ -294,9 +241,10 @@ class _Prover:
         return steps + tuple(_left_out(child, way) for child in spare)
 
     def _makes_idiom(self, child: Tree, noun: Tree) -> bool:
-        return (
-            child.kind is NOUN and child.position + 1 == noun.position and self._lexicon.is_idiom(child.word, noun.word)
-        )
+        if self._lexicon.is_likeness(child.word, noun.word):
+            return True
+        is_compound = child.kind is NOUN and child.position + 1 == noun.position
+        return is_compound and self._lexicon.is_idiom(child.word, noun.word)
 
     def _word(self, narrow: Tree, broad: Tree, way: int) -> Proof:
         if narrow.word == broad.word:
@@ -309,10 +257,10 @@ class _Prover:
 
     def _joined(self, narrow: Tree, broad: Tree, way: int) -> Iterator[Proof]:
         if narrow.parts:
-            proofs = (self.within(_with(part, narrow.children), broad, way) for part in narrow.parts)
+            proofs = (self.within(with_children(part, narrow.children), broad, way) for part in narrow.parts)
             yield (_first if narrow.word == "and" else _all)(proofs)
         if broad.parts:
-            proofs = (self.within(narrow, _with(part, broad.children), way) for part in broad.parts)
+            proofs = (self.within(narrow, with_children(part, broad.children), way) for part in broad.parts)
             yield (_all if broad.word == "and" else _first)(proofs)
 
     def _modifier(self, head: Tree, child: Tree, other: Tree, wanted: Tree, way: int) -> Proof:
@@ -330,39 +278,6 @@ class _Prover:
         if any(c.kind is NEGATION for c in head.children):
             effect = FLAT
         return self._related(child, wanted, effect, way)
-
-
-def _alternatives(scopes: Scopes, verb: Tree) -> tuple[Tree, list[tuple[Scopes, Tree]]] | None:
-    """Return the "and" or "or" with the widest scope, and the clauses that it joins."""
-    if not scopes:
-        return (verb, [_split(part) for part in verb.parts]) if verb.parts else None
-    join = scopes[0]
-    return (join, [((part, *scopes[1:]), verb) for part in join.parts]) if _joins_arguments(join) else None
-
-
-def _joins_arguments(scope: Tree) -> bool:
-    return bool(scope.parts) and not scope.quantifier and scope.role in (SUBJECT, OBJECT, OBLIQUE)
-
-
-def _can_go(scope: Tree, rest: Scopes, verb: Tree) -> bool:
-    """Return whether a clause stays true without an argument: what was done with a knife was done."""
-    if (
-        scope.quantifier not in ("some", "the")
-        and "some" not in english.QUANTIFIERS.get(scope.quantifier, _NONE).implies
-    ):
-        return False
-    if scope_effect(scope) != UP or is_guard(scope) or head_effect(verb, scope) != UP:
-        return False
-    return all(scope_effect(later) == UP for later in (*rest, *_scopes_within(verb)))
-
-
-_NONE = english.Quantifier(FLAT, FLAT)
-
-
-def _scopes_within(verb: Tree) -> Iterator[Tree]:
-    for part in verb.parts:
-        yield from part.children
-        yield from _scopes_within(part)
 
 
 def _left_out(child: Tree, way: int) -> Step:

@@ -1,8 +1,10 @@
 """Entailment and contradiction between two sentences."""
 
+import contextlib
+import gc
 import itertools
-from collections.abc import Iterable, Iterator, Sized
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sized
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -21,6 +23,7 @@ from featurealg.sentences.steps import Step
 LABELS = (ENTAILMENT, CONTRADICTION, NEUTRAL)
 # Pairs that are parsed together. A sentence that recurs among them is parsed once.
 _BATCH = 2048
+_T = TypeVar("_T")
 
 
 class Judgment(NamedTuple):
@@ -85,28 +88,33 @@ class Reasoner:
 
     def judge_all(self, pairs: Iterable[tuple[Any, Any]], *, progress: Progress | None = None) -> Iterator[Judgment]:
         """Yield the judgment of each (premise, hypothesis). Pairs are read in batches, so a stream may be endless."""
-        for readings, finding in self._findings(pairs, progress):
-            sides = ("" if side.fault else marked(side.tokens, side.marking.terms) for side in readings)
-            yield Judgment(finding.label, finding.score, tuple(map(str, finding.steps)), *sides)
+        return self._results(pairs, progress, self._judgment)
 
     def predict(self, pairs: Iterable[tuple[Any, Any]], *, progress: Progress | None = None) -> Array:
         """Return the label of each pair."""
-        return np.array([finding.label for _, finding in self._findings(pairs, progress)], dtype=str)
+        return np.array([finding.label for finding in self._results(pairs, progress, self._find)], dtype=str)
 
     def decision_function(self, pairs: Iterable[tuple[Any, Any]], *, progress: Progress | None = None) -> Array:
         """Return the score of each pair."""
-        return np.array([finding.score for _, finding in self._findings(pairs, progress)], dtype=float)
+        return np.array([finding.score for finding in self._results(pairs, progress, self._find)], dtype=float)
 
-    def _findings(self, pairs: Any, progress: Progress | None) -> Iterator[tuple[list[Reading], Finding]]:
+    def _results(self, pairs: Any, progress: Progress | None, judge: Callable[[Reading, Reading], _T]) -> Iterator[_T]:
         total = len(pairs) if isinstance(pairs, Sized) else 0
         rows, done = iter_sides(pairs), 0
         while batch := list(itertools.islice(rows, _BATCH)):
-            readings = read_all([_sentence(side) for pair in batch for side in pair])
-            for at in range(0, len(readings), 2):
-                yield readings[at : at + 2], self._find(*readings[at : at + 2])
+            with _collector_paused():
+                readings = read_all([_sentence(side) for pair in batch for side in pair])
+                results = list(map(judge, readings[::2], readings[1::2]))
+                del readings
+            yield from results
             done += len(batch)
             if progress:
                 progress(done, total)
+
+    def _judgment(self, premise: Reading, hypothesis: Reading) -> Judgment:
+        finding = self._find(premise, hypothesis)
+        sides = ("" if side.fault else marked(side.tokens, side.marking.terms) for side in (premise, hypothesis))
+        return Judgment(finding.label, finding.score, tuple(map(str, finding.steps)), *sides)
 
     def _find(self, premise: Reading, hypothesis: Reading) -> Finding:
         for name, side in (("premise", premise), ("hypothesis", hypothesis)):
@@ -116,6 +124,18 @@ class Reasoner:
 
     def __repr__(self) -> str:
         return f"Reasoner({self.space!r}, taxonomy={self.taxonomy!r}, strict={self.strict})"
+
+
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A batch's terms all live until it ends. Searching them, and spaCy's tables, took almost half of the reasoning."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _sentence(side: Any) -> Any:

@@ -32,7 +32,8 @@ _MOST_TOKENS = 24
 def guesses(tokens: list[Token]) -> list[Guess]:
     """Return other ways to read a sentence, the likeliest first; or none, if its parse is plausible."""
     if participles := [at for at, token in enumerate(tokens) if token.text[-3:] == "ing" and _is_missed(tokens, at)]:
-        return [dict.fromkeys(participles, "VBG")]
+        subjects = [at - 1 for at in participles if tokens[0].lemma == "there" and _is_only_noun(tokens[at - 1])]
+        return [{at: "NNS" if _is_plural(tokens[at]) else "NN" for at in subjects} | dict.fromkeys(participles, "VBG")]
     if len(tokens) > _MOST_TOKENS or not _is_doubtful(tokens):
         return []
     forms = dict(_finite_forms(tokens))
@@ -88,7 +89,15 @@ def _is_missed(tokens: list[Token], at: int) -> bool:
     if before.tag == "CC":
         return not is_first
     modifies = token.relation in ("amod", "compound")
-    return is_existential and is_first and (before.tag[:2] == "NN" or (before.tag[:2] == "JJ" and not modifies))
+    return (
+        is_existential
+        and is_first
+        and (before.tag[:2] == "NN" or (before.tag[:2] == "JJ" and (not modifies or _is_only_noun(before))))
+    )
+
+
+def _is_only_noun(token: Token) -> bool:
+    return token.tag[:2] in ("NN", "JJ") and is_known(token.lemma, "noun") and not is_known(token.lemma, "adj")
 
 
 def _is_doubtful(tokens: list[Token]) -> bool:
