@@ -7,6 +7,7 @@ from typing import Any, Protocol, Self
 import numpy as np
 
 from featurealg.algebra.labels import Labels, Names
+from featurealg.algebra.sides import iter_sides, refusal
 from featurealg.algebra.support import Support, wrap_support
 from featurealg.runtime.errors import InputError, UnknownWordError
 
@@ -126,15 +127,13 @@ def reachable(sense: int, links: Callable[[int], Sequence[int]]) -> dict[int, in
 
 
 def _checked(pairs: Any, what: str) -> list[tuple[str, str]]:
-    if hasattr(pairs, "itertuples"):
-        pairs = pairs.itertuples(index=False)
-    if isinstance(pairs, str | Mapping) or not isinstance(pairs, Iterable):
+    if isinstance(pairs, Mapping):
         raise InputError(f"{what} must be pairs of words, not a {type(pairs).__name__}. For a dict, give its items().")
+    how = f"{what} must be pairs of words, such as ('dog', 'animal')"
     checked = []
-    for given in pairs:
-        pair = list(given) if isinstance(given, Iterable) and not isinstance(given, str | set | frozenset) else []
-        if len(pair) != 2 or not all(isinstance(word, str) and _key(word) for word in pair):
-            raise InputError(f"{what} must be pairs of words, such as ('dog', 'animal'), but one is {given!r}.")
+    for pair in iter_sides(pairs, how):
+        if not all(isinstance(word, str) and _key(word) for word in pair):
+            raise refusal(pair, how)
         checked.append((str(pair[0]), str(pair[1])))
     return checked
 

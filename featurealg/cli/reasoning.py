@@ -14,11 +14,9 @@ def open_reasoner(space_path: Path | None, taxonomy_path: Path | None, strict: b
     """Return the reasoner of the options. Its taxonomy is WordNet, if none is given and that is installed."""
     taxonomy = None
     if taxonomy_path is not None:
-        from featurealg.formats.pairs import iter_pairs
+        from featurealg.formats.edges import read_edges
 
-        taxonomy = fa.Taxonomy((row.premise, row.hypothesis) for row in iter_pairs(taxonomy_path))
-        if not len(taxonomy):
-            raise fa.FormatError(f"{taxonomy_path} holds no pairs. Give a narrower and a broader word on each line.")
+        taxonomy = fa.Taxonomy(read_edges(taxonomy_path))
     elif find_wordnet():
         taxonomy = fa.wordnet()
     elif space_path is None:

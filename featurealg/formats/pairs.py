@@ -221,11 +221,14 @@ def _open_rows(
 ) -> Iterator[tuple[Table, dict[str, int], Iterator[tuple[int, str, str, list[str]]]]]:
     with open_table(path, is_header, is_labeled) as table:
         columns = find_columns(table)
-        yield table, columns, _rows(table, columns["premise"], columns["hypothesis"], keep_empty)
+        yield table, columns, pair_rows(table, columns["premise"], columns["hypothesis"], keep_empty)
 
 
-def _rows(table: Table, first: int, second: int, keep_empty: bool) -> Iterator[tuple[int, str, str, list[str]]]:
-    for line, cells in table.rows(max(first, second) + 1):
+def pair_rows(
+    table: Table, first: int, second: int, keep_empty: bool = False
+) -> Iterator[tuple[int, str, str, list[str]]]:
+    """Yield each row's line, the text in its columns `first` and `second`, and all its cells."""
+    for line, cells in table.rows(1 if keep_empty else max(first, second) + 1):
         premise, hypothesis = cells[first].strip(), cells[second].strip()
         if not ((premise and hypothesis) or keep_empty):
             raise table.fault(line, f"the row is short: it needs a premise and a hypothesis; got {cells[:6]!r:.60}.")

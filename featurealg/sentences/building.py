@@ -66,7 +66,7 @@ def _unasserted(tree: Tree) -> Tree:
 
 
 def _statements(root: Word) -> list[Tree]:
-    if not any(map(str.isalnum, root.text)):
+    if not (any(map(str.isalnum, root.text)) or root.is_spoken):
         return [tree for below in root.below for tree in _statements(below)]
     tree = _phrase(root, ROOT)
     if tree.marker in english.CONDITIONS:  # A condition that was taken for the main clause.

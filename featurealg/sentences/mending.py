@@ -176,7 +176,7 @@ def _as_long_as(tokens: list[Token], at: int) -> None:
     if last == "as" and before[-2:] in (["as", "long"], ["so", "long"]) and before[-3] not in ("for", "be"):
         tokens[at] = tokens[at]._replace(lemma="if")
         for silent in (at - 2, at - 1):
-            tokens[silent] = tokens[silent]._replace(relation="punct")
+            tokens[silent] = tokens[silent]._replace(relation="case")
 
 
 def _swallowed_verb(tokens: list[Token], at: int) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from featurealg.sentences import english, vocabulary
+from featurealg.sentences.symbols import is_symbol
 from featurealg.sentences.tree import Token
 
 _NUMERAL = re.compile(r"\d{1,3}(,\d{3}){1,5}|\d{1,15}(\.\d{1,15})?")
@@ -35,7 +36,9 @@ class Word:
         self.below: list[Word] = []
         self.quantifier, self.number, self.is_gap = "", 0.0, False
         #: Whether it is more than punctuation, or a part of a fixed phrase.
-        self.is_spoken = text.isalpha() or any(map(str.isalnum, text))
+        self.is_spoken = text.isalpha() or any(map(str.isalnum, text)) or is_symbol(text)
+        if self.is_spoken and self.relation == "punct":  # Such as "-5".
+            self.relation = "dep"
 
 
 def _trie(phrases: Iterable[str]) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from featurealg.sentences.building import build
 from featurealg.sentences.mending import mended
 from featurealg.sentences.parsing import parse_texts, tokens_of
 from featurealg.sentences.polarity import Marking
+from featurealg.sentences.symbols import is_symbol
 from featurealg.sentences.tree import Token, Tree
 from featurealg.sentences.treebank import is_conllu, read_conllu
 
@@ -45,7 +46,9 @@ class Reading:
 
 @lru_cache(2**16)
 def _form(text: str) -> str:
-    return "" if not any(map(str.isalnum, text)) else "a" if text.lower() == "an" else text.lower()
+    if not (any(map(str.isalnum, text)) or is_symbol(text)):
+        return ""
+    return "a" if text.lower() == "an" else text.lower()
 
 
 def read_all(sentences: Sequence[Any]) -> list[Reading]:

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from featurealg.algebra.sides import iter_sides
 from featurealg.algebra.space import Space, check_space
 from featurealg.algebra.taxonomy import Taxonomy
 from featurealg.formats.spaces import starter
-from featurealg.phrases.numbering import iter_sides
 from featurealg.runtime.blocks import Array, Progress
 from featurealg.runtime.errors import InputError
 from featurealg.sentences.judging import CONTRADICTION, ENTAILMENT, NEUTRAL, Finding, by_logic, with_slack
@@ -19,6 +19,7 @@ from featurealg.sentences.lexicon import Lexicon
 from featurealg.sentences.polarity import marked
 from featurealg.sentences.reading import Reading, read_all
 from featurealg.sentences.steps import Step
+from featurealg.sentences.symbols import with_other_symbols
 
 LABELS = (ENTAILMENT, CONTRADICTION, NEUTRAL)
 # Pairs that are parsed together. A sentence that recurs among them is parsed once.
@@ -69,6 +70,8 @@ class Reasoner:
     def __init__(self, space: Space | None = None, *, taxonomy: Taxonomy | None = None, strict: bool = False) -> None:
         if isinstance(space, Taxonomy):
             raise InputError("the first argument is a space. Write Reasoner(taxonomy=...).")
+        if not isinstance(strict, bool | np.bool_):
+            raise InputError(f"strict must be True or False; got {strict!r:.80}.")
         if space is None and taxonomy is None:
             space = starter()
         self._lexicon = Lexicon(space if space is None else check_space(space), taxonomy)
@@ -120,7 +123,10 @@ class Reasoner:
         for name, side in (("premise", premise), ("hypothesis", hypothesis)):
             if side.fault:
                 return Finding(NEUTRAL, 0.0, [Step(f"the {name} cannot be read: {side.fault}")])
-        return (by_logic if self.strict else with_slack)(premise, hypothesis, self._lexicon)
+        finding = (by_logic if self.strict else with_slack)(premise, hypothesis, self._lexicon)
+        if finding.label != NEUTRAL and (word := with_other_symbols(premise.marking.forms, hypothesis.marking.forms)):
+            return Finding(NEUTRAL, 0.0, [Step('"{}" has another symbol beside it', words=(word,))])
+        return finding
 
     def __repr__(self) -> str:
         return f"Reasoner({self.space!r}, taxonomy={self.taxonomy!r}, strict={self.strict})"

@@ -40,6 +40,17 @@ def test_what_is_not_edges_is_refused(edges):
         fa.Taxonomy(edges)
 
 
+def test_edges_are_not_read_from_keys_or_backward():
+    with pytest.raises(fa.InputError, match="by their keys"):
+        fa.Taxonomy([{"narrower": "dog", "broader": "animal"}])
+    pandas = pytest.importorskip("pandas")
+    for names in (["broader", "narrower"], ["Parent", "Child"]):
+        frame = pandas.DataFrame([("animal", "dog")], columns=names)
+        with pytest.raises(fa.InputError, match="comes first"):
+            fa.Taxonomy(frame)
+        assert fa.Taxonomy(frame[names[::-1]]).broader("dog") == ["animal"]
+
+
 def test_an_unknown_word_is_named():
     with pytest.raises(fa.UnknownWordError, match="'cow'"):
         fa.Taxonomy([("a", "b")])["cow"]

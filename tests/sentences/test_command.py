@@ -37,5 +37,30 @@ def test_a_file_streams_past_a_bad_row(run, edges, tmp_path):
     assert [item["label"] for item in run("entails", "--pairs", path, "--json", *edges).json] == labels
 
 
+def test_a_row_may_lack_its_last_cell(run, edges, tmp_path):
+    (tmp_path / "pairs.tsv").write_text("premise\thypothesis\nA dog barks\nA poodle barks\tA dog barks\n")
+    report = run("entails", "--pairs", tmp_path / "pairs.tsv", "--json", *edges).json
+    assert [item["label"] for item in report] == ["neutral", "entailment"]
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("poodle,dog,true\ncat,dog,false\n", "Verdict: entailment"),
+        ("poodle,dog,false\ncat,animal,true\n", "Verdict: neutral"),
+        ("broader,narrower\ndog,poodle\n", "Verdict: entailment"),
+        ("parent,child\ndog,poodle\n", "broader word comes first"),
+        ("parent,child,label\ndog,poodle,true\n", "broader word comes first"),
+        ("word1,word2,score\npoodle,dog,0.1\n", "no labels"),
+        ("poodle,dog,true\ncat,dog,perhaps\n", "cannot read the label"),
+        ("", "no true pairs"),
+    ],
+)
+def test_a_taxonomy_file_gives_its_true_pairs_the_right_way_round(run, tmp_path, text, said):
+    (tmp_path / "kinds.csv").write_text(text)
+    _, out, err = run("entails", "A poodle barks.", "A dog barks.", "--taxonomy", tmp_path / "kinds.csv")
+    assert said in out + err
+
+
 def test_a_sentence_cannot_steer_the_terminal(run, edges):
     assert "\x1b" not in run("entails", "A dog \x1b[2J barks {0} loudly", "A dog barks", *edges).out

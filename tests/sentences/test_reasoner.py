@@ -142,6 +142,11 @@ def test_a_frame_must_have_its_premise_first(parser, kinds):
     assert list(fa.Reasoner(taxonomy=kinds).predict(frame[["premise", "hypothesis"]])) == [E, N]
 
 
+def test_strict_is_true_or_false(kinds):
+    with pytest.raises(fa.InputError, match="True or False"):
+        fa.Reasoner(taxonomy=kinds, strict="no")
+
+
 def test_an_endless_stream_is_judged_as_it_comes(parser, kinds):
     assert next(fa.Reasoner(taxonomy=kinds).judge_all(itertools.repeat(("A poodle barks", "A dog barks")))).label == E
 

@@ -37,6 +37,15 @@ IN_BOTH_MODES = {
     "passive as adjective": [("Some milk is being hungrily drunk by a cat", "A cat is drinking milk", E)],
     "noun as adjective": [("There is no kitten drinking milk", "A kitten is drinking fresh milk", C)],
     "participle as noun": [("A man is emptying a container made of plastic", "A man is emptying a container", E)],
+    "symbols": [
+        ("The x is < 5.", "The x is > 5.", N),
+        ("The x is < 5.", "The x is 5.", N),
+        ("He paid $5.", "He paid €5.", N),
+        ("He paid $5 for a poodle.", "He paid $5 for a dog.", E),
+        ("Prices rose.", "Prices rose 5%.", N),
+        ("It is 5 degrees.", "It is -5 degrees.", N),
+        ("Tom & Ann left.", "Ann left.", E),
+    ],
     "listed subjects": [("A man, a woman and two girls are walking on the beach", "A woman is walking", E)],
 }
 BY_DEFAULT = {
