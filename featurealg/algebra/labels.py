@@ -98,7 +98,7 @@ class ExtendedNames(Names):
         self._length = len(first) + len(self._more)
 
     @lazy
-    def _names(self) -> tuple[str, ...]:  # type: ignore[override]
+    def _names(self) -> tuple[str, ...]:
         return (*self._first, *self._more)
 
     def _at(self, position: int) -> str:

@@ -32,6 +32,8 @@ _ANYWHERE = {
 }
 #: Adjectives after which the noun need not hold.
 _PRIVATIVE = _words("fake former alleged counterfeit imaginary fictional fictitious supposed pretend phony")
+#: Affixes that the tokenizer parts from their word, which then seems to be included: "non-toxic", "sugar-free".
+_PREFIXES, _SUFFIXES = _words("non un anti ex pseudo quasi semi mock faux"), _words("free proof like")
 _MODALS = _words("may can must should")
 #: Verbs that do not vouch for what follows them.
 _NON_FACTIVE = _words(
@@ -78,6 +80,8 @@ def _read(text: str, lemmas: list[str]) -> _Reading:
     for what, signs in _ANYWHERE.items():
         if not signs.isdisjoint(typed):
             return _Reading(words, what)
+    if not _PREFIXES.isdisjoint(typed[:-1]) or not _SUFFIXES.isdisjoint(re.findall(r"(?<=\w-)\w+", text.lower())):
+        return _Reading(words, "an affix")
     if not _PRIVATIVE.isdisjoint(typed[:-1]) or not _MODALS.isdisjoint(typed[1:-1]):
         return _Reading(words, "a hedge")
     for first, second in itertools.pairwise(word for word in typed if not word.endswith("ly")):

@@ -9,7 +9,8 @@ from featurealg.algebra.operators import Operator, takes_words
 from featurealg.algebra.space import Space, check_space
 from featurealg.formats.files import PathLike, split_suffix
 from featurealg.formats.pairs import PairTable, read_pairs
-from featurealg.measures.table import as_measure, check_options
+from featurealg.measures.requests import check_options
+from featurealg.measures.table import as_measure
 from featurealg.phrases.scoring import Scoring
 from featurealg.runtime.checks import check_choice
 from featurealg.runtime.errors import InputError

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from featurealg.formats.delimited import Block, Table, columns_named, filled, open_table, read_number
+from featurealg.formats.delimited import Block, JsonTable, Table, columns_named, filled, open_table, read_number
 from featurealg.formats.files import PathLike
 from featurealg.formats.tables import plain_cell
 from featurealg.runtime.blocks import Array
@@ -37,6 +37,7 @@ class Columns(NamedTuple):
     numbers: list[Array]
     lines: Array
     source: str
+    headings: list[str]
 
 
 def read_columns(path: PathLike, texts: Sequence[str], numbers: Sequence[str] = ()) -> Columns:
@@ -61,7 +62,7 @@ def read_columns(path: PathLike, texts: Sequence[str], numbers: Sequence[str] = 
     found = [Coded(codes, list(known)) for codes, known in zip(arrays, labels, strict=False)]
     for name, column in zip(texts, found, strict=True):
         _warn_of_twins(table, name, column, lines)
-    return Columns(found, arrays[len(texts) :], lines, table.name)
+    return Columns(found, arrays[len(texts) :], lines, table.name, table.header.cells if table.header else [])
 
 
 def _warn_of_twins(table: Table, name: str, column: Coded, lines: Array) -> None:
@@ -84,6 +85,8 @@ def _position(table: Table, name: str, names: list[str]) -> int:
         raise table.fault(line, f"no column is named {missing!r}. Name one of {shown}, or add a header.")
     if len(matches) > 1:
         raise table.fault(line, f"two columns are named {name!r}. Rename one.")
+    for line in table.lists_in(matches[0]) if isinstance(table, JsonTable) else ():
+        raise table.fault(line, f"the {name} is a list or an object. Give each value a line of its own.")
     return matches[0]
 
 

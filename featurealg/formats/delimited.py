@@ -281,6 +281,7 @@ class JsonTable(Table):
         self.name, self.delimiter, self.titles, self._start = name, "", [], 1
         self._blocks, preview = itertools.tee(blocks)
         records = {line: self._record(line, text) for line, text in itertools.islice(lines_of(preview), _HEAD_LINES)}
+        self._first = records
         self._keys = list(dict.fromkeys(itertools.chain.from_iterable(records.values())))
         self.header, self.width = Row(min(records), self._keys), len(self._keys)
         self.head = [Row(line, self._cells(record)) for line, record in records.items()]
@@ -290,6 +291,12 @@ class JsonTable(Table):
             return dict(json.loads(text, parse_int=str, parse_float=str).items())
         except (ValueError, AttributeError, RecursionError):
             raise self.fault(line, "this is cut off or not a JSON object. Write one object on each line.") from None
+
+    def lists_in(self, position: int) -> Iterator[int]:
+        """Yield those of the first lines whose value in a column is a list or an object."""
+        return (
+            line for line, record in self._first.items() if isinstance(record.get(self._keys[position]), list | dict)
+        )
 
     def _cells(self, record: dict[str, object]) -> Cells:
         return ["" if value is None else str(value) for value in map(record.get, self._keys)]

@@ -1,6 +1,7 @@
 """Long tables, with a line for each row, feature and weight: DataFrames, CSV, TSV and Parquet."""
 
 import os
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -9,14 +10,15 @@ from scipy import sparse
 
 from featurealg.algebra.canonical import Matrix, Negative, per_cell
 from featurealg.algebra.labels import Labels
-from featurealg.formats.delimited import columns_named
+from featurealg.formats.delimited import columns_named, plain_name
 from featurealg.formats.files import PathLike, existing, split_suffix
 from featurealg.formats.triples import PARQUET_SUFFIXES, Triples, check_table_path, triples_frame, write_triples
 from featurealg.runtime.blocks import Array, slices
 from featurealg.runtime.checks import did_you_mean, import_extra
-from featurealg.runtime.errors import FormatError, InputError, NegativeWeightError
+from featurealg.runtime.errors import FeatureAlgWarning, FormatError, InputError, NegativeWeightError
 
 COLUMNS = ("row", "feature", "weight")
+_WEIGHTS = {"weight", "weights", "count", "counts"}
 _CELLS_PER_BATCH = 2**18
 
 
@@ -90,7 +92,15 @@ def _find_columns(source: str, names: Sequence[Any], headings: Sequence[Any]) ->
                 f"{source} has no column {name!r}.{did_you_mean(name, map(str, headings))} "
                 f"Its columns are: {listed or 'none'}. Name one of them as the {role}."
             )
+    _warn_of_unused_weights(source, names, headings)
     return [places[0] for places in found]
+
+
+def _warn_of_unused_weights(source: str, names: Sequence[Any], headings: Sequence[Any]) -> None:
+    unused = {plain_name(str(heading)): heading for heading in headings} if len(names) < 3 else {}
+    for plain in sorted(unused.keys() & _WEIGHTS - {plain_name(str(name)) for name in names})[:1]:
+        message = f"{source}: the column {unused[plain]!r} is not used, so each line weighs 1. Name it as the weight."
+        warnings.warn(message, FeatureAlgWarning, stacklevel=2)
 
 
 def _check_weights(weights: Array, name: str, negative: Negative, place: Callable[[int], str]) -> None:
@@ -107,7 +117,8 @@ def _check_weights(weights: Array, name: str, negative: Negative, place: Callabl
 def _from_text(path: PathLike, names: list[str]) -> _Lines:
     from featurealg.formats.columns import read_columns
 
-    texts, numbers, lines, source = read_columns(path, names[:2], names[2:])
+    texts, numbers, lines, source, headings = read_columns(path, names[:2], names[2:])
+    _warn_of_unused_weights(source, names, headings)
     for name, (codes, labels) in zip(names, texts, strict=False):
         if "" in labels:
             line = lines[np.argmax(codes == labels.index(""))]

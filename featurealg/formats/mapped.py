@@ -19,7 +19,7 @@ from featurealg.algebra.packed import PackedNames, packed
 from featurealg.algebra.provenance import CorpusStatistics, read_recipe, recipe_header
 from featurealg.algebra.space import Space, entropy_of, wrap_space
 from featurealg.formats.archive import VERSIONS, damage_reported
-from featurealg.formats.files import PathLike, existing, split_suffix, write_bytes
+from featurealg.formats.files import PathLike, existing, split_suffix, writable, write_bytes
 from featurealg.formats.npz import _STATISTICS, _described, _labels
 from featurealg.runtime.blocks import Array, map_blocks, slices
 from featurealg.runtime.errors import FormatError
@@ -34,6 +34,12 @@ def save_mapped(path: PathLike, kind: str, header: Mapping[str, Any], arrays: Ma
     """Write arrays and a header atomically."""
     if split_suffix(path)[2]:
         raise FormatError(f"{path}: a stored {kind} is mapped into memory, so it cannot be compressed. Rename it.")
+    if (target := writable(path)).exists() and target.stat().st_size:
+        with open(target, "rb") as old:  # It may be the space or the table that this was made from.
+            if old.read(len(_MAGIC)) != _MAGIC:
+                raise FormatError(
+                    f"{path} is not a stored {kind}, and would be lost. Choose another name, or remove it."
+                )
     plain = {name: np.ascontiguousarray(array, array.dtype.newbyteorder("<")) for name, array in arrays.items()}
     listed = [
         {"name": name, "type": array.dtype.str, "shape": array.shape, "checksum": checksum}

@@ -9,8 +9,9 @@ from featurealg.algebra.canonical import assemble
 from featurealg.measures import factors as f
 from featurealg.measures.pairs import score_rows
 from featurealg.measures.record import Measure
+from featurealg.measures.requests import Request
 from featurealg.measures.rows import RowCache
-from featurealg.measures.table import MEASURES, Request, factors_of
+from featurealg.measures.table import MEASURES, factors_of
 from featurealg.runtime.blocks import Array, slices
 
 

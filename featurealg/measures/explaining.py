@@ -12,9 +12,10 @@ from featurealg.algebra.vector import Vector, as_vector, features_of
 from featurealg.measures import accounts
 from featurealg.measures.factors import TAIL
 from featurealg.measures.record import Measure
+from featurealg.measures.requests import check_options
 from featurealg.measures.rows import row_cache
 from featurealg.measures.scoring import as_rows, request_for, score
-from featurealg.measures.table import MeasureLike, as_measure, check_options
+from featurealg.measures.table import MeasureLike, as_measure
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.checks import check_integer, import_extra
 from featurealg.runtime.display import cell_text, printable, text_table

@@ -13,8 +13,8 @@ import numpy as np
 from featurealg.algebra.canonical import frozen
 from featurealg.measures import factors as f
 from featurealg.measures.plain import score_in_python
+from featurealg.measures.requests import Request
 from featurealg.measures.rows import RowCache, Rows, harmonic_numbers
-from featurealg.measures.table import Request
 from featurealg.runtime.blocks import Array, map_blocks, slices, thread_count
 from featurealg.runtime.jit import device, kernel, prefetch
 

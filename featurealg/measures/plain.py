@@ -10,7 +10,7 @@ from featurealg.algebra.canonical import Matrix
 from featurealg.algebra.vector import Vector, wrap_vector
 from featurealg.algebra.weighting import normalize
 from featurealg.measures.compiled import Row
-from featurealg.measures.table import Request
+from featurealg.measures.requests import Request
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.errors import InputError
 

@@ -116,7 +116,7 @@ def measure(function: Callable[..., Any] | None = None, /, *, name: str | None =
     - `weights`: all of its non-zero weights, and `total`: their sum.
 
     Further parameters need defaults, and are the measure's options. The function must return a number for every
-    pair, empty ones too. Global values are read once, when it is compiled.
+    pair, empty ones too; as in numpy, x / 0 is infinite. Global values are read once, when it is compiled.
 
     Parameters
     ----------

@@ -12,7 +12,7 @@ from featurealg.algebra.statistics import generality
 from featurealg.algebra.support import distinct
 from featurealg.measures import factors as f
 from featurealg.measures.ranks import rank_rows
-from featurealg.measures.table import Request
+from featurealg.measures.requests import Request
 from featurealg.runtime.blocks import Array, ForkSafeLock, map_blocks, slices_by_cost
 from featurealg.runtime.jit import device, kernel
 

@@ -12,8 +12,9 @@ from featurealg.algebra.sources import by_name, named_columns
 from featurealg.algebra.space import Space, as_space, entropy_of
 from featurealg.algebra.vector import Vector
 from featurealg.measures.pairs import score_rows
+from featurealg.measures.requests import Request, make_request
 from featurealg.measures.rows import row_cache
-from featurealg.measures.table import MeasureLike, Request, make_request
+from featurealg.measures.table import MeasureLike
 from featurealg.runtime.blocks import Array, Progress, map_blocks, slices
 from featurealg.runtime.errors import EmptyPremiseWarning, InputError
 from featurealg.runtime.limits import MAX_DENSE_CELLS, check_limit

@@ -11,9 +11,10 @@ from featurealg.algebra.operators import OPERATORS, keeps_lone_words, on_rows
 from featurealg.algebra.space import Space, as_space, check_space, worker_copies
 from featurealg.algebra.vector import Vector, common_columns
 from featurealg.measures.pairs import score_rows
+from featurealg.measures.requests import check_options
 from featurealg.measures.rows import RowCache, cache_of_rows
 from featurealg.measures.scoring import request_for, warn_of_empty_premises
-from featurealg.measures.table import MeasureLike, check_options
+from featurealg.measures.table import MeasureLike
 from featurealg.phrases.lookup import Compose, check_compose, find_phrases, phrase_vector
 from featurealg.phrases.numbering import Pairs as Pairs
 from featurealg.phrases.numbering import number_pairs as number_pairs

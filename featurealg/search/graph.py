@@ -14,8 +14,9 @@ from featurealg.algebra.space import Space, check_space
 from featurealg.formats.files import PathLike, write_texts
 from featurealg.formats.graphs import dot_lines, graphml_lines
 from featurealg.formats.triples import Triples, triples_frame
+from featurealg.measures.requests import check_options
 from featurealg.measures.scoring import request_for
-from featurealg.measures.table import MeasureLike, as_measure, check_options
+from featurealg.measures.table import MeasureLike, as_measure
 from featurealg.runtime.blocks import Array, Progress, slices
 from featurealg.runtime.checks import check_integer, check_number
 from featurealg.runtime.errors import InputError

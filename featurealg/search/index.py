@@ -9,8 +9,9 @@ from featurealg.algebra.canonical import Matrix
 from featurealg.algebra.space import Space, check_space, per_space, worker_copies
 from featurealg.formats.files import PathLike
 from featurealg.measures.factors import SLQS
+from featurealg.measures.requests import Request, make_request
 from featurealg.measures.scoring import request_for
-from featurealg.measures.table import MeasureLike, Request, as_measure, factors_of, make_request
+from featurealg.measures.table import MeasureLike, as_measure, factors_of
 from featurealg.phrases.lookup import Compose
 from featurealg.runtime import cluster
 from featurealg.runtime.blocks import Array, Progress, slices, thread_count
@@ -105,7 +106,7 @@ class Index:
         return self._search(asked, wanted, threads, client, progress)
 
     def save(self, path: PathLike) -> None:
-        """Build the index and write it, with its space, to one file. An old file is replaced only by a whole one."""
+        """Build the index and write it, with its space, to one file. It replaces no file but an index."""
         from featurealg.search import stored
 
         stored.write(self._searcher, path)

@@ -12,8 +12,8 @@ from featurealg.algebra.space import Space, worker_copies
 from featurealg.algebra.support import distinct
 from featurealg.measures import factors as f
 from featurealg.measures.pairs import score_rows
+from featurealg.measures.requests import Request
 from featurealg.measures.rows import row_cache
-from featurealg.measures.table import Request
 from featurealg.runtime import cluster
 from featurealg.runtime.blocks import Array, ForkSafeLock, Progress, map_blocks, thread_count
 from featurealg.search import sifting

@@ -12,8 +12,8 @@ from featurealg.algebra.canonical import Matrix, assemble, frozen, index_type
 from featurealg.algebra.space import Space
 from featurealg.measures import factors as f
 from featurealg.measures import pairs
+from featurealg.measures.requests import Request
 from featurealg.measures.rows import RowCache, Rows, row_cache
-from featurealg.measures.table import Request
 from featurealg.runtime.blocks import Array, ForkSafeLock, Progress, map_blocks, slices
 from featurealg.runtime.lazy import lazy
 from featurealg.search import binary, bounds, top

@@ -3,8 +3,8 @@
 from featurealg.formats.archive import damage_reported
 from featurealg.formats.files import PathLike
 from featurealg.formats.mapped import load_mapped, mapped_space, save_mapped, space_entries
+from featurealg.measures.requests import make_request
 from featurealg.measures.rows import row_cache
-from featurealg.measures.table import make_request
 from featurealg.search.postings import RELEVANCE, ROOT, WEIGHT, Postings
 from featurealg.search.searcher import Searcher
 

@@ -115,3 +115,10 @@ def test_predicting_imports_no_heavy_library(taxonomy, tmp_path):
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
     assert done.stdout.count("Verdict: word0x0 entails kind0") == 2
+
+
+@pytest.mark.parametrize(
+    "pair", [("non-toxic", "toxic"), ("sugar-free", "sugar"), ("anti war", "war"), ("ex-wife", "wife")]
+)
+def test_an_affix_that_undoes_its_word_is_not_passed_over(pair):
+    assert fa.verdict(*pair).verdict == "unsure"

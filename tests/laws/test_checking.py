@@ -41,7 +41,7 @@ def variations(value):
         return [value, array(*np.ones_like(value))]
     if isinstance(value, list):
         return [value, *map(list, zip(*map(variations, value), strict=True)), [vec(1, 0), vec(0, 1)]]
-    return [value, ("x y a p q b",), ("x y a", "x", "p q a"), ("a x y a",)] if isinstance(value, tuple) else [value]
+    return [value, ("x y a p q b",), ("x y a", "x", "p q a"), ("a x y a",)] if type(value) is tuple else [value]
 
 
 @pytest.mark.parametrize("name", REFUTED)
