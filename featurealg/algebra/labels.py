@@ -1,7 +1,7 @@
 """Names of rows and columns. Unnamed and product axes are never spelled out, as they can pass 10^10."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, overload
 
 from featurealg.runtime.errors import InputError
@@ -13,6 +13,8 @@ class Labels(Sequence[str]):
     """An immutable sequence of unique strings. This base class names position 7 "7"."""
 
     named = False
+    #: Each corrected label's former spelling, by which older copies of this axis know it.
+    formerly: Mapping[str, str] | None = None
 
     def __init__(self, length: int) -> None:
         self._length = length
@@ -167,6 +169,16 @@ def make_labels(given: Iterable[str] | None, length: int, what: str) -> Labels:
     return labels
 
 
+def same_axis(first: Labels, second: Labels) -> bool:
+    """Say whether two axes have the same labels in the same order, corrections of spelling aside."""
+    if first == second:
+        return True
+    formerly = first.formerly or second.formerly
+    if not formerly or len(first) != len(second):
+        return False
+    return all(a == b or formerly.get(a) == b or formerly.get(b) == a for a, b in zip(first, second, strict=True))
+
+
 def shared_features(first: Labels, second: Labels) -> Labels:
     """Return the columns that two operands have in common, or raise if they are of different spaces."""
     if len(first) != len(second):
@@ -174,9 +186,12 @@ def shared_features(first: Labels, second: Labels) -> Labels:
             f"unequal widths: {len(first):,} and {len(second):,}. Both sides must come from one space; "
             "with tensor composition they must also have the same number of words."
         )
-    if first.named and second.named and first != second:
+    if first.named and second.named and not same_axis(first, second):
+        at, (ours, theirs) = next(
+            (at, pair) for at, pair in enumerate(zip(first, second, strict=True)) if pair[0] != pair[1]
+        )
         raise InputError(
-            f"the two sides have different features, {first!r} and {second!r}. "
+            f"the two sides have different features: column {at} is {ours!r} in one and {theirs!r} in the other. "
             "Take both from one space, or bring them onto the same features with align(a, b)."
         )
     return first if first.named or not second.named else second

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from featurealg.algebra.canonical import Matrix, assemble, keep_cells
-from featurealg.algebra.labels import ExtendedNames, Labels, Names
+from featurealg.algebra.labels import ExtendedNames, Labels, Names, same_axis
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.errors import InputError
 from featurealg.runtime.limits import MAX_MATCHED_LABELS, check_limit
@@ -58,7 +58,7 @@ def only_first(first: Labels, second: Labels, what: str) -> Matched:
 
 
 def _by_position(axes: Sequence[Labels]) -> bool:
-    return not any(axis.named for axis in axes) or all(axis.named and axis == axes[0] for axis in axes)
+    return not any(axis.named for axis in axes) or all(axis.named and same_axis(axis, axes[0]) for axis in axes)
 
 
 def _check_named(axes: Sequence[Labels], what: str) -> None:

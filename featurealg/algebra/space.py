@@ -87,6 +87,8 @@ class Space:
     ) -> Self:
         self._matrix, self._words, self._features = matrix, words, features
         self._recipe, self._statistics = recipe, statistics
+        if recipe.respelled:
+            words.formerly = features.formerly = {new: old for old, new in recipe.respelled}
         # Composed phrases have no statistics of their own, but their columns are those of the words.
         self._context_entropy = statistics.context_entropy if statistics else context_entropy
         self._caches: dict[Callable[[Space], Any], Any] = {}

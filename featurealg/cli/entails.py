@@ -107,7 +107,10 @@ def entails(
     if for_sentences or (sentences is None and not for_phrases and _are_sentences(space, texts)):
         from featurealg.cli.reasoning import judgment_keys, judgment_lines, open_reasoner
 
-        judgment = open_reasoner(space_path, taxonomy, strict).judge(*texts)
+        try:
+            judgment = open_reasoner(space_path, taxonomy, strict).judge(*texts)
+        except fa.MissingDependencyError as error:
+            raise type(error)(f"{error}\nOr give --phrases, to compare the words' vectors without grammar.") from error
         if not as_json:
             return print("\n".join(judgment_lines(judgment)))
         report = {"premise": premise, "hypothesis": hypothesis}
@@ -124,8 +127,10 @@ def _are_sentences(space: "fa.Space", texts: tuple[str, str]) -> bool:
     """Return whether both sides have several words, and one has more to it than a phrase's vector can hold."""
     if any(text in space or len(text.split()) < 2 for text in texts):
         return False
+    # A run of the space's own labels, with no article, capital or ending, is a phrase however long.
+    bare = all(word in space and not _ARTICLE.match(f"{word} ") for text in texts for word in text.split())
     return any(
-        len(_ARTICLE.sub("", text).split()) > _MOST_WORDS_IN_A_PHRASE
+        (len(_ARTICLE.sub("", text).split()) > _MOST_WORDS_IN_A_PHRASE and not bare)
         or text.rstrip().endswith(".")
         or (len(text.split()) > 2 and bool(negations(text) or _GRAMMAR.search(text)))
         for text in texts

@@ -89,7 +89,7 @@ def _write_parquet(
 ) -> int:
     arrow, parquet, n_rows = import_extra("pyarrow", "parquet"), import_extra("pyarrow.parquet", "parquet"), 0
     schema = arrow.schema(zip(header, (arrow.string(), arrow.string(), arrow.float64()), strict=True))
-    with staged(path) as partial, parquet.ParquetWriter(partial, schema) as writer:
+    with staged(path) as partial, parquet.ParquetWriter(partial, schema, write_page_checksum=True) as writer:
         for batch in batches:
             labels = (_spelled(batch.firsts, firsts.__getitem__), _spelled(batch.seconds, seconds.__getitem__))
             columns = [arrow.array(names, arrow.string()).take(places) for names, places in labels]

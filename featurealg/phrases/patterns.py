@@ -127,7 +127,7 @@ def fitted_without(model: PatternModel, phrases: Iterable[Sequence[str]] = (), w
     banned = np.zeros(len(model._space), bool)
     banned[[model._space.row(word) for word in words if word in model._space]] = True
     for verb, rows in model._training_rows().items():
-        kept[verb] = ~banned[rows].any(axis=0)
+        kept[verb] = np.asarray(~banned[rows].any(axis=0))
         if verb in unwanted:
             kept[verb] &= ~np.isin(_keys(model, rows), unwanted[verb])
     fresh = copy.copy(model)

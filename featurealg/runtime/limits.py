@@ -16,7 +16,7 @@ MAX_PHRASES_PER_VERB = 8_000
 #: Labels of an unnamed or product axis that are spelled out, to match it with another.
 MAX_MATCHED_LABELS = 10_000_000
 #: Pairs that a join or a graph holds in memory, at 24 bytes each.
-MAX_LINKS = 50_000_000
+MAX_LINKS = 30_000_000
 MAX_RESAMPLES = 100_000
 MAX_LINE_BYTES = 2**30
 MAX_ARCHIVE_BYTES = 2**36

@@ -54,7 +54,7 @@ def _plain(space: Space, given: Any) -> Any:
             f"a dict could be words or features. For words, give list(queries). {_NEW_SET}; "
             "for several named sets, Space.from_dict(queries)."
         )
-    if isinstance(given, Set) and given and all(label in space.features for label in given):
+    if isinstance(given, set | frozenset) and given and all(label in space.features for label in given):
         raise InputError(f"a set could be words or features. For words, give sorted(queries). {_NEW_SET}.")
     if hasattr(given, "to_numpy") and hasattr(given, "axes"):
         given = _from_pandas(space, given)

@@ -75,7 +75,7 @@ def join(
 ) -> Links:
     """Find every pair of a row of `a` and a row of `b` that scores at least `threshold`.
 
-    The result is that of scoring every pair, but most are ruled out unseen. It may hold 50 million pairs;
+    The result is that of scoring every pair, but most are ruled out unseen. It may hold 30 million pairs;
     `join_to_file` has no such limit.
 
     Parameters

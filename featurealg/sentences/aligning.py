@@ -4,7 +4,7 @@ A parser that errs breaks a proof. Here a doubtful attachment costs little, whil
 out. Where two sentences have their words in one order, their parses need not agree.
 """
 
-from featurealg.sentences import english, vocabulary
+from featurealg.sentences import english
 from featurealg.sentences.lexicon import Lexicon
 from featurealg.sentences.links import link_doubt
 from featurealg.sentences.pairing import Pairing
@@ -154,8 +154,6 @@ class Alignment:
                 return SLIGHT
             if self._is_unspoken_agent(term):
                 return SLIGHT
-        if term.site == -way and self._is_said_by_place(term):
-            return SLIGHT
         return FAULT + (0 if holds else len(term.below) / 2)
 
     def _is_unspoken_agent(self, term: Term) -> bool:
@@ -164,17 +162,6 @@ class Alignment:
             return False
         roles = {link.role for link in self._links_opposite(term)}
         return OBJECT in roles and SUBJECT not in roles
-
-    def _is_said_by_place(self, term: Term) -> bool:
-        """Return whether a term is the "outdoors" of what the other side puts in a garden."""
-        places = vocabulary.PLACES.get(term.form)
-        return (
-            places is not None
-            and not term.below
-            and any(
-                link.dependent.word in places and link.marker in english.SETTINGS for link in self._links_opposite(term)
-            )
-        )
 
     def _links_opposite(self, term: Term) -> list[Link]:
         """Return the links below the partner of what a term hangs on."""

@@ -1,7 +1,6 @@
 """Which word is included in which, by a taxonomy or a space."""
 
 import functools
-import itertools
 import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -17,9 +16,8 @@ if TYPE_CHECKING:
 NEVER = math.inf
 # The doubt of a sense, for each factor of e by which it is rarer than its word's most common one.
 _RARITY = {NOUN: 0.09, VERB: 0.16}
-_IMPLIED, _DERIVED, _UNUSUAL, _NEAR = 0.3, 0.4, 0.4, 0.6
+_IMPLIED, _DERIVED, _UNUSUAL = 0.3, 0.4, 0.4
 _CACHED = 2**16
-_NEAR_PAIRS = frozenset(pair for words in vocabulary.NEAR_SYNONYMS for pair in itertools.permutations(words, 2))
 
 
 class Lexicon:
@@ -77,8 +75,7 @@ class Lexicon:
             return self._doubt_across_kinds(narrow, narrow_kind, broad, broad_kind)
         if not (self.senses(narrow, narrow_kind) and self.senses(broad, broad_kind)):
             return self._doubt_in_space(narrow, broad)
-        doubt = self._doubt_in_taxonomy(narrow, broad, narrow_kind)
-        return _NEAR if doubt > _NEAR and (narrow, broad) in _NEAR_PAIRS else doubt
+        return self._doubt_in_taxonomy(narrow, broad, narrow_kind)
 
     def _doubt_in_taxonomy(self, narrow: str, broad: str, kind: Kind) -> float:
         above, wanted = self._above(narrow, kind), self.senses(broad, kind)
@@ -129,8 +126,6 @@ class Lexicon:
         for doubt, sense in sources:
             if doubt < 2 * _IMPLIED:
                 sources += [(doubt + _IMPLIED, other) for other in self._hierarchy.implied(sense)]
-        if word in vocabulary.ALSO_KINDS:
-            sources += [(0.04, sense) for sense in list(self.senses(vocabulary.ALSO_KINDS[word], kind))[:1]]
         above: dict[int, float] = {}
         for doubt, sense in sorted(sources, reverse=True):
             above.update(dict.fromkeys(self._ancestors(sense), doubt))

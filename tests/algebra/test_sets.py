@@ -95,3 +95,15 @@ def test_statistics_follow_while_they_are_true(tmp_path):
     for kept in (space.group({"dogs": "0", "at": "1"}), fa.compose_phrases(space, ["dogs", "at"], "add")):
         for copied in (pickle.loads(pickle.dumps(kept)), kept.select(["1", "0"], space.features[::-1])):
             assert fa.score_pairs(copied, [("0", "1")], "slqs") == expected
+
+
+def test_vectors_saved_before_the_starter_s_labels_were_corrected_still_mix_with_it():
+    starter = fa.starter()
+    formerly = {new: old for old, new in starter.recipe.respelled}
+    old = fa.Space(
+        starter.select(["animal"]).matrix, ["animal"], [formerly.get(name, name) for name in starter.features]
+    )
+    assert old.features != starter.features
+    assert fa.score(starter["dog"], old["animal"]) == fa.score(starter["dog"], starter["animal"])
+    assert (old | starter.select(["dog"])).shape == (2, starter.shape[1])
+    assert fa.Index(starter).broader(old, "weeds_prec", k=1).scores.tolist() == [[1]]

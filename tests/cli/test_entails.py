@@ -70,3 +70,7 @@ def test_the_command_imports_no_heavy_library():
     script = "import sys; from featurealg.cli import main; main(['entails', 'dog', 'animal']); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert "numba" in loaded and not {"sklearn", "pandas", "hypothesis", "matplotlib", "simplemma"} & set(loaded)
+
+
+def test_a_long_run_of_labels_is_still_a_phrase(run):
+    assert "multiply" in run("entails", "big red dog bark", "animal sound").out

@@ -1,5 +1,6 @@
 """What a long table or a stored index could lose in silence."""
 
+import numpy as np
 import pytest
 
 import featurealg as fa
@@ -23,3 +24,13 @@ def test_a_list_of_tags_is_not_one_tag(tmp_path):
     (tmp_path / "tags.jsonl").write_text('{"item": 1, "tag": ["a", "b"]}\n')
     with pytest.raises(fa.FormatError, match="line 1: the tag is a list"):
         fa.Space.from_long(tmp_path / "tags.jsonl")
+
+
+def test_a_flipped_bit_in_our_parquet_is_noticed(tmp_path):
+    path, space = tmp_path / "cells.parquet", fa.Space(np.random.default_rng(0).random((30, 30)))
+    space.to_long(path)
+    stored = bytearray(path.read_bytes())
+    stored[stored.index(space.matrix.data[400].tobytes())] ^= 1
+    path.write_bytes(stored)
+    with pytest.raises(fa.FormatError, match="damaged"):
+        fa.Space.from_long(path, "row", "feature", "weight")
