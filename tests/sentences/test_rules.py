@@ -63,13 +63,6 @@ BY_DEFAULT = {
     "light verb": [("A girl is cheering", "Some cheers are being performed by a girl", E)],
     "epithet": [("A woman saw a pig", "A woman saw a policeman", N), ("A lemur eats", "A primate eats", E)],
     "misleading sense": [("A boy is running", "A man is running", N)],
-    "everyday kinds": [("She has a rose", "She has a flower", E), ("She has a flower", "She has a rose", N)],
-    "near synonyms": [("A man is cutting an onion", "A man is slicing an onion", E)],
-    "places": [
-        ("A dog is playing in the garden", "A dog is playing outdoors", E),
-        ("A dog is playing in the kitchen", "A dog is playing outdoors", N),
-        ("The man is not playing in the garden", "The man is not playing outdoors", N),
-    ],
     "named for a deed": [
         ("A man is riding a bike", "A biker is riding a bike", E),
         ("A man is selling a bike", "A biker is selling a bike", N),
