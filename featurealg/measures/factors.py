@@ -199,7 +199,12 @@ def _lin(u: Side, v: Side, plan: Plan) -> float:
         a, b = common / u.summary[SCALE], common / v.summary[SCALE]
     else:
         a, b = 1 / u.summary[plan.norm], 1 / v.summary[plan.norm]
-    return float((_shared_sum(u) * a + _shared_sum(v) * b) / (u.summary[TOTAL] * a + v.summary[TOTAL] * b))
+    of_u = of_v = 0.0
+    u_scale, v_scale = u.summary[SCALE], v.summary[SCALE]
+    for at in range(len(u.shared)):
+        of_u += u.weights[u.shared[at]] * u_scale
+        of_v += v.weights[v.shared[at]] * v_scale
+    return float((of_u * a + of_v * b) / (u.summary[TOTAL] * a + v.summary[TOTAL] * b))
 
 
 @device

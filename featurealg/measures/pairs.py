@@ -146,8 +146,7 @@ def _score_in_order(
             i, j = left[order[at]], right[order[at]]
             hold_u, key = _held_row(u.indptr, i, v.indptr, j, same)
             n = _match(u, i, v, j, hold_u, key, plan, ahead)
-            _fetch_cells(u, i, ahead.in_u[:n], weighed, ranked)
-            _fetch_cells(v, j, ahead.in_v[:n], weighed, ranked)
+            _fetch_cells(_side(u, i, ahead.in_u[:n]), _side(v, j, ahead.in_v[:n]), weighed, ranked)
         if at:
             pair = order[at - 1]
             premise = _side(u, left[pair], behind.in_u[:n_behind])
@@ -156,13 +155,16 @@ def _score_in_order(
 
 
 @device
-def _fetch_cells(rows: Rows, row: int, cells: Array, weighed: bool, ranked: bool) -> None:
-    start = np.int64(rows.indptr[row])
-    prefetch(rows.summary, row * rows.summary.shape[1])
-    for at in range(len(cells) if weighed else 0):
-        prefetch(rows.weights, start + cells[at])
-    for at in range(len(cells) if ranked else 0):
-        prefetch(rows.ranks, 2 * (start + cells[at]))
+def _fetch_cells(u: f.Side, v: f.Side, weighed: bool, ranked: bool) -> None:
+    prefetch(u.summary, 0)
+    prefetch(v.summary, 0)
+    for at in range(len(u.shared)):
+        if weighed:
+            prefetch(u.weights, u.shared[at])
+            prefetch(v.weights, v.shared[at])
+        if ranked:
+            prefetch(u.ranks, 2 * np.int64(u.shared[at]))
+            prefetch(v.ranks, 2 * np.int64(v.shared[at]))
 
 
 @device
@@ -246,9 +248,10 @@ def _match_by_slots(
             slots[held[np.uint64(at)]] = first + at
     base, n = np.uint32(state[1]), np.uint64(0)
     for at in range(len(streamed)):
-        slot = slots[streamed[at]]
-        in_held[n], in_streamed[n] = slot - base, at
-        n += np.uint64(slot >= base)
+        in_streamed[n] = at
+        n += np.uint64(slots[streamed[at]] >= base)
+    for at in range(np.int64(n)):
+        in_held[at] = slots[streamed[in_streamed[at]]] - base
     return int(np.int64(n))
 
 
