@@ -10,7 +10,7 @@ import numpy as np
 
 from featurealg.measures.compiled import call
 from featurealg.runtime.blocks import Array
-from featurealg.runtime.jit import device, trailing_zeros
+from featurealg.runtime.jit import count_ones, device, trailing_zeros
 
 (
     NONE,
@@ -76,6 +76,7 @@ class Workspace(NamedTuple):
     terms: Array
     tally: Array  # For the tie block that starts at each rank: its hits, their credit and its size.
     marks: Array  # A bit for each block with a hit.
+    listed: Array  # Those blocks.
     harmonic: Array
     shown: Array  # For a compiled measure, of each side: shared weights, their ranks, and the normalized row.
 
@@ -238,27 +239,42 @@ def _tally(u: Side, at: int, credit: int, work: Workspace) -> None:
 
 
 @device
+def _list_marks(length: int, work: Workspace) -> int:
+    """Move the marked blocks to `work.listed`, in rank order, and count them."""
+    n = 0
+    for word in range((length + 63) >> 6):
+        bits, end = work.marks[word], n + count_ones(work.marks[word])
+        work.marks[word] = 0
+        # Four at a time, whether or not there are so many, since a branch for each would often be mispredicted.
+        while True:
+            for step in range(4):
+                work.listed[np.uint64(n + step)] = np.uint64(word << 6) + trailing_zeros(bits)
+                bits &= bits - np.uint64(1)
+            n += 4
+            if not bits:
+                break
+        n = end
+    return n
+
+
+@device
 def _sum_blocks(length: int, work: Workspace, deficit: bool) -> float:
     """Sum over the tallied blocks in rank order: credit times expected precision, or expected lack of it."""
     total, hits_before = 0.0, 0
-    for word in range((length + 63) >> 6):
-        bits = work.marks[word]
-        work.marks[word] = 0
-        while bits:
-            block = np.uint64(word << 6) + trailing_zeros(bits)
-            bits &= bits - np.uint64(1)
-            hits, credit, tied = work.tally[block, 0], work.tally[block, 1], work.tally[block, 2]
-            work.tally[block, 0] = work.tally[block, 1] = 0
-            above = int(np.int64(block))
-            if tied == 1:
-                total += credit * (above - hits_before if deficit else hits_before + 1) / (above + 1)
+    for at in range(_list_marks(length, work)):
+        block = work.listed[at]
+        hits, credit, tied = work.tally[block, 0], work.tally[block, 1], work.tally[block, 2]
+        work.tally[block, 0] = work.tally[block, 1] = 0
+        above = int(np.int64(block))
+        if tied == 1:
+            total += credit * (above - hits_before if deficit else hits_before + 1) / (above + 1)
+        else:
+            s, t = block_sums(above, tied, work.harmonic)
+            if deficit:
+                total += credit * ((above - hits_before) * s + (tied - hits) * t) / tied
             else:
-                s, t = block_sums(above, tied, work.harmonic)
-                if deficit:
-                    total += credit * ((above - hits_before) * s + (tied - hits) * t) / tied
-                else:
-                    total += credit * ((hits_before + 1) * s + (hits - 1) * t) / tied
-            hits_before += hits
+                total += credit * ((hits_before + 1) * s + (hits - 1) * t) / tied
+        hits_before += hits
     return total
 
 

@@ -46,7 +46,14 @@ def scratch(
     ranks = u_longest if request is None or request.ranked else 0
     tally, marks = np.zeros((ranks, 3), np.int64), np.zeros(ranks // 64 + 1, np.uint64)
     shown = 2 * most_shared + max(u_longest, v_longest) if request is None or request.uses(f.FUNCTION) else 0
-    return matcher, f.Workspace(np.empty(most_shared), tally, marks, harmonic_numbers(ranks), np.empty((2, shown)))
+    return matcher, f.Workspace(
+        np.empty(most_shared),
+        tally,
+        marks,
+        np.empty(most_shared + 4, np.uint32),
+        harmonic_numbers(ranks),
+        np.empty((2, shown)),
+    )
 
 
 def score_rows(

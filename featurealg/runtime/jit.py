@@ -43,9 +43,13 @@ def device(function: Function) -> Function:
 
 def _trailing_zeros(_context: Any, _word: Any) -> Any:
     def generate(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        return builder.cttz(args[0], ir.IntType(1)(1))
+        return builder.cttz(args[0], ir.IntType(1)(0))
 
     return types.uint64(types.uint64), generate
+
+
+def _count_ones(_context: Any, _word: Any) -> Any:
+    return types.int64(types.uint64), lambda _context, builder, _signature, args: builder.ctpop(args[0])
 
 
 def _prefetch(_context: Any, array: Any, _position: Any) -> Any:
@@ -61,7 +65,9 @@ def _prefetch(_context: Any, array: Any, _position: Any) -> Any:
     return types.void(array, types.int64), generate
 
 
-#: The position of the lowest set bit of a non-zero uint64.
+#: The position of the lowest set bit of a uint64, or 64.
 trailing_zeros: Callable[[Any], Any] = intrinsic(_trailing_zeros)
+#: The number of set bits of a uint64.
+count_ones: Callable[[Any], int] = intrinsic(_count_ones)
 #: Start loading `array.flat[position]` into the cache. A position past the end is harmless.
 prefetch: Callable[[Any, Any], None] = intrinsic(_prefetch)
