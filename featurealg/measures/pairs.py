@@ -145,19 +145,21 @@ def _score_in_order(
             i, j = left[order[at + 1]], right[order[at + 1]]
             hold_u, key = _held_row(u.indptr, i, v.indptr, j, same)
             if hold_u or key != matcher.state[0]:
-                _fetch_columns(v, j)
+                _fetch_row(v, j)
             if not hold_u or key != matcher.state[0]:
-                _fetch_columns(u, i)
+                _fetch_row(u, i)
         n_behind = n
         if at < len(order):
             i, j = left[order[at]], right[order[at]]
             hold_u, key = _held_row(u.indptr, i, v.indptr, j, same)
             n = _match(u, i, v, j, hold_u, key, plan, ahead)
-            _fetch_cells(_side(u, i, ahead.in_u[:n]), _side(v, j, ahead.in_v[:n]), weighed, ranked)
+            _fetch_cells(_side(u, i, ahead.in_u[:n]), _side(v, j, ahead.in_v[:n]), weighed, False)
         if at:
             pair = order[at - 1]
             premise = _side(u, left[pair], behind.in_u[:n_behind])
             scores[pair] = score_sides(premise, _side(v, right[pair], behind.in_v[:n_behind]), plan, work)
+        if at < len(order) and ranked:  # Apart from the weights, since too many requests at once stall.
+            _fetch_cells(_side(u, i, ahead.in_u[:n]), _side(v, j, ahead.in_v[:n]), False, True)
         ahead, behind = behind, ahead
 
 
@@ -175,10 +177,15 @@ def _fetch_cells(u: f.Side, v: f.Side, weighed: bool, ranked: bool) -> None:
 
 
 @device
-def _fetch_columns(rows: Rows, row: int) -> None:
+def _fetch_row(rows: Rows, row: int) -> None:
     start = np.int64(rows.indptr[row])
-    for cell in range(start, min(start + 384, rows.indptr[row + 1]), 16):
+    for cell in range(start, min(start + 512, rows.indptr[row + 1]), 16):
         prefetch(rows.indices, cell)
+    # In a counted space the first columns are the most frequent, and so the likeliest to be shared.
+    for cell in range(start, min(start + 64, rows.indptr[row + 1]), 16):
+        prefetch(rows.weights, cell)
+        prefetch(rows.weights, cell + 8)
+        prefetch(rows.ranks, 2 * cell)
 
 
 @device
@@ -248,7 +255,7 @@ def _match_by_slots(
         first = state[1]
         whole = len(held) & ~15
         for line in range(0, whole, 16):
-            prefetch(held, line + 256)
+            prefetch(held, line + 512)
             for at in range(16):
                 slots[held[np.uint64(line + at)]] = first + line + at
         for at in range(whole, len(held)):

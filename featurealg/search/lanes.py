@@ -1,4 +1,4 @@
-"""Two vector operations that numba would not find by itself. LLVM lowers them for whatever CPU it runs on."""
+"""A vector operation that numba would not find by itself. LLVM lowers it for whatever CPU it runs on."""
 
 from collections.abc import Callable
 from typing import Any
@@ -9,13 +9,6 @@ from numba.extending import intrinsic
 
 #: The rows that one word of a bitmap covers.
 LANES = 64
-
-
-def _count_ones(_context: Any, _word: Any) -> Any:
-    def generate(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        return builder.ctpop(args[0])
-
-    return types.int64(types.uint64), generate
 
 
 def _add_bitmaps(_context: Any, tallies: Any, bitmaps: Any, starts: Any, gains: Any, _tile: Any, _least: Any) -> Any:
@@ -47,8 +40,6 @@ def _add_bitmaps(_context: Any, tallies: Any, bitmaps: Any, starts: Any, gains: 
     return types.uint64(tallies, bitmaps, starts, gains, types.int64, types.int64), generate
 
 
-#: The number of set bits of a uint64.
-count_ones: Callable[[Any], int] = intrinsic(_count_ones)
 #: For each f, add `gains[f]` to those of the 64 `tallies` of a `tile` whose bit is set in `bitmaps[starts[f] + tile]`.
 #: Return a bit for each tally that is then at least `least`. If none is, set the 64 to zero.
 add_bitmaps: Callable[[Any, Any, Any, Any, Any, Any], Any] = intrinsic(_add_bitmaps)

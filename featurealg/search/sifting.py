@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from featurealg.runtime.blocks import Array
-from featurealg.runtime.jit import device, kernel, prefetch, trailing_zeros
+from featurealg.runtime.jit import count_ones, device, kernel, prefetch, trailing_zeros
 from featurealg.search.demands import NONE_ALIKE, SAME_COUNT_AND_LENGTH
-from featurealg.search.lanes import LANES, add_bitmaps, count_ones
+from featurealg.search.lanes import LANES, add_bitmaps
 from featurealg.search.sieve import SIGNATURE_WORDS, Sets, Sieve, sign
 
 # Effort is counted in entries walked, each about half a nanosecond. It chooses between the walk and the sweep.
