@@ -152,6 +152,7 @@ def million() -> None:
 
 def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
+    arguments.add_argument("data", nargs="?", help="unused; taken so that every benchmark is called alike")
     arguments.add_argument("--whole", action="store_true", help="give every peer all the premises, which is slow")
     arguments.add_argument("--million", action="store_true", help="only 1,000,000 baskets, in this process")
     chosen = arguments.parse_args()

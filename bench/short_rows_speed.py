@@ -53,5 +53,6 @@ def main(exponent: float) -> None:
 
 if __name__ == "__main__":
     arguments = argparse.ArgumentParser(description=__doc__)
+    arguments.add_argument("data", nargs="?", help="unused; taken so that every benchmark is called alike")
     arguments.add_argument("--exponent", type=float, default=0.8, help="of Zipf's law; higher gives longer postings")
     main(arguments.parse_args().exponent)

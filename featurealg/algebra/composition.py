@@ -45,9 +45,9 @@ def compose(
     operator = on_vectors(how).with_options(**options)
     if isinstance(vectors, Space | Vector | str) or not isinstance(vectors, Iterable):
         raise InputError(f"compose takes a list of vectors, as in [space['red'], space['car']]; got {vectors!r}.")
-    words = [as_vector(vector) for vector in vectors]
     if normalize is None:
-        return operator(*words)
+        return operator(*vectors)
+    words = [as_vector(vector) for vector in vectors]
     unit: Callable[[Vector], Vector] = functools.partial(weighting.normalize, norm=normalize)
     if operator._is_product and words:
         return functools.reduce(lambda phrase, word: unit(operator(phrase, word)), map(unit, words))

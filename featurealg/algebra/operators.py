@@ -68,11 +68,11 @@ class Operator(Decorated):
         >>> OPERATORS["weighted_add"].with_options(alpha=1, beta=2)([1, 0], [1, 1])
         Vector([3.0, 2.0])
         """
+        if not options:
+            return self
         for option in options.keys() - self.options.keys():
             takes = f"It takes: {', '.join(self.options)}." if self.options else "It takes none."
             raise InputError(f"{self.name} has no option {option!r}.{did_you_mean(option, self.options)} {takes}")
-        if not options:
-            return self
         settings = ", ".join(f"{option}={value!r}" for option, value in options.items())
         return Operator(functools.partial(self._function, **options), f"{self.name}({settings})")
 

@@ -19,6 +19,7 @@ from typing import Any
 
 import numba
 from numba.core import caching, serialize
+from numba.core.runtime import rtsys
 
 _ROOT = Path(__file__).parents[2]
 _IMPORT = re.compile(rb"^from (featurealg[\w.]*) import (\([^)]*|.*)", re.MULTILINE)
@@ -41,7 +42,9 @@ class KernelCache(caching.FunctionCache):  # type: ignore[misc]
         """Return a digest that matches only if the sources, numba and the stored bytes are all unchanged."""
         return hashlib.sha256(source_digest(self._module) + numba.__version__.encode() + payload).digest()
 
-    def _load_overload(self, signature: Any, context: Any) -> Any:
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # numba would first import all that it can compile, a third of a command's time. Machine code needs only this.
+        rtsys.initialize(context)
         with contextlib.suppress(OSError):
             stored = self._path(signature, context.codegen()).read_bytes()
             if stored[:_DIGEST_BYTES] == self._seal(stored[_DIGEST_BYTES:]):
