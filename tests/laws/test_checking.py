@@ -47,7 +47,10 @@ def variations(value):
 @pytest.mark.parametrize("name", REFUTED)
 def test_a_refuted_claim_is_not_simply_always_false(name):
     law = laws.LAWS[name]
-    assert any(law(*case) for case in itertools.product(*map(variations, law.counterexample.values())))
+    options = {name: variations(value) for name, value in law.counterexample.items()}
+    if "worlds" in options:  # Sentences have no variations, but one can stand on both sides.
+        options["hypothesis"] = options["premise"]
+    assert any(law(*case) for case in itertools.product(*options.values()))
 
 
 def test_names_are_unique():
