@@ -6,6 +6,7 @@ So one cached kernel serves every user's measure, in scoring, search and the joi
 import re
 import warnings
 from collections.abc import Callable
+from types import FunctionType
 from typing import Any, NamedTuple
 
 import numba
@@ -69,7 +70,7 @@ def compile_built_in(function: Callable[..., Any]) -> Compiled:
 
 def compile_users(function: Callable[..., Any], name: str, options: tuple[Any, ...]) -> Compiled:
     """Compile a user's function for these values of its options, with checks of its indices and of its result."""
-    inner = numba.njit(boundscheck=True, **_OPTIONS)(function)
+    inner = numba.njit(boundscheck=True, **_OPTIONS)(_positional(function))
     row = _typed(inner, name, options)
     not_a_number = (
         f"the measure {name} returned NaN, as 0 / 0 does. Return a number for every pair, also where a side is "
@@ -88,6 +89,13 @@ def compile_users(function: Callable[..., Any], name: str, options: tuple[Any, .
 def plain_function(function: Any) -> Any:
     """Return the Python function inside one that numba has wrapped."""
     return function.py_func if is_jitted(function) else function
+
+
+def _positional(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Return the function with its keyword-only options positional, as numba 0.61 would pass them out of order."""
+    code = function.__code__
+    code = code.replace(co_argcount=code.co_argcount + code.co_kwonlyargcount, co_kwonlyargcount=0)
+    return FunctionType(code, function.__globals__, closure=function.__closure__)
 
 
 def _names_ranks(function: Callable[..., Any]) -> bool:

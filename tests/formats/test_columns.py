@@ -28,7 +28,7 @@ def read(tmp_path):
     "text",
     [
         CLEAN,
-        gzip.compress(CLEAN.encode()),
+        gzip.compress(CLEAN.encode(), mtime=0),
         "\ufeff" + CLEAN.replace("\n", "\r\n").rstrip(),
         '#description: "tags, by item"\n' * 40 + CLEAN.replace(",", "\t"),
         "#" + CLEAN,
