@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import find, given, settings
+from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 
 import featurealg as fa
@@ -77,7 +77,7 @@ def test_labeled_spaces_share_some_labels_in_different_orders():
 
     pairs = st.tuples(strategies.labeled_spaces(), strategies.labeled_spaces())
     assert disagree(
-        *find(pairs, lambda pair: disagree(*pair), settings=settings(max_examples=300, phases=["generate"]))
+        *find(pairs, lambda pair: disagree(*pair), settings=settings(max_examples=300, phases=[Phase.generate]))
     )
 
 

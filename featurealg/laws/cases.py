@@ -20,6 +20,8 @@ WIDEST = 4096
 _SHORT, _LONG = (2, 3, 4), (33, 5, 9, 17, 70)
 # A product of six of these is still a float. Two of them differ by less than float32 can tell.
 _EXTREMES = st.sampled_from([1.0, 1e-6, 1e6, 1e-20, 1e20, 1e-50, 1e50, 1 + 1e-9])
+# Some faults show only when every weight is far from 1, which a mixture seldom gives.
+_TINY, _HUGE = st.sampled_from([1e-20, 1e-50]), st.sampled_from([1e20, 1e50])
 _LIMITS = st.sampled_from([1.0, 0.1, 1e-20, 1e20, 1e-160, 1e160, 1e-300, 1e300, 5e-324, 1.7e308])
 _SIGNS = st.lists(st.sampled_from([1, -1]), min_size=1, max_size=7)
 
@@ -57,7 +59,8 @@ def sources(space: Space | None, widest: int = WIDEST) -> list[Source]:
     if space is not None:
         return [Source(9, space), Source(1, space, lengths=_LONG)]
     long = Source(3, width=min(512, widest), lengths=_LONG)
-    return [Source(8), Source(5, weights=_EXTREMES), long, Source(4, width=widest)]
+    extreme = [Source(3, weights=_EXTREMES), Source(1, weights=_TINY), Source(1, weights=_HUGE)]
+    return [Source(8), *extreme, long, Source(4, width=widest)]
 
 
 def words(n: int) -> Cases:

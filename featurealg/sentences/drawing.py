@@ -153,7 +153,8 @@ def _edits(node: Tree) -> Iterator[Any]:
         yield _QUANTIFIERS.map(lambda pair: node._replace(quantifier=pair[0], number=pair[1]))
     if node.kind is NOUN:
         adjectives = [Tree(word, ADJECTIVE, MODIFIER) for word in ADJECTIVES]
-        yield st.sampled_from([node._replace(children=(*children, modifier)) for modifier in (*adjectives, FAKE)])
+        yield st.sampled_from([node._replace(children=(*children, modifier)) for modifier in adjectives])
+        yield node._replace(children=(*children, FAKE))
     for at, child in enumerate(children):
         if child.role not in (SUBJECT, OBJECT):
             yield node._replace(children=children[:at] + children[at + 1 :])

@@ -159,7 +159,8 @@ def test_a_law_does_not_pass_vacuously():
 
 def test_antecedents_are_counted_and_a_rare_one_fails_the_run(monkeypatch):
     chapter = Chapter("Trials", (list, ()))
-    for name, when in {"often": lambda u, v: not u <= v, "seldom": lambda u, v: len(u.support) == u.width == 8}.items():
+    turns = itertools.count()
+    for name, when in {"often": lambda u, v: not u <= v, "seldom": lambda u, v: next(turns) % 40 == 0}.items():
         chapter.law("", "", cases.words(2), when=when, name=name)(lambda u, v: True)
     monkeypatch.setattr(checking, "LAWS", {law.name: law for law in chapter.laws})
     report = laws.check()

@@ -21,7 +21,7 @@ def unshrunk(monkeypatch):
 
 def test_a_wrong_entry_in_the_table_makes_the_reasoner_unsound(monkeypatch):
     plant(monkeypatch, "every", noun=UP)
-    assert laws.check(names=NAMES, examples=600).broken == NAMES
+    assert laws.check(names=NAMES, examples=3000).broken == NAMES
 
 
 @pytest.mark.parametrize("name", HOLDS)
@@ -35,7 +35,7 @@ def test_every_wrong_entry_is_caught(monkeypatch, name, side):
 
 def test_a_fake_that_may_be_dropped_is_caught(monkeypatch):
     monkeypatch.setattr(english, "PRIVATIVES", frozenset())
-    assert laws.check(names=NAMES[:1], examples=1000).broken == NAMES[:1]
+    assert laws.check(names=NAMES[:1], examples=3000).broken == NAMES[:1]
 
 
 def test_a_reasoner_that_proves_nothing_is_caught(monkeypatch):

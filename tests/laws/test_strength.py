@@ -117,7 +117,7 @@ def test_a_measure_with_a_threshold_is_caught():
 
 def test_a_measure_that_breaks_ties_by_column_is_caught():
     found = witness("ignores_column_order", measure=lambda u, v: float(heaviest(u, 1).support <= v.support))
-    assert dense(found) in ([[1, 1], [1, 0]], [[1, 1], [0, 1]])
+    assert dense(found) == [[1, 1], [1, 0]]
 
 
 def test_a_measure_with_an_epsilon_in_its_denominator_is_caught():
