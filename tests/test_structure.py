@@ -1,6 +1,7 @@
 """The shape of the package: what `lint-imports` does not see."""
 
 import ast
+import functools
 import graphlib
 from collections import defaultdict
 from pathlib import Path
@@ -11,6 +12,11 @@ ROOT = Path(fa.__file__).parent
 SOURCES = {path.relative_to(ROOT).with_suffix("").parts: path.read_text("utf-8") for path in ROOT.rglob("*.py")}
 #: Those of named tuples, numba and scipy.
 FOREIGN = {"_replace", "_asdict", "_fields", "_make", "_cache", "_shape"}
+
+
+@functools.cache
+def nodes_of(source):
+    return list(ast.walk(ast.parse(source)))
 
 
 def is_private(name):
@@ -33,7 +39,7 @@ def defined(node):
 
 def trespasses(sources):
     """Return each use of a private name that another package defines, and the user's own does not."""
-    nodes = [(module, node) for module, source in sources.items() for node in ast.walk(ast.parse(source))]
+    nodes = [(module, node) for module, source in sources.items() for node in nodes_of(source)]
     owners = defaultdict(set)
     for module, node in nodes:
         owners[defined(node)].add(module[0])
@@ -53,7 +59,7 @@ def circle(sources):
     """Return a circle of imports, those inside functions included, or None."""
     imports = defaultdict(set)
     for module, source in sources.items():
-        for node in ast.walk(ast.parse(source)):
+        for node in nodes_of(source):
             if isinstance(node, ast.ImportFrom) and node.module.startswith("featurealg"):
                 origin = tuple(node.module.split(".")[1:])
                 for each in node.names:
