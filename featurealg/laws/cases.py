@@ -152,9 +152,7 @@ def narrow(cases: Cases, most: int = 8, *, keep_width: bool = False) -> Cases:
         columns = _telling_columns(vectors, most)
         if keep_width:
             return each_vector(case, lambda v: sparse_vector(weights_at(v, columns), columns, features_of(v)))
-        return each_vector(
-            case, lambda v: sparse_vector(weights_at(v, columns), np.arange(len(columns)), Labels(len(columns)))
-        )
+        return keeping_columns(case, columns)
 
     return changed(cases, cut)
 
@@ -212,6 +210,12 @@ def _changed(part: Any, change: Callable[[Vector], Any]) -> Any:
     if isinstance(part, list | tuple):
         return type(part)(_changed(item, change) for item in part)
     return change(part) if isinstance(part, Vector) else part
+
+
+def keeping_columns(case: Case, kept: Array) -> Case:
+    """Return a case whose vectors have only these columns, in this order."""
+    places, features = np.arange(len(kept)), Labels(len(kept))
+    return each_vector(case, lambda v: sparse_vector(weights_at(v, kept), places, features))
 
 
 def _telling_columns(vectors: list[Vector], most: int) -> Array:

@@ -7,10 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from featurealg.algebra.labels import Labels
 from featurealg.algebra.space import Space
 from featurealg.algebra.vector import Vector, features_of
-from featurealg.laws.cases import Case, each_vector, sparse_vector, vectors_in, weights_at
+from featurealg.laws.cases import Case, each_vector, keeping_columns, sparse_vector, vectors_in
 from featurealg.runtime.blocks import Array
 
 #: Limits on the runs of the law, in all and on cuts of one size in a row, since a user's function may be slow.
@@ -102,18 +101,18 @@ class _Shrinker:
     def _cut_columns(self) -> None:
         used = np.unique(np.concatenate([v.support.columns for v in self._vectors()]))
         if 0 < len(used) < self._vectors()[0].width:
-            self._attempt(_keeping_columns(self.case, used))
-        self._cut(self._vectors()[0].width, _keeping_columns, 1)
+            self._attempt(keeping_columns(self.case, used))
+        self._cut(self._vectors()[0].width, keeping_columns, 1)
         # A fault may hang on a feature's rank, and then the features that it can spare are the lighter ones.
         heaviest_first = np.argsort(-self._vectors()[0].to_numpy(), kind="stable")
         if len(heaviest_first) > _PATIENCE:
-            self._cut(len(heaviest_first), lambda case, kept: _keeping_columns(case, np.sort(heaviest_first[kept])), 1)
+            self._cut(len(heaviest_first), lambda case, kept: keeping_columns(case, np.sort(heaviest_first[kept])), 1)
 
     def _sort_columns(self) -> None:
         """Put the heavier columns first, so that a fault has one witness however it was drawn."""
         order = np.lexsort([-v.to_numpy() for v in reversed(self._vectors())])
         if (np.diff(order) < 0).any():
-            self._attempt(_keeping_columns(self.case, order))
+            self._attempt(keeping_columns(self.case, order))
 
     def _simplify(self, at: int) -> None:
         """Make one vector's weights 1. If it has few, try to drop each, and else to make it 1 or a round number."""
@@ -143,11 +142,6 @@ class _Shrinker:
         if vector != self._vectors()[at]:
             places = itertools.count()
             self._attempt(each_vector(self.case, lambda old: vector if next(places) == at else old))
-
-
-def _keeping_columns(case: Case, kept: Array) -> Case:
-    places, features = np.arange(len(kept)), Labels(len(kept))
-    return each_vector(case, lambda v: sparse_vector(weights_at(v, kept), places, features))
 
 
 def _keeping_labels(axis: str, labels: list[str], case: Case, kept: Array) -> Case:
