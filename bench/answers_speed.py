@@ -6,7 +6,7 @@ import featurealg as fa
 from bench.answers_data import trecqa
 from bench.common import best_seconds, corpus_space, parser, peak_gigabytes, report
 from featurealg import qa
-from featurealg.sentences.spacy_model import documents
+from featurealg.english.spacy_model import documents
 
 CANDIDATES = 1000
 

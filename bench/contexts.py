@@ -9,8 +9,8 @@ from sklearn.metrics import average_precision_score
 
 import featurealg as fa
 from bench.common import cached_space, corpus_files, parser, report
+from featurealg.english.wordnet import WordNet, open_wordnet
 from featurealg.formats.pairs import read_pairs
-from featurealg.formats.wordnet import WordNet, open_wordnet
 
 SETS = ("leds", "wbless", "bless", "eval")
 MEASURES = ("weeds_prec", "clarke_de", "inv_cl", "bal_apinc", "cosine")

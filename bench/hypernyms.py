@@ -14,10 +14,10 @@ import numpy as np
 import featurealg as fa
 from bench.common import best_seconds, cached_space, corpus_files, corpus_space, parser, report
 from bench.entailer import WORD_SETS, Rows, precision, word_rows
+from featurealg.english.wordnet import open_wordnet
 from featurealg.entailer.clues import Sources
 from featurealg.entailer.likeness import place_words
 from featurealg.entailer.parts import counts_by_label
-from featurealg.formats.wordnet import open_wordnet
 
 SENSES, STEPS, COMMON, TRAINING, BUCKETS = 3, 3, 12_000, 3000, 4
 

@@ -18,10 +18,10 @@ from bench.common import corpus_space, parser
 from featurealg.algebra.labels import Names
 from featurealg.algebra.space import wrap_space
 from featurealg.corpus.tokens import lemmatizer, tokenize
+from featurealg.english.wordnet import Synset, open_wordnet
 from featurealg.entailer.network import reduce_words
 from featurealg.formats.pairs import PairTable, iter_pairs
 from featurealg.formats.spaces import DATA
-from featurealg.formats.wordnet import Synset, open_wordnet
 from featurealg.learning.models import LinearModel
 
 EVERYDAY = Path(__file__).parent / "everyday_pairs.tsv"

@@ -13,7 +13,7 @@ from bench.common import corpus_files, parser
 from featurealg.corpus.english import FUNCTION_WORDS
 from featurealg.corpus.lemmas import CORRECTIONS, Spelling
 from featurealg.corpus.windows import Windows
-from featurealg.formats.wordnet import WordNet, open_wordnet
+from featurealg.english.wordnet import WordNet, open_wordnet
 
 #: A base form gives way to one that is this many times as frequent.
 RARER = 10

@@ -14,9 +14,9 @@ import numpy as np
 import featurealg as fa
 from bench import sentence_pairs
 from featurealg import evaluation
+from featurealg.english.spacy_model import pipeline
 from featurealg.formats.pairs import PairTable, read_pairs
 from featurealg.runtime.display import text_table
-from featurealg.sentences.spacy_model import pipeline
 
 SYSTEMS = ("majority", "word_overlap", "add/apinc", "starter", "strict", "reasoner")
 

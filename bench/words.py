@@ -6,8 +6,8 @@ import numpy as np
 
 import featurealg as fa
 from bench.common import corpus_space, parser, report
+from featurealg.english.wordnet import open_wordnet
 from featurealg.evaluation import evaluate
-from featurealg.formats.wordnet import open_wordnet
 
 EVERYDAY = (
     "dog cat apple car hammer rose oak salmon shirt chair "

@@ -24,6 +24,10 @@ from .corpus.counting import count as count
 from .corpus.holistic import count_phrases as count_phrases
 from .corpus.templates import PATTERNS as PATTERNS
 from .corpus.templates import Pattern as Pattern
+from .documents.collection import Documents as Documents
+from .documents.findings import Finding as Finding
+from .documents.findings import Passage as Passage
+from .english.wordnet import wordnet as wordnet
 from .entailer.entailer import Entailer as Entailer
 from .entailer.entailer import Evidence as Evidence
 from .entailer.grounds import Grounds as Grounds
@@ -36,7 +40,6 @@ from .formats.clauses import read_clauses as read_clauses
 from .formats.spaces import load as load
 from .formats.spaces import save as save
 from .formats.spaces import starter as starter
-from .formats.wordnet import wordnet as wordnet
 from .learning.estimators import GraphRanker as GraphRanker
 from .learning.estimators import SummaryRanker as SummaryRanker
 from .measures.explaining import Explanation as Explanation
@@ -64,6 +67,7 @@ from .runtime.errors import NegativeWeightError as NegativeWeightError
 from .runtime.errors import NumericalError as NumericalError
 from .runtime.errors import UnknownRowError as UnknownRowError
 from .runtime.errors import UnknownWordError as UnknownWordError
+from .search.finding import find as find
 from .search.graph import EntailmentGraph as EntailmentGraph
 from .search.graph import entailment_graph as entailment_graph
 from .search.index import Hits as Hits
@@ -71,6 +75,8 @@ from .search.index import Index as Index
 from .search.joining import Links as Links
 from .search.joining import join as join
 from .search.joining import join_to_file as join_to_file
+from .search.reducing import Reduction as Reduction
+from .search.reducing import reduce as reduce
 from .sentences.reasoner import Judgment as Judgment
 from .sentences.reasoner import Reasoner as Reasoner
 from .sentences.vectors import sentence_vector as sentence_vector

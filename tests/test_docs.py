@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import featurealg as fa
-from featurealg.formats.wordnet import find_wordnet
+from featurealg.english.wordnet import find_wordnet
 
 ROOT = Path(__file__).parents[1]
 PAGES = {page.name: page.read_text(encoding="utf-8") for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}

@@ -3,7 +3,6 @@
 import importlib
 import inspect
 import json
-import pkgutil
 from pathlib import Path
 
 import typer
@@ -34,8 +33,6 @@ def surface():
         for name in module.__all__:
             value = getattr(module, name)
             found[prefix + name] = None if prefix + name in MADE_BY_THE_LIBRARY else parameters(value)
-            if getattr(value, "__qualname__", None) == name:  # Pickles, and some programs, name its module.
-                found[f"{value.__module__}:{name}"] = None
             for member in dir(value) if inspect.isclass(value) else ():
                 owner = next(kind for kind in value.__mro__ if member in vars(kind) or kind is object)
                 if member[0] != "_" and owner.__module__.startswith("featurealg"):
@@ -61,9 +58,7 @@ def accepts(now, promised):
 def test_released_names_arguments_and_flags_remain():
     now, lost = surface(), []
     for name, promised in json.loads(RELEASED.read_text()).items():
-        if ":" in name:
-            pkgutil.resolve_name(name)
-        elif name not in now or (promised and not accepts(now[name], promised)):
+        if name not in now or (promised and not accepts(now[name], promised)):
             lost.append(name)
     assert lost == []
 

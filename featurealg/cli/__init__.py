@@ -1,7 +1,7 @@
 """The command line: arguments in, tables out."""
 
 import functools
-import importlib
+import importlib.util
 import io
 import os
 import sys
@@ -17,22 +17,24 @@ from featurealg.cli.output import announcing_compiles, note
 from featurealg.formats.guard import check_not_input, guarding, protect, writable
 from featurealg.runtime.errors import FeatureAlgError
 
-#: The module of each command. It has a function of the command's name, or a Typer `app` of subcommands.
-_COMMANDS = {
-    "entails": "entails",
-    "broader": "search",
-    "narrower": "search",
-    "hypernyms": "hypernyms",
-    "join": "join",
-    "score": "score",
-    "answer": "answer",
-    "build": "build",
-    "convert": "spaces",
-    "laws": "laws",
-    "entailer": "entailer",
-    "evaluate": "evaluate",
-    "pairs": "evaluate",
+#: The module of each command, under its heading in the help. The module has a function of the command's name, or a
+#: Typer `app` of subcommands.
+_GROUPS = {
+    "Sets": {
+        "join": "join",
+        "reduce": "reduce",
+        "hierarchy": "hierarchy",
+        "find": "find",
+        "broader": "search",
+        "narrower": "search",
+        "convert": "spaces",
+    },
+    "Words": {"entails": "entails", "hypernyms": "hypernyms", "score": "score", "build": "build"},
+    "Sentences": {"judge": "judge", "check": "check", "audit": "audit", "answer": "answer"},
+    "Research": {"laws": "laws", "evaluate": "evaluate", "pairs": "evaluate", "entailer": "entailer"},
+    "Set-up": {"compile": "compiling"},
 }
+_COMMANDS = {name: (group, module) for group, commands in _GROUPS.items() for name, module in commands.items()}
 #: The parameters that name a file to write. Every other path is an input.
 _OUTPUTS = ("output", "plot")
 
@@ -54,14 +56,17 @@ def _app(arguments: Sequence[str]) -> typer.Typer:
     app.callback()(_root)
     # Only the command that runs is imported, so that it starts quickly.
     for name in [word for word in arguments[:1] if word in _COMMANDS] or _COMMANDS:
-        module = importlib.import_module(f"featurealg.cli.{_COMMANDS[name]}")
+        group, module_name = _COMMANDS[name]
+        if not importlib.util.find_spec(f"featurealg.cli.{module_name}"):
+            continue
+        module = importlib.import_module(f"featurealg.cli.{module_name}")
         if hasattr(module, "app"):
             commands = typer.Typer(help=module.app.info.help, no_args_is_help=True)
             for command in module.app.registered_commands:
                 commands.command(command.name)(_guarded(command.callback))
-            app.add_typer(commands, name=name)
+            app.add_typer(commands, name=name, rich_help_panel=group)
         else:
-            app.command(name)(_guarded(getattr(module, name)))
+            app.command(name, rich_help_panel=group)(_guarded(getattr(module, name)))
     return app
 
 
@@ -89,7 +94,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
     arguments = sys.argv[1:] if arguments is None else arguments
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+        # A file or a pipe gets what our readers read, whatever the locale. A terminal keeps what it can show.
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
     try:
         with warnings.catch_warnings(), announcing_compiles():
             warnings.showwarning = lambda message, *_: note(f"warning: {message}")

@@ -6,7 +6,7 @@ from typing import Any
 
 import featurealg as fa
 from featurealg.cli.output import note, print_rows, progress_bar
-from featurealg.formats.wordnet import find_wordnet
+from featurealg.english.wordnet import find_wordnet
 from featurealg.runtime.display import printable, to_json
 
 

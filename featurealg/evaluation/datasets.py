@@ -9,10 +9,10 @@ from typing import TypeAlias
 
 import numpy as np
 
+from featurealg.english.wordnet import WordNet, open_wordnet
 from featurealg.formats.clauses import read_clauses
 from featurealg.formats.files import PathLike
 from featurealg.formats.pairs import PairTable
-from featurealg.formats.wordnet import WordNet, open_wordnet
 from featurealg.runtime.checks import check_choice, check_integer, check_number
 from featurealg.runtime.errors import InputError
 

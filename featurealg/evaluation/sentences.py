@@ -8,12 +8,12 @@ import numpy as np
 
 from featurealg.algebra.space import Space
 from featurealg.corpus.tokens import read_words
+from featurealg.english.wordnet import find_wordnet, wordnet
 from featurealg.evaluation.metrics import Auc, Metric, Ranking, accuracy, comparable, most_accurate_threshold
 from featurealg.evaluation.scorers import as_scores, returned_by
 from featurealg.evaluation.systems import System
 from featurealg.evaluation.trial import Trial
 from featurealg.formats.spaces import starter
-from featurealg.formats.wordnet import find_wordnet, wordnet
 from featurealg.phrases.lookup import Compose
 from featurealg.phrases.scoring import Pairs, Scoring, score_and_size
 from featurealg.runtime.blocks import Array, Progress

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from featurealg.formats.wordnet import WordNet
+from featurealg.english.wordnet import WordNet
 from featurealg.qa.english import (
     ADVERBS,
     AUXILIARIES,

@@ -9,7 +9,7 @@ import numpy as np
 
 from featurealg.algebra.space import Space
 from featurealg.corpus.tokens import lemmatizer, read_words, tokenize
-from featurealg.formats.wordnet import WordNet
+from featurealg.english.wordnet import WordNet
 from featurealg.qa.english import FUNCTION_WORDS
 from featurealg.runtime.blocks import Array
 

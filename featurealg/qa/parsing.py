@@ -4,15 +4,15 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from featurealg.english.spacy_model import MODEL as MODEL
+from featurealg.english.spacy_model import documents
+from featurealg.english.spacy_model import pipeline as pipeline
 from featurealg.formats.files import PathLike, open_text
 from featurealg.qa.focus import plain_question
 from featurealg.qa.questions import Entity, Parse, Parsed, Question, check_questions, with_parse
 from featurealg.runtime.blocks import Progress
 from featurealg.runtime.errors import FormatError
 from featurealg.runtime.limits import MAX_DOCUMENT_CHARACTERS, check_limit
-from featurealg.sentences.spacy_model import MODEL as MODEL
-from featurealg.sentences.spacy_model import documents
-from featurealg.sentences.spacy_model import pipeline as pipeline
 
 # A blank line, a Markdown heading, a table row or a list item ends a paragraph. Other line ends may be mere wrapping.
 _PARAGRAPH = re.compile(r"^[ \t]*#.*|\S.*(?:\n(?![ \t]*(?:$|[#|]|[-*•] |\d{1,2}[.)] )).*)*", re.MULTILINE)

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from featurealg.english.wordnet import WordNet, find_wordnet, open_wordnet
 from featurealg.formats.files import PathLike, numbered_lines, open_bytes
-from featurealg.formats.wordnet import WordNet, find_wordnet, open_wordnet
 from featurealg.qa.english import BE, DETERMINERS, DO, FUNCTION_WORDS
 from featurealg.qa.focus import Focus, find_focus, split_words
 from featurealg.qa.questions import check_text

@@ -3,7 +3,7 @@
 import functools
 from typing import NamedTuple
 
-from featurealg.sentences.spacy_model import pipeline
+from featurealg.english.spacy_model import pipeline
 
 _INFLECTED = {
     **dict.fromkeys(("NNS", "NNPS"), "noun"),

@@ -4,10 +4,10 @@ import functools
 from collections.abc import Sequence
 from typing import Any
 
+from featurealg.english.spacy_model import documents, pipeline
 from featurealg.sentences.mending import mended
 from featurealg.sentences.morphology import lemma_of
 from featurealg.sentences.retrying import bears_out, guesses, with_stand_ins
-from featurealg.sentences.spacy_model import documents, pipeline
 from featurealg.sentences.tree import Token
 
 _UNUSED = ("ner", "attribute_ruler", "lemmatizer")

@@ -3,8 +3,8 @@ from collections import Counter
 import pytest
 
 import featurealg as fa
+from featurealg.english.wordnet import find_wordnet
 from featurealg.evaluation import adjective_noun_pairs, wordnet_pairs
-from featurealg.formats.wordnet import find_wordnet
 
 needs_wordnet = pytest.mark.skipif(find_wordnet() is None, reason="WordNet is not installed")
 CLAUSES = [

@@ -2,7 +2,7 @@ import pytest
 
 import featurealg as fa
 from featurealg import qa
-from featurealg.formats.wordnet import find_wordnet
+from featurealg.english.wordnet import find_wordnet
 
 # Made-up facts: a name, the verb's two forms, what it did that to, the year and the town.
 FACTS = [

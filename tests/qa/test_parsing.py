@@ -3,9 +3,9 @@ import sys
 import pytest
 
 from featurealg import qa
+from featurealg.english import spacy_model as loader
 from featurealg.qa import parsing
 from featurealg.qa.questions import Entity
-from featurealg.sentences import spacy_model as loader
 
 
 def test_the_real_model_gives_tags_a_tree_and_entities(spacy_model):

@@ -80,7 +80,7 @@ def test_trecqa_keeps_its_annotations(read):
 
 
 def test_trecqa_is_ranked_without_a_parser_and_without_its_labels_or_answer_span(read, monkeypatch):
-    monkeypatch.setattr("featurealg.sentences.spacy_model.pipeline", lambda: pytest.fail("spaCy was asked for"))
+    monkeypatch.setattr("featurealg.english.spacy_model.pipeline", lambda: pytest.fail("spaCy was asked for"))
     ranker = qa.AnswerRanker(fa.starter(), learner="fixed")
     [question], [blind] = read(TRECQA), read(TRECQA.replace("Jane\tAusten\n1\t2\n", "").replace("positive", "negative"))
     assert blind.labels == (False, False)

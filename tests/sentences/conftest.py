@@ -3,7 +3,7 @@ import importlib.util
 import pytest
 
 import featurealg as fa
-from featurealg.formats.wordnet import find_wordnet
+from featurealg.english.wordnet import find_wordnet
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,7 @@ import pytest
 
 import featurealg as fa
 from bench import sentence_pairs
-from featurealg.sentences import spacy_model
+from featurealg.english import spacy_model
 
 E, C, N = "entailment", "contradiction", "neutral"
 BY_LOGIC = [

@@ -3,7 +3,7 @@ import zipfile
 import pytest
 
 import featurealg as fa
-from featurealg.formats import wordnet as module
+from featurealg.english import wordnet as module
 
 
 def test_a_kind_is_an_included_support(wordnet):

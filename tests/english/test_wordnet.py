@@ -1,7 +1,7 @@
 import pytest
 
 import featurealg as fa
-from featurealg.formats.wordnet import find_wordnet, open_wordnet
+from featurealg.english.wordnet import find_wordnet, open_wordnet
 
 
 @pytest.fixture

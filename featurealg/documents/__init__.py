@@ -1,0 +1,1 @@
+"""Checking claims against documents, and auditing lists of statements."""

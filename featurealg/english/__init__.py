@@ -1,0 +1,1 @@
+"""The one home of English: word lists, word forms, WordNet and the parser."""

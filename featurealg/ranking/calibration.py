@@ -1,1 +1,0 @@
-from featurealg.entailer.calibration import *  # noqa: F403

@@ -1,1 +1,0 @@
-from featurealg.entailer.descent import *  # noqa: F403

@@ -1,1 +1,0 @@
-from featurealg.learning.estimators import *  # noqa: F403

@@ -1,1 +1,0 @@
-from featurealg.learning.graph import *  # noqa: F403

@@ -1,1 +1,0 @@
-from featurealg.entailer.matches import *  # noqa: F403

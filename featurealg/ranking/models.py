@@ -1,1 +1,0 @@
-from featurealg.learning.models import *  # noqa: F403

@@ -1,1 +1,0 @@
-from featurealg.learning.neighbors import *  # noqa: F403

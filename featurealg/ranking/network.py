@@ -1,1 +1,0 @@
-from featurealg.entailer.network import *  # noqa: F403

@@ -1,1 +1,0 @@
-from featurealg.learning.summary import *  # noqa: F403

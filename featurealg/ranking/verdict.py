@@ -1,1 +1,0 @@
-from featurealg.entailer.verdict import *  # noqa: F403
