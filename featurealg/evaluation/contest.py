@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from featurealg.algebra.judges import scoring_call
 from featurealg.algebra.operators import takes_words
 from featurealg.algebra.space import Space
 from featurealg.evaluation import sentences
@@ -14,7 +15,7 @@ from featurealg.evaluation.judging import Judge, Rules
 from featurealg.evaluation.leakage import Leakage, estimator_of
 from featurealg.evaluation.protocols import PROTOCOLS, Standard
 from featurealg.evaluation.report import Report
-from featurealg.evaluation.scorers import scorer_system, scoring_call
+from featurealg.evaluation.scorers import scorer_system
 from featurealg.evaluation.systems import System, frequency_baseline, measure_systems
 from featurealg.evaluation.trial import Trial
 from featurealg.formats.pairs import PairTable

@@ -7,8 +7,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from featurealg.algebra.judges import passing_over_unknown
 from featurealg.algebra.space import Space
-from featurealg.evaluation.scorers import passing_over_unknown
 from featurealg.evaluation.trial import Trial
 from featurealg.formats.pairs import PairTable
 from featurealg.phrases.lookup import read_phrase

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from featurealg.algebra.judges import decisions
 from featurealg.algebra.space import Space
 from featurealg.corpus.tokens import read_words
 from featurealg.english.wordnet import find_wordnet, wordnet
 from featurealg.evaluation.metrics import Auc, Metric, Ranking, accuracy, comparable, most_accurate_threshold
-from featurealg.evaluation.scorers import as_scores, returned_by
+from featurealg.evaluation.scorers import as_scores
 from featurealg.evaluation.systems import System
 from featurealg.evaluation.trial import Trial
 from featurealg.formats.spaces import starter
@@ -111,7 +112,7 @@ def sentence_system(trial: Trial, name: str, scorer: Any, progress: Progress) ->
     if isinstance(scorer, Reasoner):
         answers, graded = zip(*((j.label, j.score) for j in scorer.judge_all(pairs, progress=progress)), strict=True)
         return System.of(trial, name, np.array(graded, np.float64), answers=np.array(answers, object))
-    values = returned_by(name, scorer, pairs)
+    values = decisions(name, scorer, pairs)
     if all(isinstance(value, str) and value.lower() in LABELS for value in values.tolist()):
         labels = np.char.lower(values.astype(str))
         return System.of(trial, name, 1.0 * (labels == ENTAILMENT), answers=labels)
