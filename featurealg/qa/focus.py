@@ -113,7 +113,7 @@ def _is_verb(word: str, noun: str, following: str, wordnet: WordNet | None) -> b
     if not (word.endswith("s") or noun.endswith("s") or word not in wordnet.morphy(word, "v")):
         return False
     verb, other = (
-        sum(1 + sum(wordnet.tagged_counts(base, pos)) for pos in parts for base in wordnet.morphy(word, pos))
+        sum(1 + wordnet.uses(base, pos) for pos in parts for base in wordnet.morphy(word, pos))
         for parts in ("v", "na")
     )
     return verb > other and not word.endswith("ing")

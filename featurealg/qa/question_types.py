@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from featurealg.english.wordnet import WordNet, find_wordnet, open_wordnet
+from featurealg.english.wordnet import WordNet, open_wordnet
 from featurealg.formats.files import PathLike, numbered_lines, open_bytes
 from featurealg.qa.english import BE, DETERMINERS, DO, FUNCTION_WORDS
 from featurealg.qa.focus import Focus, find_focus, split_words
@@ -112,7 +112,7 @@ class QuestionClassifier:
     """
 
     def __init__(self, path: PathLike | None = None, *, wordnet: bool | None = None) -> None:
-        self._wordnet = find_wordnet() if wordnet is None else open_wordnet() if wordnet else None
+        self._wordnet = None if wordnet is False else open_wordnet()
         self._classes: list[str] = []
         self._rows: dict[str, int] = {}
         self._weights = np.zeros((0, 0), np.float32)

@@ -1,0 +1,113 @@
+"""The classes of English words that rules name. All are in lowercase.
+
+Stored answer rankers were fitted on features that these classes define, down to `COMMON_FUNCTION_WORDS`: a change
+to one of those needs a new format version.
+"""
+
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+WH_WORDS = word_set("who whom whose what which when where why how")
+BE = word_set("be is are was were am been being 's 're")
+DO = word_set("do does did")
+HAVE = word_set("have has had")
+MODALS = word_set("can could may might must shall should will would")
+AUXILIARIES = BE | DO | HAVE | MODALS
+ARTICLES = word_set("a an the")
+DEMONSTRATIVES = word_set("this that these those")
+POSSESSIVES = word_set("its his her their our your my")
+DETERMINERS = ARTICLES | DEMONSTRATIVES | POSSESSIVES | word_set("some any each every another")
+COMMON_PREPOSITIONS = word_set(
+    "of in on at to for from by with about as into onto over under between among through during before after "
+    "since until against near within without across around behind above below per upon than like off out up down"
+)
+PRONOUNS = word_set("i me you he him she it we us they them there")
+#: The commonest words that carry no topic.
+COMMON_FUNCTION_WORDS = (
+    WH_WORDS
+    | AUXILIARIES
+    | DETERMINERS
+    | COMMON_PREPOSITIONS
+    | PRONOUNS
+    | word_set("and or but if because while so not n't also then")
+)
+
+PREPOSITIONS = COMMON_PREPOSITIONS | word_set(
+    "along amongst beneath beside between beyond despite except including inside outside throughout toward towards via"
+)
+CONJUNCTIONS = word_set("and or but nor so yet if unless whether because although though while whereas since until")
+REFLEXIVES = word_set("myself yourself himself herself itself ourselves themselves")
+INDEFINITE_PRONOUNS = word_set(
+    "someone somebody something anyone anybody anything everyone everybody everything nobody nothing none"
+)
+QUANTIFIERS = word_set(
+    "all every each any some no both either neither most many much several few fewer fewest less least various numerous"
+)
+#: Contractions in "n't" are negations too.
+NEGATIONS = word_set("not no never none nobody nothing nowhere neither nor without cannot")
+NEAR_NEGATIONS = word_set("hardly scarcely barely rarely seldom")
+CONDITIONALS = word_set("if unless whether whenever")
+FUNCTION_WORDS = (
+    COMMON_FUNCTION_WORDS
+    | PREPOSITIONS
+    | CONJUNCTIONS
+    | REFLEXIVES
+    | INDEFINITE_PRONOUNS
+    | QUANTIFIERS
+    | NEGATIONS
+    | CONDITIONALS
+)
+
+#: Adverbs after which what is said need not hold.
+HEDGES = word_set(
+    "perhaps maybe possibly probably presumably allegedly supposedly reportedly purportedly reputedly apparently "
+    "seemingly ostensibly arguably conceivably potentially hypothetically theoretically nominally almost nearly "
+    "virtually practically falsely wrongly mistakenly formerly"
+)
+#: Verbs that do not vouch for what follows them.
+NON_FACTIVE_VERBS = word_set(
+    "deny doubt refuse fail pretend claim say believe think suppose imagine dream hope wish want try attempt plan "
+    "intend promise expect suspect fear allege assume seem appear forget avoid prevent forbid prohibit stop lack "
+    "decline neglect hesitate threaten suggest"
+)
+
+#: Modifiers that deny their noun: a fake gun is no gun.
+PRIVATIVE = word_set(
+    "fake false counterfeit forged phony phoney bogus sham spurious fraudulent mock faux pseudo quasi ersatz imitation "
+    "artificial synthetic simulated virtual pretend pretended make-believe feigned faked fabricated toy model dummy "
+    "replica decoy prop cartoon animated plush inflatable origami lego imaginary imagined fictional fictitious fictive "
+    "mythical mythological illusory hallucinated phantom nonexistent non-existent impossible unreal "
+    "non anti counter substitute surrogate honorary figurative metaphorical proverbial lookalike knockoff "
+    "failed aborted abortive averted avoided prevented canceled cancelled missed attempted near almost half semi "
+    "vice deputy mistaken erroneous"
+)
+#: Modifiers that leave it open: an alleged thief may be no thief.
+MODAL_MODIFIERS = word_set(
+    "alleged supposed so-called purported putative reputed rumored rumoured reported presumed presumptive assumed "
+    "suspected accused claimed professed self-proclaimed self-styled self-described self-appointed ostensible apparent "
+    "seeming perceived nominal titular possible potential probable likely unlikely improbable plausible conceivable "
+    "hypothetical hypothesized theoretical conjectured speculative notional arguable debatable disputed doubtful "
+    "dubious questionable uncertain unconfirmed unproven unverified would-be wannabe aspiring prospective hopeful "
+    "candidate intended planned proposed projected predicted forecast expected anticipated promised threatened "
+    "scheduled pending tentative provisional acting legendary fabled"
+)
+#: Modifiers that put it at another time: a former senator is no senator now.
+TEMPORAL_MODIFIERS = word_set(
+    "former ex onetime one-time erstwhile sometime quondam past previous prior retired deposed ousted dethroned "
+    "defrocked disbarred lapsed defunct emeritus future eventual upcoming forthcoming impending imminent incoming "
+    "soon-to-be to-be elect designate budding trainee apprentice"
+)
+#: All the modifiers that cannot be dropped.
+NON_SUBSECTIVE = PRIVATIVE | MODAL_MODIFIERS | TEMPORAL_MODIFIERS
+#: What likenesses are made of: a stone lion is no lion, though a stone wall is a wall.
+MATERIALS = word_set(
+    "stone marble granite bronze brass gold golden silver iron steel tin metal plastic wooden wood paper cardboard "
+    "rubber wax clay plaster concrete porcelain china ceramic glass crystal jade ivory ice snow sand straw cloth rag "
+    "silk felt knitted chocolate sugar candy gummy gingerbread stuffed teddy carved sculpted painted mechanical "
+    "robot robotic clockwork balloon"
+)
+#: Affixes that a tokenizer parts from their word, which then seems to be there: "non-toxic", "sugar-free".
+DENYING_PREFIXES = word_set("non un anti ex pseudo quasi semi mock faux")
+DENYING_SUFFIXES = word_set("free proof like")
