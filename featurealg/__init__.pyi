@@ -13,7 +13,6 @@ from .algebra.sets import concat as concat
 from .algebra.space import Space as Space
 from .algebra.support import Support as Support
 from .algebra.support import restricted_union as restricted_union
-from .algebra.taxonomy import Taxonomy as Taxonomy
 from .algebra.vector import Vector as Vector
 from .algebra.weighting import lmi as lmi
 from .algebra.weighting import normalize as normalize
@@ -27,7 +26,8 @@ from .corpus.templates import Pattern as Pattern
 from .documents.collection import Documents as Documents
 from .documents.findings import Finding as Finding
 from .documents.findings import Passage as Passage
-from .english.wordnet import wordnet as wordnet
+from .english.taxonomy import Taxonomy as Taxonomy
+from .english.taxonomy import wordnet as wordnet
 from .entailer.entailer import Entailer as Entailer
 from .entailer.entailer import Evidence as Evidence
 from .entailer.grounds import Grounds as Grounds
