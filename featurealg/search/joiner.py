@@ -10,12 +10,15 @@ import numpy as np
 from featurealg.algebra.canonical import Matrix, assemble, is_wide
 from featurealg.algebra.space import Space, worker_copies
 from featurealg.algebra.support import distinct
+from featurealg.formats.triples import Triples
 from featurealg.measures import factors as f
 from featurealg.measures.pairs import score_rows
 from featurealg.measures.requests import Request
 from featurealg.measures.rows import row_cache
 from featurealg.runtime import cluster
 from featurealg.runtime.blocks import Array, ForkSafeLock, Progress, map_blocks, thread_count
+from featurealg.runtime.errors import LimitError
+from featurealg.runtime.limits import MAX_LINKS
 from featurealg.search import sifting
 from featurealg.search.demands import alike_rows, demand, hypotheses_probe
 from featurealg.search.searcher import Searcher
@@ -54,6 +57,42 @@ class Joiner:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.premises, self.hypotheses, self.request, self._least, self._skip_own)
+
+    def blocks(self, threads: int | None, client: Any, progress: Progress | None) -> Iterator[Triples]:
+        """Yield the pairs in order, a bounded number at a time. If `swapped`, the order is by hypothesis."""
+        for part in parts_in_order(self, crew_for(self, threads, client), progress):
+            yield Triples(part.premises, part.hypotheses, part.scores)
+
+    def collect(self, threads: int | None, client: Any, progress: Progress | None, remedy: str) -> Triples:
+        """Return all the pairs, by premise and then by hypothesis, unless they are too many to hold."""
+        crew = crew_for(self, threads, client)
+        parts, found, sampled = list[Part](), 0, False
+        for part in parts_in_order(self, crew, progress):
+            parts.append(part)
+            found += len(part.scores)
+            if found > MAX_LINKS:
+                raise LimitError(f"the pairs that reach the threshold are past the limit of {MAX_LINKS:,}. {remedy}")
+            if not sampled and found > MAX_LINKS / 100 and found / part.probes.stop > MAX_LINKS / 2 / len(self.probing):
+                self._refuse_if_sample_overflows(crew, remedy)
+                sampled = True
+        columns = (
+            [np.empty(0, np.int64), *(part.premises for part in parts)],
+            [np.empty(0, np.int64), *(part.hypotheses for part in parts)],
+            [np.empty(0), *(part.scores for part in parts)],
+        )
+        premises, hypotheses, scores = map_blocks(np.concatenate, columns, crew.size if found > 2**18 else 1)
+        del parts, columns
+        order = np.argsort(premises, kind="stable") if self.swapped else slice(None)
+        return Triples(premises[order], hypotheses[order], scores[order])
+
+    def _refuse_if_sample_overflows(self, crew: "Crew", remedy: str) -> None:
+        """Raise if some random rows leave no doubt that the result is past the limit."""
+        n = len(self.probing)
+        rows = np.random.default_rng(0).integers(n, size=min(128, 16 + 2**21 // len(self.indexed))).tolist()
+        totals = n * np.array([len(part.scores) for part in crew.run([slice(row, row + 1) for row in rows])], float)
+        if totals.mean() - 3 * totals.std() / np.sqrt(len(rows)) > 1.2 * MAX_LINKS:
+            about = float(f"{totals.mean():.2g}")
+            raise LimitError(f"about {about:,.0f} pairs reach the threshold, past the limit of {MAX_LINKS:,}. {remedy}")
 
     def build(self, threads: int) -> tuple[sifting.Probes, Sieve]:
         """Return the two sides as the kernel takes them."""

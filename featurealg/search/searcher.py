@@ -9,16 +9,20 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from featurealg.algebra.canonical import Matrix, assemble, frozen, index_type
-from featurealg.algebra.space import Space
+from featurealg.algebra.space import Space, per_space
 from featurealg.measures import factors as f
 from featurealg.measures import pairs
 from featurealg.measures.requests import Request
 from featurealg.measures.rows import RowCache, Rows, row_cache
 from featurealg.runtime.blocks import Array, ForkSafeLock, Progress, map_blocks, slices
 from featurealg.runtime.lazy import lazy
+from featurealg.runtime.limits import MAX_DENSE_CELLS, check_limit
 from featurealg.search import binary, bounds, top
 from featurealg.search.bounds import Bounds, Figures
+from featurealg.search.hits import Hits
 from featurealg.search.postings import TIERS, Postings, invert, posted_values
+from featurealg.search.queries import Queries
+from featurealg.search.scheduling import Part, Scheduler
 
 #: The work of a block of queries, in postings: enough to hide Python's share, and little enough to hear Ctrl-C.
 _BLOCK_WORK = (2**23, 2**28)
@@ -234,6 +238,64 @@ class Searcher:
             scratch = make(len(self.postings.rows))
         yield scratch
         self._spare[make].append(scratch)
+
+
+class Search:
+    """One search, as the scheduler runs it."""
+
+    def __init__(self, searcher: Searcher, queries: Queries, wanted: Wanted) -> None:
+        self._searcher, self._queries, self._wanted = searcher, queries, wanted
+        self.indexed, self.thread_safe = searcher.space, wanted.request.in_kernel
+
+    def __len__(self) -> int:
+        return len(self._queries.rows)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _on_worker, (self.indexed, self._queries._replace(names=None), self._wanted)
+
+    def start(self, threads: int) -> int:
+        return len(self) // 16
+
+    def part(self, block: slice) -> Part:
+        block = slice(block.start, min(block.stop, block.start + 1024))
+        matrix = self._queries.space.matrix[self._queries.rows[block]]
+        found = self._searcher.best(matrix, self._queries.own_rows[block], self._wanted, 1)
+        return Part(block, (block.stop - block.start) / 1024, found)
+
+
+def _on_worker(space: Space, queries: Queries, wanted: Wanted) -> Search:
+    return Search(_kept_searcher(space), queries, wanted)
+
+
+@per_space
+def _kept_searcher(space: Space) -> Searcher:
+    return Searcher(space)
+
+
+def search(
+    searcher: Searcher, queries: Queries, wanted: Wanted, threads: int | None, client: Any, progress: Progress | None
+) -> Hits:
+    """Return the best rows for each query."""
+    space, n = searcher.space, len(queries.rows)
+    remedy = f"Lower k ({len(space):,} gives every row), or search in batches."
+    check_limit("hits asked for", max(1, n) * wanted.k, MAX_DENSE_CELLS // 2, remedy)  # In two arrays.
+    rows, scores = np.full((n, wanted.k), len(space), np.int64), np.full((n, wanted.k), np.nan)
+    counts, scheduler = np.zeros(n, np.int64), Scheduler(Search(searcher, queries, wanted), threads, client, progress)
+    while not scheduler.finished:
+        for done, _, (best_rows, best_scores) in scheduler.wave():
+            rows[done, : best_rows.shape[1]], scores[done, : best_rows.shape[1]] = best_rows, best_scores
+            counts[done] = (best_rows < len(space)).sum(axis=1)
+    return Hits(rows, scores, counts, space.words, queries.names)
+
+
+def best_rows(
+    space: Space, rows: Array, request: Request, k: int, threads: int | None, client: Any, progress: Progress | None
+) -> Hits:
+    """Return the `k` other rows that each of some rows, none empty, entails most."""
+    rows = np.asarray(rows, np.int64)
+    return search(
+        Searcher(space), Queries(space, rows, rows, None), Wanted(request, True, k), threads, client, progress
+    )
 
 
 def _counts(places: int) -> Array:

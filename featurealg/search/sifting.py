@@ -117,8 +117,8 @@ def sift(probes: Probes, first: int, stop: int, sieve: Sieve, own: Scratch) -> t
         cells = slice(probes.sets.indptr[probe], probes.sets.indptr[probe + 1])
         features, share = probes.sets.features[cells], probes.shares[probe]
         n_met, alike, before = 0, NONE_ALIKE, n_asked
-        if share <= 0:
-            n_met = len(sieve.rows)
+        if len(features) and share <= 0:
+            n_met = sieve.at_least[1] if len(sieve.at_least) > 1 else 0
             for seat in range(n_met):
                 own.met[seat] = seat
         elif len(features) and share * _MARGIN <= 1:

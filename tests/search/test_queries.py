@@ -42,6 +42,16 @@ def test_unseen_features_score_as_after_aligning(weighted):
                 assert search(new, measure, k=5).scores.tolist() == (-np.sort(-scores)[:, :5]).tolist(), measure
 
 
+def test_each_set_in_a_list_is_a_query_and_unseen_members_count_against():
+    hits = INDEX.broader([{"leaf", "spice"}, {"bone", "water"}], "weeds_prec", k=1)
+    assert hits.words == [["tea"], ["broth"]] and hits.scores.tolist() == [[0.5], [1]]
+
+
+def test_a_set_holds_numbers_where_features_are_numbered():
+    for space in (fa.Space([[1, 1, 0], [0, 1, 1]]), fa.Space.from_dict({"0": [0, 1], "1": [1, 2]})):
+        assert fa.Index(space).broader({2, 1}, "jaccard").scores[0, :2].tolist() == [1, 1 / 3]
+
+
 def test_slqs_cannot_weigh_an_unseen_feature():
     with pytest.raises(fa.InputError, match="never seen 'spice'"):
         INDEX.broader(fa.Space.from_dict({"chai": ["spice"]}), "slqs")
@@ -52,6 +62,8 @@ def test_slqs_cannot_weigh_an_unseen_feature():
     [
         MENU["latte"].support,
         [MENU["latte"].support],
+        {"milk", "water", "bean"},
+        [frozenset(["milk", "water", "bean"])],
         fa.Support([0, 1, 2], 3, ["milk", "water", "bean"]),
         pd.Series({"milk": 1, "water": 1, "bean": 1}),
         pd.DataFrame({"milk": [1], "water": [1], "bean": [1], "leaf": [0]}),
@@ -64,7 +76,7 @@ def test_a_set_of_features_is_one_query(query):
     assert hits.words == [["latte", "shake"]] and hits.scores.tolist() == [[1, 1 / 3]]
 
 
-@pytest.mark.parametrize("queries", [["shake"], {"shake"}, pd.Series(["shake"]), np.array([2], np.uint8), range(2, 3)])
+@pytest.mark.parametrize("queries", [["shake"], {"shake": 1}.keys(), pd.Series(["shake"]), np.array([2], np.uint8), range(2, 3)])
 def test_words_and_rows_come_in_any_container(queries):
     assert INDEX.broader(queries, "inclusion", k=1).words == [["latte"]]
 
@@ -73,9 +85,10 @@ def test_words_and_rows_come_in_any_container(queries):
     ("queries", "remedy"),
     [
         ({"milk": 1, "water": 2}, "Space.from_dict"),
-        ({"milk", "water"}, "Space.from_dict"),
-        ([["milk", "water"]], "Space.from_dict"),
-        ([{"milk", "water"}], "Space.from_dict"),
+        ({"tea", "shake"}, r"sorted\(queries\)"),
+        ([["milk", "water"]], r"set\(features\)"),
+        ([{"milk"}, "tea"], "some are not"),
+        (set(), "is empty"),
         ([0, 1, 1, 0, 0], r"Vector\(weights\)"),
         (np.array([0, 3, 0, 2, 1]), r"Vector\(weights\)"),
         ([True, False, True, False], "flatnonzero"),
