@@ -124,7 +124,8 @@ def _from_sets(space: Space, sets: list[Any]) -> Queries:
         columns = (np.unique(positions(space.features, list(members), "feature")) for members in sets)
         vectors = [wrap_vector(each, np.ones(len(each)), space.features) for each in columns]
         return _from_vectors(space, as_rows(vectors)[0])
-    rows = Space.from_dict({str(at): members for at, members in enumerate(sets)})
+    labels = ({str(one) if isinstance(one, int | np.integer) else one for one in members} for members in sets)
+    rows = Space.from_dict({str(at): members for at, members in enumerate(labels)})
     if len(rows.features) and all(label in space and label not in space.features for label in rows.features):
         raise InputError(
             f"a set is one query, made of features, but {rows.features[0]!r} is a row. For rows, give sorted(queries)."

@@ -48,7 +48,7 @@ def test_each_set_in_a_list_is_a_query_and_unseen_members_count_against():
 
 
 def test_a_set_holds_numbers_where_features_are_numbered():
-    for space in (fa.Space([[1, 1, 0], [0, 1, 1]]), fa.Space.from_dict({"0": [0, 1], "1": [1, 2]})):
+    for space in (fa.Space([[1, 1, 0], [0, 1, 1]]), fa.Space.from_dict({"0": "0 1".split(), "1": "1 2".split()})):
         assert fa.Index(space).broader({2, 1}, "jaccard").scores[0, :2].tolist() == [1, 1 / 3]
 
 
