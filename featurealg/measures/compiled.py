@@ -17,7 +17,7 @@ from numba.extending import intrinsic, is_jitted, overload
 
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.errors import InputError
-from featurealg.runtime.jit import keep_on_disk
+from featurealg.runtime.jit import Kernel
 
 
 class Row(NamedTuple):
@@ -63,8 +63,7 @@ overload(float, strict=False)(_float_of_truth)
 
 def compile_built_in(function: Callable[..., Any]) -> Compiled:
     """Compile one of this package's functions, or load it from the cache."""
-    compiled = numba.njit(**_OPTIONS)(function)
-    keep_on_disk(compiled)
+    compiled = Kernel(function, 0.1).dispatcher()
     return _entry(compiled, _ROW if _names_ranks(function) else _UNRANKED)
 
 

@@ -1,73 +1,212 @@
-"""How kernels are compiled, and the few machine instructions that numba does not offer."""
+"""Kernels: loops on raw arrays, which numba compiles once that is worth the wait.
+
+Importing numba takes longer than most small jobs, and compiling far longer, so nothing here imports it. A caller
+asks `Kernel.pays`, and until then does the work another way that gives the same bits.
+"""
 
 import contextlib
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
+import functools
+import os
+import sys
+from collections.abc import Callable, Iterator
+from typing import Any, Generic, ParamSpec, TypeVar, cast, overload
 
-import numba
-from llvmlite import ir
-from numba.core import cgutils, types
-from numba.extending import intrinsic
+import numpy as np
 
-from featurealg.runtime.kernel_cache import KernelCache
+from featurealg.runtime import kernel_cache
+from featurealg.runtime.checks import check_choice
+from featurealg.runtime.forking import forks_held_off
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 
-# Kernels never allocate, so they run without numba's reference counts, whose atomic updates on
-# shared arrays would make threads wait for one another.
-_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-
-
-def keep_on_disk(compiled: Any) -> None:
-    """Cache what a numba function of this package compiles, if the install or the home folder can hold it."""
-    with contextlib.suppress(RuntimeError):
-        compiled._cache = KernelCache(compiled.py_func)
-
-
-def _compile(function: Function, **options: bool) -> Function:
-    compiled = numba.njit(**_OPTIONS, **options)(function)
-    if not numba.config.DISABLE_JIT:
-        keep_on_disk(compiled)
-    return cast(Function, compiled)
+_POLICIES = ("auto", "always", "never")
+_policies: list[str] = []
+# Rough CPU seconds. Only their ratios matter, so they hold on any machine.
+_IMPORT_SECONDS, _FIRST_COMPILE_SECONDS, _LOAD_SECONDS, _STEP_SECONDS = 0.4, 0.8, 0.02, 1e-6
+#: The share of a compile that is charged to this process. Later ones find the result on disk.
+_CHARGED = 0.5
+#: What numba has yet to be told of: the name of a function in `compiler`, and its arguments.
+undeclared: list[tuple[str, tuple[Any, ...]]] = []
 
 
-def kernel(function: Function) -> Function:
-    """Compile a function on raw arrays that Python calls. It releases the GIL and cannot allocate."""
-    return _compile(function)
+@contextlib.contextmanager
+def compiling(when: str) -> Iterator[None]:
+    """Make `Kernel.pays` say yes "always" or "never", on every thread, whatever FEATUREALG_COMPILE says."""
+    check_choice("time to compile", when, _POLICIES)
+    _policies.append(when)
+    try:
+        yield
+    finally:
+        _policies.pop()
+
+
+def _policy() -> str:
+    if _policies:
+        return _policies[-1]
+    policy = os.environ.get("FEATUREALG_COMPILE") or "auto"
+    check_choice("value of FEATUREALG_COMPILE", policy, _POLICIES)
+    return policy
+
+
+def load_compiler() -> Any:
+    """Import numba, by way of the one module that adapts it."""
+    with forks_held_off():
+        from featurealg.runtime import compiler
+    return compiler
+
+
+class Kernel(Generic[Arguments, Result]):
+    """A function that is compiled at its first call. It releases the GIL and cannot allocate."""
+
+    def __init__(self, function: Callable[Arguments, Result], seconds: float, name: str | None = None) -> None:
+        functools.update_wrapper(self, function)
+        self.function, self.name = function, name or f"{function.__module__}.{function.__qualname__}"
+        self._seconds, self._spent = seconds, 0.0
+        self._dispatcher: Any = None
+        self._stored: bool | None = None
+
+    def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        return cast(Result, (self._dispatcher or self.dispatcher())(*args, **kwargs))
+
+    def dispatcher(self) -> Any:
+        """Return numba's form of the function."""
+        if self._dispatcher is None:
+            self._dispatcher = load_compiler().dispatcher(self)
+        return self._dispatcher
+
+    def sources(self) -> tuple[str, ...]:
+        """Return the modules whose source, with all that they import, decides the machine code."""
+        return (self.function.__module__,)
+
+    def pays(self, seconds: float, *others: "Kernel[..., Any]") -> bool:
+        """Say whether to use this kernel, and `others` with it, for a job that takes `seconds` without them.
+
+        Jobs add up, and the answer turns to yes when they have cost as much as getting the machine code would. So
+        one small job never waits for it, and a loop of small jobs loses no more than that wait.
+        """
+        if (policy := _policy()) != "auto":
+            return policy == "always"
+        lacking = [each for each in (self, *others) if each._dispatcher is None]
+        whole = sum(each._seconds for each in lacking)
+        for each in lacking:
+            each._spent += seconds * each._seconds / whole
+        spent = sum(each._spent for each in lacking)
+        price = _LOAD_SECONDS * len(lacking) + _IMPORT_SECONDS * ("numba" not in sys.modules)
+        if spent < price:  # Without a look at the disk.
+            return False
+        if to_compile := sum(each._seconds for each in lacking if not each._is_stored()):
+            price += _CHARGED * (to_compile + _FIRST_COMPILE_SECONDS * ("numba.np.arraymath" not in sys.modules))
+        return spent >= price
+
+    def for_steps(self, steps: float) -> Callable[Arguments, Result]:
+        """Return the kernel if it pays for a job of so many turns of its inner loop, and else the same in Python."""
+        return self if self.pays(_STEP_SECONDS * (steps + 20)) else np.errstate(all="ignore")(self.function)
+
+    def _is_stored(self) -> bool:
+        if self._stored is None:
+            self._stored = kernel_cache.holds(self.name, self.sources())
+        return self._stored
+
+    @property
+    def _numba_type_(self) -> Any:
+        # So that one kernel can call another.
+        return self.dispatcher()._numba_type_
+
+    def __reduce__(self) -> str:
+        return self.function.__qualname__
+
+
+@overload
+def kernel(function: Callable[Arguments, Result], /) -> Kernel[Arguments, Result]: ...
+@overload
+def kernel(*, seconds: float) -> Callable[[Callable[Arguments, Result]], Kernel[Arguments, Result]]: ...
+def kernel(function: Any = None, /, *, seconds: float = 0.5) -> Any:
+    """Make a `Kernel` of a function that takes about `seconds` to compile."""
+    return functools.partial(Kernel, seconds=seconds) if function is None else Kernel(function, seconds)
 
 
 def device(function: Function) -> Function:
-    """Compile a function that only kernels may call, and inline it there."""
-    return _compile(function, no_cpython_wrapper=True, forceinline=True)
+    """Let kernels call a function, and inline it there. To Python it stays what it was."""
+    undeclared.append(("declare_device", (function, function)))
+    return function
+
+
+def compiled_as(twin: Callable[..., Any]) -> Callable[[Function], Function]:
+    """Make a device that Python runs as written, and kernels as `twin`, which must give the same bits."""
+
+    def declare(function: Function) -> Function:
+        undeclared.append(("declare_device", (function, twin)))
+        return function
+
+    return declare
+
+
+def by_class(function: Callable[..., Result]) -> Any:
+    """Make a `functools.singledispatch` device. A kernel compiles only the variant for its named tuple's class.
+
+    Register the variants in a module that the kernel's imports, so that the cache sees them change.
+    """
+    generic = functools.singledispatch(function)
+    undeclared.append(("declare_variants", (generic,)))
+    return generic
+
+
+def instruction(definition: Callable[..., Any]) -> Callable[[Function], Function]:
+    """Make a device that Python runs as written, and kernels as the LLVM code of a numba intrinsic's `definition`."""
+
+    def declare(function: Function) -> Function:
+        undeclared.append(("declare_instruction", (function, definition)))
+        return function
+
+    return declare
 
 
 def _trailing_zeros(_context: Any, _word: Any) -> Any:
-    def generate(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        return builder.cttz(args[0], ir.IntType(1)(0))
+    from numba import types
+
+    def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        return builder.cttz(args[0], context.get_constant(types.boolean, False))
 
     return types.uint64(types.uint64), generate
 
 
+@instruction(_trailing_zeros)
+def trailing_zeros(word: Any) -> Any:
+    """Return the position of the lowest set bit of a uint64, or 64."""
+    return np.uint64((int(word) & -int(word)).bit_length() - 1 if word else 64)
+
+
 def _count_ones(_context: Any, _word: Any) -> Any:
+    from numba import types
+
     return types.int64(types.uint64), lambda _context, builder, _signature, args: builder.ctpop(args[0])
 
 
+@instruction(_count_ones)
+def count_ones(word: Any) -> int:
+    """Return the number of set bits of a uint64."""
+    return int(word).bit_count()
+
+
 def _prefetch(_context: Any, array: Any, _position: Any) -> Any:
+    from llvmlite import ir
+    from numba import types
+    from numba.core import cgutils
+
     def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         data = context.make_array(array)(context, builder, args[0]).data
         address = builder.bitcast(builder.gep(data, [args[1]]), cgutils.voidptr_t)
         int32 = ir.IntType(32)
         shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, int32, int32, int32])
-        instruction = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
-        builder.call(instruction, [address, int32(0), int32(3), int32(1)])
+        call = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+        builder.call(call, [address, int32(0), int32(3), int32(1)])
         return context.get_dummy_value()
 
     return types.void(array, types.int64), generate
 
 
-#: The position of the lowest set bit of a uint64, or 64.
-trailing_zeros: Callable[[Any], Any] = intrinsic(_trailing_zeros)
-#: The number of set bits of a uint64.
-count_ones: Callable[[Any], int] = intrinsic(_count_ones)
-#: Start loading `array.flat[position]` into the cache. A position past the end is harmless.
-prefetch: Callable[[Any, Any], None] = intrinsic(_prefetch)
+@instruction(_prefetch)
+def prefetch(array: Any, position: Any) -> None:
+    """Start loading `array.flat[position]` into the cache. A position past the end is harmless."""

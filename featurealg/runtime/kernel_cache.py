@@ -1,87 +1,107 @@
 """Compiled kernels on disk. A stale, damaged or unwritable file costs a compile, and nothing else.
 
-numba's own cache watches only the kernel's file, though helpers from other files are compiled into the kernel,
-and it trusts whatever it reads.
+numba's own cache watches only the kernel's file, though helpers from other files are compiled into the kernel; it
+trusts whatever it reads; and it cannot be asked what it holds without importing numba. Here each kernel has one
+file for each signature, named by a digest of its sources, with no index for two processes to race over.
 """
 
 import contextlib
 import functools
 import hashlib
-import logging
 import os
-import pickle
 import re
-import sys
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
-
-import numba
-from numba.core import caching, serialize
-from numba.core.runtime import rtsys
 
 _ROOT = Path(__file__).parents[2]
+_BESIDE_SOURCE = _ROOT / "featurealg" / "__pycache__"
 _IMPORT = re.compile(rb"^from (featurealg[\w.]*) import (\([^)]*|.*)", re.MULTILINE)
 _DIGEST_BYTES = hashlib.sha256().digest_size
 
 
-class KernelCache(caching.FunctionCache):  # type: ignore[misc]
-    """One file for each signature, with no index for two processes to race over."""
+def folders() -> list[Path]:
+    """Return where kernels are looked for. New ones go to the first that can be written."""
+    if chosen := os.environ.get("NUMBA_CACHE_DIR"):
+        return [Path(chosen, "featurealg")]
+    return [_BESIDE_SOURCE, Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "featurealg")]
 
-    def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)
-        self._module = function.__module__
-        self._stem = f"{function.__module__.rpartition('.')[2]}.{function.__qualname__}"
 
-    def _path(self, signature: Any, codegen: Any) -> Path:
-        key = hashlib.sha256(repr((signature, codegen.magic_tuple(), sys.version_info[:2])).encode())
-        return Path(self.cache_path, f"{self._stem}-{key.hexdigest()[:16]}.nbc")
-
-    def _seal(self, payload: bytes) -> bytes:
-        """Return a digest that matches only if the sources, numba and the stored bytes are all unchanged."""
-        return hashlib.sha256(source_digest(self._module) + numba.__version__.encode() + payload).digest()
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        # numba would first import all that it can compile, a third of a command's time. Machine code needs only this.
-        rtsys.initialize(context)
+def holds(name: str, sources: tuple[str, ...]) -> bool:
+    """Say whether a kernel was stored from today's sources, for any signature."""
+    stem = _stem(name, sources)
+    for folder in folders() if stem else ():
         with contextlib.suppress(OSError):
-            stored = self._path(signature, context.codegen()).read_bytes()
-            if stored[:_DIGEST_BYTES] == self._seal(stored[_DIGEST_BYTES:]):
-                return self._impl.rebuild(context, pickle.loads(stored[_DIGEST_BYTES:]))
-        logging.getLogger("featurealg.compiling").info("compiling %s", self._stem)
-        return None
+            if any(file.startswith(stem) for file in os.listdir(folder)):
+                return True
+    return False
 
-    def _save_overload(self, signature: Any, compiled: Any) -> None:
-        if not self._impl.check_cachable(compiled):
+
+def read(name: str, sources: tuple[str, ...], variant: str) -> bytes | None:
+    """Return what `write` was given, if it is there and whole."""
+    file = _file(name, sources, variant)
+    for folder in folders() if file else ():
+        with contextlib.suppress(OSError):
+            stored = (folder / file).read_bytes()
+            if stored[:_DIGEST_BYTES] == _seal(file, stored[_DIGEST_BYTES:]):
+                return stored[_DIGEST_BYTES:]
+    return None
+
+
+def write(name: str, sources: tuple[str, ...], variant: str, payload: bytes) -> None:
+    """Store one variant of a kernel, if any folder takes it."""
+    file = _file(name, sources, variant)
+    for folder in folders() if file else ():
+        with contextlib.suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=folder) as scratch:
+                Path(scratch, "kernel").write_bytes(_seal(file, payload) + payload)
+                os.replace(Path(scratch, "kernel"), folder / file)
+            # Other folders may serve other installs, whose kernels are not stale.
+            for other in folder.glob(f"{name}-*.nbc") if folder == _BESIDE_SOURCE else ():
+                if not other.name.startswith(_stem(name, sources)):
+                    other.unlink()
             return
-        payload = serialize.dumps(self._impl.reduce(compiled))
-        with contextlib.suppress(OSError), tempfile.TemporaryDirectory(dir=self.cache_path) as scratch:
-            Path(scratch, "kernel").write_bytes(self._seal(payload) + payload)
-            os.replace(Path(scratch, "kernel"), self._path(signature, compiled.codegen))
+
+
+def _seal(file: str, payload: bytes) -> bytes:
+    return hashlib.sha256(file.encode() + payload).digest()
+
+
+def _file(name: str, sources: tuple[str, ...], variant: str) -> str:
+    stem = _stem(name, sources)
+    return stem and f"{stem}{hashlib.sha256(variant.encode()).hexdigest()[:16]}.nbc"
 
 
 @functools.cache
-def source_digest(module: str) -> bytes:
-    """Return a digest of a module's source, and of all of the package that it imports, however indirectly."""
+def _stem(name: str, sources: tuple[str, ...]) -> str:
+    """Return how a kernel's files begin, or "" if its source is not at hand to tell a stale one by."""
+    if "<locals>" in name or not all(source.startswith("featurealg.") for source in sources):
+        return ""
     digests: dict[str, bytes] = {}
-    waiting = [module]
-    while waiting:
-        if (name := waiting.pop()) not in digests:
-            digests[name], imported = _read(name)
-            waiting += imported
-    return hashlib.sha256(b"".join(sorted(digests.values()))).digest()
+    waiting = [*sources, "featurealg.runtime.compiler"]
+    try:
+        while waiting:
+            if (module := waiting.pop()) not in digests:
+                digests[module], imported = _read(module)
+                waiting += imported
+    except OSError:
+        return ""
+    return f"{name}-{hashlib.sha256(b''.join(sorted(digests.values()))).hexdigest()[:16]}-"
+
+
+def _source(module: str) -> Path:
+    return _ROOT.joinpath(*module.split(".")).with_suffix(".py")
 
 
 @functools.cache
 def _read(module: str) -> tuple[bytes, list[str]]:
     """Return the digest of one module, and the modules that it imports at its top."""
-    source = _ROOT.joinpath(*module.split(".")).with_suffix(".py").read_bytes()
+    source = _source(module).read_bytes()
     imported = []
     for origin, names in _IMPORT.findall(source):
         if _ROOT.joinpath(*origin.decode().split(".")).is_dir():
             named = (f"{origin.decode()}.{name}" for name in re.findall(r"\w+", names.decode()))
-            imported += [name for name in named if name in sys.modules]
+            imported += [name for name in named if _source(name).is_file()]
         else:
             imported.append(origin.decode())
     return hashlib.sha256(module.encode() + source).digest(), imported

@@ -1,0 +1,92 @@
+"""Handing kernels to numba. Importing this imports numba, so only `jit.load_compiler` does.
+
+The cache and the instructions use names that numba does not document. They are why its version has an upper bound.
+"""
+
+import contextlib
+import logging
+import pickle
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import numba
+from numba.core import caching, compiler, serialize
+from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
+from numba.extending import intrinsic, overload
+
+from featurealg.runtime import jit, kernel_cache
+from featurealg.runtime.forking import forks_held_off
+
+# Kernels never allocate, so they run without numba's reference counts, whose atomic updates on
+# shared arrays would make threads wait for one another.
+_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_INLINED = {**_OPTIONS, "no_cpython_wrapper": True, "forceinline": True}
+_NOTICE = "Compiling, since this job is large. The result is kept; `featurealg compile` does it ahead of time."
+_announced = False
+
+
+def dispatcher(kernel: jit.Kernel[..., Any]) -> Any:
+    """Return a function that loads or compiles the kernel for the types that it is called with."""
+    made = numba.njit(**_OPTIONS)(kernel.function)
+    made._cache = _Cache(kernel)
+    return made
+
+
+def declare_all() -> None:
+    """Tell numba of the devices that have been defined since the last time."""
+    while jit.undeclared:
+        how, arguments = jit.undeclared.pop()
+        globals()[how](*arguments)
+
+
+def declare_device(function: Callable[..., Any], body: Callable[..., Any]) -> None:
+    overload(function, jit_options=_INLINED, strict=False)(lambda *_, **__: body)
+
+
+def declare_variants(generic: Any) -> None:
+    overload(generic, jit_options=_INLINED, strict=False)(lambda *given: generic.dispatch(given[0].instance_class))
+
+
+def declare_instruction(function: Any, definition: Callable[..., Any]) -> None:
+    made, context = intrinsic(definition), cpu_target.typing_context
+    context.refresh()
+    function._numba_type_ = context.resolve_value_type(made)
+
+
+class _Cache(caching.NullCache):  # type: ignore[misc]
+    """numba asks this before it compiles a kernel, and tells it afterwards."""
+
+    def __init__(self, kernel: jit.Kernel[..., Any]) -> None:
+        self._name, self._sources = kernel.name, kernel.sources()
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        with forks_held_off():
+            if payload := kernel_cache.read(self._name, self._sources, _variant(signature, context.codegen())):
+                # numba's own cache would first import all that it can compile. Machine code needs only this.
+                rtsys.initialize(context)
+                return compiler.CompileResult._rebuild(context, *pickle.loads(payload))
+            _announce(self._name)
+            declare_all()
+        return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        if not compiled.library.has_dynamic_globals:  # Those are addresses in this process.
+            payload = serialize.dumps(compiled._reduce())
+            kernel_cache.write(self._name, self._sources, _variant(signature, compiled.codegen), payload)
+
+
+def _variant(signature: Any, codegen: Any) -> str:
+    settings = numba.__version__, numba.config.BOUNDSCHECK, sys.version_info[:2]
+    return repr((signature, codegen.magic_tuple(), settings))
+
+
+def _announce(name: str) -> None:
+    """Log each compile, and tell a person at a terminal or in a notebook of the first."""
+    global _announced
+    logging.getLogger("featurealg.compiling").info("compiling %s", name)
+    with contextlib.suppress(AttributeError, OSError, ValueError):  # There may be no standard error.
+        if not _announced and (sys.stderr.isatty() or "ipykernel" in sys.modules):
+            _announced = True
+            print(_NOTICE, file=sys.stderr, flush=True)
