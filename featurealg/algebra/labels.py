@@ -1,8 +1,12 @@
 """Names of rows and columns. Unnamed and product axes are never spelled out, as they can pass 10^10."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
 from typing import Any, overload
+
+import numpy as np
 
 from featurealg.runtime.errors import InputError
 from featurealg.runtime.lazy import lazy
@@ -141,6 +145,13 @@ class ProductLabels(Labels):
 
     def _same(self, other: Labels) -> bool:
         return self.factors() == other.factors() if isinstance(other, ProductLabels) else super()._same(other)
+
+
+def label_of(value: Any) -> str:
+    """Return a value of a frame as a label. 1.0 is "1", since pandas turns ids into floats wherever one is missing."""
+    if isinstance(value, float | np.floating | Decimal) and math.isfinite(value) and value == int(value):
+        return str(int(value))
+    return value.decode() if isinstance(value, bytes) else str(value)
 
 
 def make_labels(given: Iterable[str] | None, length: int, what: str) -> Labels:

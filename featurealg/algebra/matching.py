@@ -57,6 +57,17 @@ def only_first(first: Labels, second: Labels, what: str) -> Matched:
     return Matched(first, [None, _places(second, first)])
 
 
+def check_overlap(first: Labels, second: Labels) -> None:
+    """Raise if two spaces share no feature: their labels are then more likely spelled differently than unrelated."""
+    fewer, more = sorted((first, second), key=len)
+    if len(fewer) and not _by_position([first, second]) and not any(label in more for label in fewer):
+        shown = (", ".join(map(repr, labels[:5])) for labels in (first, second))
+        raise InputError(
+            f"the two sides share no feature. One has {next(shown)}; the other has {next(shown)}. "
+            "Check that the right columns are the features, and that both spell them alike."
+        )
+
+
 def _by_position(axes: Sequence[Labels]) -> bool:
     return not any(axis.named for axis in axes) or all(axis.named and same_axis(axis, axes[0]) for axis in axes)
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from featurealg.algebra.sources import as_pandas
 from featurealg.algebra.space import Space
 from featurealg.algebra.support import Support
 from featurealg.runtime.errors import InputError
@@ -18,6 +19,7 @@ HOW = "pairs must be a list of (premise, hypothesis), as in [('dog', 'animal')]"
 
 def iter_sides(pairs: Any, how: str = HOW) -> Iterator[tuple[Any, Any]]:
     """Yield the two sides of each of a user's pairs, whatever the sides are. The pairs may be an endless stream."""
+    pairs = as_pandas(pairs)
     if isinstance(pairs, str | bytes) or not isinstance(pairs, Iterable):
         raise refusal(pairs, how)
     if hasattr(pairs, "columns"):

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from featurealg.algebra.canonical import as_numeric
+from featurealg.algebra.labels import label_of
 from featurealg.runtime.errors import InputError
 
 
@@ -46,10 +47,38 @@ def read_dict(rows: Any) -> Labeled:
     return Labeled(sparse.csr_array(arrays, shape=(len(words), len(features))), words, features)
 
 
+def foreign_frame(values: Any) -> Any:
+    """Return a frame of another library than pandas, such as polars or Arrow, in narwhals' terms; or else None."""
+    if (
+        not hasattr(type(values), "columns")
+        or hasattr(type(values), "iloc")
+        or type(values).__module__.startswith("featurealg")
+    ):
+        return None
+    import narwhals
+
+    try:
+        frame = narwhals.from_native(values, pass_through=True)
+    except narwhals.exceptions.DuplicateError as error:
+        raise InputError(f"two columns have the same name. Rename one. {error}") from None
+    frame = frame.collect() if isinstance(frame, narwhals.LazyFrame) else frame
+    return frame if isinstance(frame, narwhals.DataFrame) else None
+
+
+def as_pandas(values: Any) -> Any:
+    """Return a frame of any library as one of pandas, and anything else as it is."""
+    if (frame := foreign_frame(values)) is None:
+        return values
+    import pandas as pd
+
+    return pd.DataFrame({name: frame[name].to_numpy() for name in frame.columns})
+
+
 def read_frame(frame: Any) -> Labeled:
-    """Read a dense or sparse pandas frame."""
+    """Read a dense or sparse frame."""
+    frame = as_pandas(frame)
     if not hasattr(frame, "columns") or not hasattr(frame, "iloc"):
-        raise InputError(f"from_frame takes a pandas DataFrame; got a {type(frame).__name__}.")
+        raise InputError(f"from_frame takes a DataFrame; got a {type(frame).__name__}.")
     for name, dtype in frame.dtypes.items():
         if dtype.kind not in "biuf":
             raise InputError(
@@ -60,7 +89,7 @@ def read_frame(frame: Any) -> Labeled:
     fills = [getattr(dtype, "fill_value", 1) for dtype in frame.dtypes]
     is_sparse = fills and all(fill == 0 or fill != fill for fill in fills)
     matrix = _sparse_columns(frame) if is_sparse else frame.to_numpy(np.float64, na_value=np.nan)
-    return Labeled(matrix, map(str, frame.index), map(str, frame.columns))
+    return Labeled(matrix, map(label_of, frame.index), map(label_of, frame.columns))
 
 
 def _sparse_columns(frame: Any) -> Any:
@@ -93,6 +122,7 @@ def read_documents(vectorizer: Any, documents: Any, words: Iterable[str] | None)
 
 def _pandas_columns(values: Any) -> Any:
     """Return the labels that a DataFrame or a Series gives to the features, and None for anything else."""
+    values = as_pandas(values)
     return values.axes[-1] if hasattr(values, "iloc") else None
 
 
@@ -105,7 +135,8 @@ def named_columns(values: Any) -> list[str] | None:
 
 
 def by_name(u: Any, v: Any) -> tuple[Any, Any]:
-    """Return two sides, with the columns of the second in the order of the first if both are pandas objects."""
+    """Return two sides, with the columns of the second in the order of the first if both name theirs."""
+    u, v = (as_pandas(u),) * 2 if u is v else (as_pandas(u), as_pandas(v))
     first, second = _pandas_columns(u), _pandas_columns(v)
     if first is None or second is None or first.equals(second):
         return u, v

@@ -6,7 +6,7 @@ import hashlib
 import json
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, Self, TypeVar, cast
+from typing import Any, Literal, Self, TypeVar, cast
 
 import numpy as np
 from scipy import sparse
@@ -14,7 +14,7 @@ from scipy import sparse
 from featurealg.algebra import parts, sources
 from featurealg.algebra.canonical import Matrix, Negative, as_numeric, assemble, frozen, is_wide, owned_csr, tidy
 from featurealg.algebra.elementwise import in_rounds
-from featurealg.algebra.labels import Labels, Names, make_labels
+from featurealg.algebra.labels import ExtendedNames, Labels, Names, label_of, make_labels
 from featurealg.algebra.operators import on_vectors
 from featurealg.algebra.provenance import CorpusStatistics, Recipe
 from featurealg.algebra.statistics import count_statistics
@@ -26,6 +26,7 @@ from featurealg.runtime.display import printable
 from featurealg.runtime.errors import InputError, UnknownWordError
 
 Kept = TypeVar("Kept")
+Read = TypeVar("Read", bound="Space")
 
 
 class Space:
@@ -138,29 +139,37 @@ class Space:
 
     @classmethod
     def from_frame(cls, frame: Any, *, negative: Negative = "raise") -> Self:
-        """Make a space from a dense or sparse pandas frame. Its index and columns, as text, are the labels."""
+        """Make a space from a dense or sparse frame of any library. Its index and columns, as text, are the labels."""
         return cls(*sources.read_frame(frame), negative=negative)
 
     @classmethod
     def from_long(
         cls,
         table: Any,
-        row: str = "item",
-        feature: str = "tag",
-        weight: str | None = None,
+        row: str | int | None = None,
+        feature: str | int | None = None,
+        weight: str | int | None = None,
         *,
+        where: Mapping[str, Any] | Iterable[str] | None = None,
+        repeats: Literal["once", "add"] = "once",
         negative: Negative = "raise",
     ) -> Self:
-        """Make a space from a table with a line for each row and feature. Repeated lines add up.
+        """Make a space from a table with a line for each row and feature.
 
         Parameters
         ----------
-        table : DataFrame, or path of a CSV, TSV or Parquet file
-        row, feature : str
-            The columns that hold the labels. Those are read as text, so "007" and "NA" stay as they are, and keep
-            the order in which they first appear.
-        weight : str, optional
-            The column of weights. Without it each line weighs 1.
+        table : DataFrame of any library, or path of a CSV, TSV, JSON Lines or Parquet file
+        row, feature : str or int, optional
+            The headings of the columns of labels; or their numbers, from 1, in a file without a header. Labels keep
+            the order in which they first appear. In a text file they stay as written, so "007" is not "7".
+            Unless you name them, they are `item` and `tag`, or the only two columns of a file without a header;
+            and a further column of numbers or of yes and no is refused.
+        weight : str or int, optional
+            The column of weights. Those of repeated lines add up.
+        where : mapping, or list of str, optional
+            The lines to read, as in `{"aspect": "P"}` or `["qualifier!=NOT"]`.
+        repeats : {"once", "add"}
+            Without weights, whether a repeated line counts once or each time.
 
         Examples
         --------
@@ -170,7 +179,8 @@ class Space:
         """
         from featurealg.formats.long import read_long
 
-        return cls._owning(*read_long(table, row, feature, weight, negative=negative), negative)
+        cells = read_long(table, row, feature, weight, where=where, repeats=repeats, negative=negative)
+        return read_from(cls._owning(*cells, negative), table)
 
     def to_long(self, path: str | os.PathLike[str] | None = None) -> Any:
         """Return a DataFrame with the columns row, feature and weight; or write those to a CSV, TSV or Parquet file.
@@ -405,6 +415,19 @@ def fingerprint(space: Space) -> str:
 
 
 @per_space
+def source_files(_: Space) -> set[str]:
+    """Return the record of the file that a space was read from, which its results must not replace."""
+    return set()
+
+
+def read_from(space: Read, path: object) -> Read:
+    """Return a space, after noting its source if that is a file."""
+    if isinstance(path, str | os.PathLike):
+        source_files(space).add(os.path.abspath(os.path.expanduser(path)))
+    return space
+
+
+@per_space
 def worker_copies(_: Space) -> dict[str, Any]:
     """Return the record of which Dask workers hold the space, for `cluster.share`."""
     return {}
@@ -419,6 +442,21 @@ def as_space(matrix: Any) -> Space:
         return Space(matrix)
     features, entropy = common_columns(vectors)
     return wrap_space(stack(vectors), Labels(len(vectors)), features, context_entropy=entropy)
+
+
+def as_vector_of(space: Space, members: Iterable[Any]) -> Vector:
+    """Return a set of features as a Vector of ones, over the features of a space and then any that it lacks."""
+    names = sorted(set(map(label_of, members)))
+    places = [space.features.find(name) for name in names]
+    unseen = [name for name, place in zip(names, places, strict=True) if place is None]
+    if names and names == unseen:
+        raise unknown_label(space.features, unseen[0], "feature")
+    if unseen and not space.features.named:
+        raise InputError(f"the features of this space are numbers below {space.shape[1]:,}; got {unseen[0]!r}.")
+    features = ExtendedNames(space.features, unseen) if unseen else space.features
+    columns = [*sorted(place for place in places if place is not None), *range(space.shape[1], len(features))]
+    entropy = None if unseen else space._context_entropy
+    return Vector._of(np.array(columns, np.int64), np.ones(len(columns)), features, entropy)
 
 
 def check_space(space: object) -> Space:

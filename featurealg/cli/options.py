@@ -31,6 +31,65 @@ SchedulerOption = Annotated[
     str | None,
     typer.Option("--scheduler", metavar="ADDRESS", help="Run on the Dask scheduler at this address."),
 ]
+OutputOption = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", help="A .csv, .tsv, .jsonl, .json or .parquet file.", show_default="print them"),
+]
+
+
+def _column(flag: str, holds: str, default: str | bool = False) -> Any:
+    help_text = f"The column of {holds}: its heading or, without a header, its number from 1."
+    return typer.Option(flag, metavar="COLUMN", help=help_text, show_default=default, rich_help_panel=_TABLES)
+
+
+_TABLES = "Reading a table"
+WhereOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--where", metavar="COLUMN=VALUE", help="Read only such rows; != leaves them out.", rich_help_panel=_TABLES
+    ),
+]
+PremiseColumn = Annotated[str | None, _column("--premise", "premises")]
+HypothesisColumn = Annotated[str | None, _column("--hypothesis", "hypotheses")]
+LabelColumn = Annotated[str | None, _column("--label", "labels")]
+TrueOption = Annotated[
+    str | None,
+    typer.Option("--true", metavar="NAME,...", help="The relations whose pairs are true.", rich_help_panel=_TABLES),
+]
+LabelsOption = Annotated[
+    str | None,
+    typer.Option(
+        "--labels",
+        metavar="NAME,...",
+        help="What 0, 1, 2 stand for, as in entailment,neutral,contradiction.",
+        rich_help_panel=_TABLES,
+    ),
+]
+RowColumn = Annotated[str | None, _column("--row", "the sets' names", "item")]
+FeatureColumn = Annotated[str | None, _column("--feature", "their members", "tag")]
+WeightColumn = Annotated[str | None, _column("--weight", "weights")]
+RepeatsOption = Annotated[
+    str, typer.Option("--repeats", help="A repeated line without a weight: once, or add.", rich_help_panel=_TABLES)
+]
+NegativeOption = Annotated[
+    str, typer.Option("--negative", help="For negative weights: raise, clip or split.", rich_help_panel=_TABLES)
+]
+
+
+def open_sets(
+    path: Path,
+    *,
+    row: str | None = None,
+    feature: str | None = None,
+    weight: str | None = None,
+    where: list[str] | None = None,
+    repeats: Any = "once",
+    negative: Any = "raise",
+) -> "fa.Space":
+    """Return the rows of a saved space or index, or of a long table."""
+    from featurealg.formats.sets import read_sets
+
+    return read_sets(path, row=row, feature=feature, weight=weight, where=where, repeats=repeats, negative=negative)
 
 
 def open_space(path: Path | None) -> "fa.Space":

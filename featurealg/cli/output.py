@@ -1,14 +1,20 @@
 """Results to standard output, and progress to standard error."""
 
+import itertools
 import logging
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
+from featurealg.formats.results import Rows, flat, json_list, write_rows
+from featurealg.formats.results import check_result_path as check_result_path
 from featurealg.formats.tables import csv_lines
 from featurealg.runtime.blocks import Progress
-from featurealg.runtime.display import printable, to_json
+from featurealg.runtime.display import printable, table_lines, to_json
+
+_ROWS_TO_ALIGN = 1000
 
 
 def print_json(value: object) -> None:
@@ -22,6 +28,22 @@ def print_rows(rows: Iterable[Sequence[object]]) -> None:
         rows = ([printable(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
     sys.stdout.writelines(csv_lines(rows, "\t"))
     sys.stdout.flush()
+
+
+def write_result(header: Sequence[str], rows: Rows, output: Path | None, as_json: bool) -> int:
+    """Write rows as they come, and return their number: to a file, or as JSON, a terminal's table or TSV."""
+    count = itertools.count()
+    rows = (row for row, _ in zip(rows, count, strict=False))
+    if output is not None:
+        write_rows(output, header, rows)
+    elif as_json:
+        sys.stdout.writelines(json_list(header, rows))
+    elif sys.stdout.isatty():
+        sys.stdout.writelines(f"{line}\n" for line in table_lines(header, flat(rows), _ROWS_TO_ALIGN))
+    else:
+        first = list(itertools.islice(rows, 1))  # An early error should leave no header behind.
+        print_rows(itertools.chain([header], flat(itertools.chain(first, rows))))
+    return next(count)
 
 
 def note(message: str) -> None:

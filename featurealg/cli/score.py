@@ -2,8 +2,9 @@
 
 import itertools
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 import typer
@@ -12,21 +13,25 @@ from featurealg.cli.composition import ClausesOption, HolisticOption, MixVerbOpt
 from featurealg.cli.importing import name_or_object
 from featurealg.cli.options import (
     ComposeOption,
+    HypothesisColumn,
     JsonOption,
     MeasureOption,
     NormalizeOption,
+    OutputOption,
+    PremiseColumn,
     SchedulerOption,
     SettingsOption,
     SpaceOption,
     ThreadsOption,
+    WhereOption,
     measure_options,
     open_space,
 )
-from featurealg.cli.output import note, print_rows, progress_bar
+from featurealg.cli.output import check_result_path, note, print_rows, progress_bar, write_result
 from featurealg.formats.pairs import iter_pairs, pair_batches
 from featurealg.phrases.scoring import Scoring, score_and_size
+from featurealg.runtime.blocks import Progress
 from featurealg.runtime.cluster import connect
-from featurealg.runtime.display import to_json
 from featurealg.runtime.errors import FormatError
 
 _PAIRS_PER_BATCH = 2**15
@@ -46,13 +51,18 @@ def score(
     mix_verb: MixVerbOption = False,
     threads: ThreadsOption = None,
     scheduler: SchedulerOption = None,
+    premise: PremiseColumn = None,
+    hypothesis: HypothesisColumn = None,
+    where: WhereOption = None,
+    output: OutputOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Score pairs as they are read. Each row has the premise, the hypothesis, a status and the score.
 
     The status is ok, unknown (a word has no vector; the score is nan) or empty (the premise has no features).
     """
-    rows = iter_pairs(path)
+    check_result_path(output)
+    rows = iter_pairs(path, premise=premise, hypothesis=hypothesis, where=where)
     if not (head := list(itertools.islice(rows, 1))):
         raise FormatError(f"{path} holds no pairs. Give a premise and a hypothesis on each line.")
     space = open_space(space_path)
@@ -63,26 +73,23 @@ def score(
     chosen = name_or_object(measure)
     how = Scoring(chosen, composition, "nan", normalize, measure_options(settings, chosen))
     seen: Counter[str] = Counter()
-    with connect(scheduler) as client, progress_bar("Scoring") as progress:
+
+    def scored_rows(client: Any, progress: Progress) -> Iterator[tuple[str, str, str, float]]:
         for batch, pairs in itertools.chain([first], batches):
             scored = score_and_size(space, pairs, how, threads, client)
             statuses = np.select([np.isnan(scored.scores), scored.empty_premises], ["unknown", "empty"], "ok").tolist()
             results = zip(batch, statuses, scored.scores.tolist(), strict=True)
-            lines = [(row.premise, row.hypothesis, status, value) for row, status, value in results]
-            if as_json:
-                print(_json_items(lines, not seen), end="", flush=True)
-            else:
-                print_rows((u, v, status, "nan" if status == "unknown" else value) for u, v, status, value in lines)
+            yield from ((row.premise, row.hypothesis, status, value) for row, status, value in results)
             seen.update(statuses)
             progress(seen.total(), 0)
-    if as_json:
-        print("\n]")
+
+    with connect(scheduler) as client, progress_bar("Scoring") as progress:
+        lines = scored_rows(client, progress)
+        if output or as_json:
+            write_result(_COLUMNS, lines, output, as_json)
+        else:
+            print_rows((u, v, status, "nan" if status == "unknown" else value) for u, v, status, value in lines)
     if seen["unknown"]:
         note(f"{seen['unknown']:,} of {seen.total():,} pairs hold a word that the space lacks, and have no score.")
     if seen["empty"]:
         note(f"{seen['empty']:,} of {seen.total():,} premises are empty, so their scores are no evidence.")
-
-
-def _json_items(lines: list[tuple[str, str, str, float]], opening: bool) -> str:
-    items = (to_json(dict(zip(_COLUMNS, line, strict=True))) for line in lines)
-    return ("[\n" if opening else ",\n") + ",\n".join(items)

@@ -5,12 +5,12 @@ import math
 import os
 import zipfile
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import IO, Any
 
 import numpy as np
 
-from featurealg.formats.files import PathLike, existing, split_suffix, write_bytes
+from featurealg.formats.files import PathLike, existing, split_suffix, writable, write_bytes
 from featurealg.runtime.blocks import Array, map_blocks
 from featurealg.runtime.errors import FeatureAlgError, FormatError, InputError, LimitError
 from featurealg.runtime.limits import MAX_ARCHIVE_BYTES, MAX_NONZEROS, check_limit
@@ -18,6 +18,8 @@ from featurealg.runtime.limits import MAX_ARCHIVE_BYTES, MAX_NONZEROS, check_lim
 #: The newest format version of each kind. Every older one must still open.
 VERSIONS = {"space": 1, "entailer": 2, "answer ranker": 1, "index": 1, "hypernym ranker": 1, "relation model": 1}
 HEADER = "featurealg"
+#: How a stored index begins.
+MAPPED_START = b"\x89featurealg"
 _MOST_END_BYTES = 22 + 2**16  # The end record and its comment.
 _MOST_EXPANSION = {zipfile.ZIP_STORED: 1, zipfile.ZIP_DEFLATED: 1032}
 
@@ -28,6 +30,7 @@ def save_archive(
     """Write arrays and a header atomically."""
     if split_suffix(path)[2]:
         raise FormatError(f"{path}: a {kind} is saved as a zip archive, so end its name with .npz.")
+    _check_same_kind(path, kind)
     text = json.dumps({"kind": kind, "version": VERSIONS[kind], **header}, ensure_ascii=False)
     members = {name: np.asarray(array) for name, array in arrays.items()}
     members[HEADER] = np.frombuffer(text.encode(errors="surrogatepass"), np.uint8)
@@ -35,6 +38,23 @@ def save_archive(
         raise InputError(f"this {kind} holds Python objects, which cannot be saved without pickle.")
     with write_bytes(path) as file:
         (np.savez_compressed if compress else np.savez)(file, **members)  # type: ignore[arg-type]
+
+
+def _check_same_kind(path: PathLike, kind: str) -> None:
+    """Raise if `path` holds something else, such as the space or the table that a model was made from."""
+    target = writable(path)
+    if not (target.exists() and target.stat().st_size):
+        return
+    with open(target, "rb") as file:
+        start = file.read(len(MAPPED_START))
+    found = kind if start.startswith(b"PK") or (kind == "space" and start != MAPPED_START) else None
+    # One that is too damaged to tell may be replaced.
+    with suppress(Exception), zipfile.ZipFile(target) as archive:
+        members = {member.filename: member for member in archive.infolist()}
+        own = members.get(f"{HEADER}.npy")
+        found = json.loads(_read(archive, own).tobytes())["kind"] if own else "space"
+    if found != kind:
+        raise FormatError(f"{path} is not a stored {kind}, and would be lost. Choose another name, or remove it.")
 
 
 def load_archive(path: PathLike, kind: str) -> tuple[dict[str, Any], dict[str, Array]]:

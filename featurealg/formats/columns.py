@@ -1,186 +1,417 @@
-"""Named columns of a long table, as arrays. pandas parses the stretches of text in which every line is a full row."""
+"""The one reader of tables. A column is used only if it is recognized, or the user names it."""
 
-import csv
-import io
 import itertools
+import os
 import re
-import unicodedata
+import warnings
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from featurealg.formats.delimited import Block, JsonTable, Table, columns_named, filled, open_table, read_number
+from featurealg.formats.cells import Batch, Cells, Coded, Source, coded, column_of, read_number
+from featurealg.formats.conditions import Where as Where
+from featurealg.formats.conditions import conditions_of
+from featurealg.formats.delimited import Delimited
 from featurealg.formats.files import PathLike
-from featurealg.formats.tables import plain_cell
+from featurealg.formats.frames import Frame, Parquet, is_parquet
+from featurealg.formats.headings import columns_named, could_be_header, plain_name
+from featurealg.formats.text_file import BLOCK_BYTES, JsonLines, TextFile, open_text_file
 from featurealg.runtime.blocks import Array
-from featurealg.runtime.errors import FormatError
+from featurealg.runtime.checks import did_you_mean
+from featurealg.runtime.errors import FeatureAlgWarning, FormatError, InputError
 from featurealg.runtime.limits import MAX_NONZEROS, check_limit
 
-_BLOCKS_PER_PARSE = 16
+_STREAM_BYTES = 2**19
 _GROUPED = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_WORD_HEADINGS = "word words term terms candidate candidates | lemma token noun nouns | item name label text id"
 
 
-class Coded(NamedTuple):
-    """A column of text: row i holds `labels[codes[i]]`. Labels are stripped, and in the order of first appearance."""
+class Column(NamedTuple):
+    """A column that a reader wants.
 
-    codes: Array
-    labels: list[str]
+    Attributes
+    ----------
+    role : str
+    given : str or int, optional
+        The user's name for it; or its number, from 1, in a file without a header.
+    known : str
+        The headings that are recognized, lowercase and without punctuation. Those after a `|` count only if none
+        before it is there.
+    required : bool
+    option : str, optional
+        The option that names it, if that is not the role; "" if there is none. With its dashes and its value, it is
+        one that names several columns.
+    number : bool
+        Whether it holds numbers.
+    """
+
+    role: str
+    given: str | int | None = None
+    known: str = ""
+    required: bool = True
+    option: str | None = None
+    number: bool = False
+
+    def find(self, headings: Cells, taken: Collection[int]) -> list[int]:
+        if self.given is not None:
+            return columns_named(str(self.given), headings)
+        names = {at: plain_name(heading) for at, heading in enumerate(headings) if at not in taken}
+        found = ([at for at in names if names[at] in tier.split()] for tier in self.known.split("|"))
+        return next(filter(None, found), [])
 
 
-class Columns(NamedTuple):
-    """The columns that were asked for, in that order, and the line of each row."""
+class Layout(NamedTuple):
+    """What else is known of a kind of table.
 
-    texts: list[Coded]
-    numbers: list[Array]
+    Attributes
+    ----------
+    by_position : callable
+        Given the first rows of a file without a header, it returns the role of each column, or None if it cannot tell.
+    is_row : callable
+        Says whether some cells are surely a row, and so neither a title nor a header.
+    complete : collection of str, optional
+        The roles for which every row must have a cell, if only a blank one. By default, the required ones.
+    prose : bool
+        Whether cells are raw sentences, in which a quotation mark is likely text.
+    lone_cells : bool
+        Whether a row may have just one cell, which is then no title.
+    counts : bool
+        Whether its numbers are mostly whole, so that 1.500 could be fifteen hundred.
+    hint : str
+        How else to give the columns, for errors.
+    """
+
+    by_position: Callable[[list[Cells]], Sequence[str] | None] = lambda _: None
+    is_row: Callable[[Cells], bool] = lambda _: False
+    complete: Collection[str] | None = None
+    prose: bool = False
+    lone_cells: bool = False
+    counts: bool = False
+    hint: str = ""
+
+
+@dataclass
+class Table:
+    """Some rows. `table[role]` is a list of stripped texts, with "" for a blank cell."""
+
+    source: Source
     lines: Array
-    source: str
-    headings: list[str]
+    #: Encoded text, or an array of numbers.
+    columns: dict[str, Any]
+    positions: dict[str, int]
+    #: The first few cells of each column that is not in use, by its heading.
+    unused: dict[str, Cells]
+    #: The positions of the columns that `where` tests.
+    tested: Collection[int] = ()
+
+    @property
+    def name(self) -> str:
+        return self.source.name
+
+    @property
+    def headings(self) -> Cells:
+        return self.source.headings or []
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def __contains__(self, role: object) -> bool:
+        return role in self.columns
+
+    def __getitem__(self, role: str) -> list[str]:
+        return list(self.columns[role].tolist())
+
+    def fault(self, row: int, message: str) -> FormatError:
+        """Return the error for a row."""
+        return self.source.fault(message, int(self.lines[row]))
+
+    def describe(self, role: str) -> str:
+        """Name a role's column for a message."""
+        at = self.positions[role]
+        return f"column {self.headings[at]!r}" if self.headings else f"column {at + 1}"
+
+    def is_tested(self, role: str) -> bool:
+        return self.positions[role] in self.tested
+
+    def rename(self, role: str, new: str) -> None:
+        self.columns[new], self.positions[new] = self.columns.pop(role), self.positions.pop(role)
+
+    def relabel(self, role: str, meaning: Callable[[str], str | None], remedy: str) -> None:
+        """Replace each cell by its meaning."""
+        self.columns[role] = coded(self.read(role, meaning, remedy))
+
+    def check_filled(self, *roles: str) -> None:
+        for role in roles:
+            if "" in self.columns[role].labels:
+                message = f"the row has no {role}: {self.describe(role)} is empty. Fill it, or drop the row."
+                raise self.fault(self.columns[role].first_row(""), message)
+
+    def read(self, role: str, meaning: Callable[[str], Any] = str, remedy: str = "", dtype: Any = object) -> Array:
+        """Return the meaning of each cell of a column. One whose meaning is None is refused."""
+        column = self.columns[role]
+        values = list(map(meaning, column.labels))
+        if None in values:
+            text = column.labels[values.index(None)]
+            fault = f"cannot read the {role} {text!r:.60}" if text else f"the row has no {role}"
+            raise self.fault(column.first_row(text), f"{fault} in {self.describe(role)}. {remedy}")
+        return np.asarray(np.array(values, dtype)[column.codes])
 
 
-def read_columns(path: PathLike, texts: Sequence[str], numbers: Sequence[str] = ()) -> Columns:
-    """Read columns by their names in the header. A blank text is the label "", and a blank number is refused."""
-    names = [*texts, *numbers]
-    with open_table(path, lambda cells, _: all(columns_named(name, cells) for name in names)) as table:
-        positions = [_position(table, name, names) for name in names]
-        labels: list[dict[str, int]] = [defaultdict(itertools.count().__next__) for _ in texts]
-        readers = [_Numbers(table, name) for name in numbers]
-        parts, rows = [[np.empty(0, np.int32)] * len(texts) + [np.empty(0)] * len(numbers) + [np.empty(0, np.int64)]], 0
-        for lines, columns in _stretches(table, positions):
-            check_limit(f"{table.name}: its rows", rows := rows + len(lines), MAX_NONZEROS, "Split it.")
-            coded = [
-                np.array([known[plain_cell(text)] for text in column.labels], np.int32)[column.codes]
-                for known, column in zip(labels, columns, strict=False)
-            ]
-            read = [reader.read(lines, column) for reader, column in zip(readers, columns[len(texts) :], strict=True)]
-            parts.append([*coded, *read, lines])
-        for reader in readers:
-            reader.check_marks()
-    *arrays, lines = map(np.concatenate, zip(*parts, strict=True))
-    found = [Coded(codes, list(known)) for codes, known in zip(arrays, labels, strict=False)]
-    for name, column in zip(texts, found, strict=True):
-        _warn_of_twins(table, name, column, lines)
-    return Columns(found, arrays[len(texts) :], lines, table.name, table.header.cells if table.header else [])
+def read_table(table: Any, columns: Sequence[Column], *, where: Where = None, layout: Layout = Layout()) -> Table:  # noqa: B008
+    """Read columns from CSV, TSV or JSON Lines, plain or compressed; Parquet; or a frame. "-" is standard input."""
+    with _open(table, columns, layout, stream=False) as source:
+        reading = _Reading(source, columns, where, layout)
+        return reading.joined(reading.batches())
 
 
-def _warn_of_twins(table: Table, name: str, column: Coded, lines: Array) -> None:
-    """Labels are compared exactly, so name two that nobody could tell apart."""
-    odd = (label for label in column.labels if "\xa0" in label or not unicodedata.is_normalized("NFC", label))
-    twins = {unicodedata.normalize("NFC", label).replace("\xa0", " "): label for label in odd}
-    if twins and (usual := next(filter(twins.__contains__, column.labels), None)):
-        line = lines[np.argmax(column.codes == column.labels.index(twins[usual]))]
-        table.warn(line, f"the {name} {twins[usual]!a} looks like {usual!a}, but is another label. Spell both alike.")
+def iter_table(
+    table: Any,
+    columns: Sequence[Column],
+    *,
+    where: Where = None,
+    layout: Layout = Layout(),  # noqa: B008
+) -> Iterator[Table]:
+    """Like `read_table`, some rows at a time."""
+    with _open(table, columns, layout, stream=True) as source:
+        reading = _Reading(source, columns, where, layout)
+        yield from (reading.joined([batch]) for batch in reading.batches())
 
 
-def _position(table: Table, name: str, names: list[str]) -> int:
-    if table.header is None and not table.head:
-        raise FormatError(f"{table.name} is empty. Give a header with {', '.join(names)}, and rows below it.")
-    line, cells = table.header or max(table.head, key=lambda row: len(filled(row.cells)))
-    matches = columns_named(name, cells)
-    if table.header is None or not matches:
-        missing = next((other for other in names if not columns_named(other, cells)), name)
-        shown = ", ".join(repr(cell.strip()[:40]) for cell in cells[:20])
-        raise table.fault(line, f"no column is named {missing!r}. Name one of {shown}, or add a header.")
-    if len(matches) > 1:
-        raise table.fault(line, f"two columns are named {name!r}. Rename one.")
-    for line in table.lists_in(matches[0]) if isinstance(table, JsonTable) else ():
-        raise table.fault(line, f"the {name} is a list or an object. Give each value a line of its own.")
-    return matches[0]
+def read_words(path: PathLike, column: str | int | None = None) -> list[str]:
+    """Read a word or phrase from each line, or from the column under a heading such as `word`."""
+    wanted = [Column("word", column, _WORD_HEADINGS, option="")]
+    if is_parquet(path):
+        return read_table(path, wanted)["word"]
+    with open_text_file(path) as file:
+        # Only the first line can be a header: further down, "word" is a word.
+        cells = re.split("[\t;,]", next((line for _, line in file.first.lines() if line[:2] != "# "), "").strip())
+        if column is not None or file.is_json or wanted[0].find(cells, ()):
+            return list(filter(None, read_table(file, wanted)["word"]))
+        lines = [(number, line.strip().rstrip(";,")) for number, line in file.lines() if line[:2] != "# "]
+    for number, line in lines:
+        if "\t" in line:
+            raise FormatError(f"{file.name}, line {number}: it has several columns. Head the one of words `word`.")
+    return [line[1:-1] if line[0] == line[-1] == '"' != line else line for _, line in lines if line]
 
 
-def _coded(cells: Array) -> Coded:
-    codes, distinct = pd.factorize(cells)
-    return Coded(codes, list(map(str.strip, distinct)))
+@contextmanager
+def _open(table: Any, columns: Sequence[Column], layout: Layout, stream: bool) -> Iterator[Source]:
+    def recognized(cells: Cells) -> int:
+        found = _matches(columns, cells)
+        is_header = not _numbers(columns) and all(found[c.role] for c in columns if c.required or c.given is not None)
+        return is_header * sum(map(bool, found.values()))
+
+    def of_text(file: TextFile) -> Source:
+        return (
+            JsonLines(file, stream)
+            if file.is_json
+            else Delimited(file, recognized, layout.is_row, layout.prose, layout.lone_cells)
+        )
+
+    if isinstance(table, TextFile):
+        yield of_text(table)
+    elif not isinstance(table, str | os.PathLike):
+        yield Frame(table)
+    elif is_parquet(table):
+        yield Parquet(table)
+    else:
+        with open_text_file(table, _STREAM_BYTES if stream else BLOCK_BYTES) as file:
+            yield of_text(file)
 
 
-def _stretches(table: Table, positions: list[int]) -> Iterator[tuple[Array, list[Coded]]]:
-    """Yield the lines and the columns of some rows at a time. Labels may repeat, once they are stripped."""
-    body = table.body()
-    while blocks := list(itertools.islice(body, _BLOCKS_PER_PARSE)):
-        if columns := _parsed(table, blocks, positions):
-            yield blocks[0].line + np.arange(len(columns[0].codes)), columns
-            continue
-        lines: list[int] = []
-        cells: list[list[str]] = [[] for _ in positions]
-        for line, row in table.rows(max(positions) + 1, blocks):
-            lines.append(line)
-            for column, at in zip(cells, positions, strict=True):
-                column.append(row[at])
-        yield np.array(lines, np.int64), [_coded(np.array(column, object)) for column in cells]
+def _numbers(columns: Sequence[Column]) -> dict[str, int]:
+    """Return the positions of the columns, if the user gave them all by number."""
+    given = {column.role: str(column.given) for column in columns if column.given is not None}
+    by_number = all(re.fullmatch(r"[1-9]\d?", name) for name in given.values())
+    return {role: int(name) - 1 for role, name in given.items()} if by_number else {}
 
 
-def _parsed(table: Table, blocks: list[Block], positions: list[int]) -> list[Coded] | None:
-    """Return the columns if pandas reads them just as `Table.rows` would."""
-    text = "".join(block.text for block in blocks).encode()
-    if not (table.header and table.delimiter not in ("", " ") and _is_regular(np.frombuffer(text, np.uint8), table)):
-        return None
-    frame = pd.read_csv(
-        io.BytesIO(text),
-        sep=table.delimiter,
-        header=None,
-        usecols=set(positions),
-        dtype=object,
-        quoting=csv.QUOTE_MINIMAL if table.quoting else csv.QUOTE_NONE,
-        na_filter=False,
-        skip_blank_lines=False,
-        low_memory=False,
+def _matches(columns: Sequence[Column], headings: Cells) -> dict[str, list[int]]:
+    found: dict[str, list[int]] = {}
+    for column in sorted(columns, key=lambda column: column.given is None):
+        found[column.role] = column.find(headings, set(itertools.chain.from_iterable(found.values())))
+    return found
+
+
+def _shown(cells: Cells) -> str:
+    return ", ".join(repr(cell[:40]) for cell in cells[:30]) or "nothing"
+
+
+def _remedy(columns: Sequence[Column]) -> str:
+    """Say how to name some columns."""
+    options = [column.role if column.option is None else column.option for column in columns]
+    if not all(options):
+        return (
+            f"head the column{'s' * (len(columns) > 1)} {' and '.join(column.known.split()[0] for column in columns)}"
+        )
+    if options[0].startswith("--"):
+        return f"give {options[0]} (in Python, {', '.join(column.role + '=' for column in columns)})"
+    flags = " ".join(f"--{option} COLUMN" for option in options)
+    return f"give {flags} (in Python, {', '.join(option.replace('-', '_') + '=' for option in options)})"
+
+
+def _by_heading(source: Source, headings: Cells, columns: Sequence[Column], hint: str) -> dict[str, int]:
+    found = _matches(columns, headings)
+    missing = [column for column in columns if not found[column.role] and (column.required or column.given is not None)]
+    for column in missing:
+        if column.given is not None:
+            raise source.fault(
+                f"no column is named {column.given!r}.{did_you_mean(column.given, headings)} "
+                f"The columns are {_shown(headings)}."
+            )
+    if missing:
+        roles = " and ".join(f"the {column.role}" for column in missing)
+        raise source.fault(
+            f"cannot tell which column is {roles} among {_shown(headings)}. To say, {_remedy(missing)}.{hint}"
+        )
+    for column in columns:
+        if len(names := [headings[at] for at in found[column.role]]) > 1:
+            if names[0] == names[1]:
+                raise source.fault(f"two columns are named {names[0]!r}. Rename one.")
+            remedy = "Rename one" if column.option == "" else f"To choose, {_remedy([column])}"
+            raise source.fault(f"both {names[0]!r} and {names[1]!r} could be the {column.role} column. {remedy}.")
+    return {role: places[0] for role, places in found.items() if places}
+
+
+def unsure_of_header(source: Source, columns: Sequence[Column], hint: str = "") -> FormatError:
+    """Return the error for a file whose first line is neither a header that we know nor plainly a row."""
+    required = [column for column in columns if column.required]
+    roles = " and ".join(f"the {column.role}" for column in required)
+    numbers = "" if required[0].option == "" else ", by heading or, if this line is a row, by number from 1"
+    return source.fault(
+        f"cannot tell which column is {roles}: the table begins {_shown(source.head[0])}. "
+        f"To say, {_remedy(required)}{numbers}.{hint}"
     )
-    columns = [_coded(frame[at].to_numpy()) for at in positions]
-    # Such a row may be blank, or a repeat of the header.
-    for skipped in ([""] * len(positions), [table.header.cells[at].strip() for at in positions]):
-        if all(text in column.labels for column, text in zip(columns, skipped, strict=True)):
-            same = [(np.array(c.labels, object) == text)[c.codes] for c, text in zip(columns, skipped, strict=True)]
-            if np.all(same, axis=0).any():
-                return None
-    return columns
 
 
-def _is_regular(text: Array, table: Table) -> bool:
-    """Say whether each line has `width` cells, with quotes only around whole cells. pandas checks neither."""
-    ends = text == ord("\n")
-    breaks = np.flatnonzero(ends | (text == ord(table.delimiter)))
-    quotes = np.flatnonzero(text == ord('"')) if table.quoting else breaks[:0]
-    if len(quotes):
-        outside = np.concatenate([text[quotes[::2] - 1], text[quotes[1::2] + 1]])
-        if len(quotes) % 2 or not np.isin(outside, list(f'"\n{table.delimiter}'.encode())).all():
-            return False
-        breaks = breaks[np.searchsorted(quotes, breaks) % 2 == 0]
-    last_cells = breaks[table.width - 1 :: table.width]
-    return table.width > 1 and len(breaks) == table.width * np.count_nonzero(ends) and bool(ends[last_cells].all())
+def _by_position(source: Source, columns: Sequence[Column], layout: Layout, hint: str) -> dict[str, int]:
+    first, *below = source.head
+    doubtful = not layout.is_row(first) and could_be_header(first, below)
+    if numbers := _numbers(columns):
+        width = max(map(len, source.head))
+        for column in columns:
+            if column.required and column.role not in numbers:
+                raise unsure_of_header(source, columns, hint)
+            if numbers.get(column.role, 0) >= width:
+                raise source.fault(f"there is no column {column.given}: the table begins {_shown(first)}.")
+        if doubtful:
+            message = f"{source.place()}: {_shown(first)} is read as a row. If it is a header, give its headings."
+            warnings.warn(message, FeatureAlgWarning, stacklevel=2)
+        return numbers
+    if any(column.given is not None for column in columns):
+        return _by_heading(source, first, columns, hint)
+    named = _matches([column for column in columns if column.required], first)
+    doubtful |= any(named.values()) and not layout.is_row(first)
+    if doubtful or (roles := layout.by_position(source.head)) is None:
+        raise unsure_of_header(source, columns, hint)
+    return {role: at for at, role in enumerate(roles) if role in {column.role for column in columns}}
+
+
+class _Reading:
+    """The columns of one source, and the rows that meet the conditions."""
+
+    def __init__(self, source: Source, columns: Sequence[Column], where: Where, layout: Layout) -> None:
+        self._source, headings, hint = source, source.headings, f" {layout.hint}".rstrip()
+        if headings is None and not source.head:
+            raise FormatError(
+                f"{source.name} is empty. It needs the columns {', '.join(c.role for c in columns if c.required)}."
+            )
+        self._positions = (
+            _by_position(source, columns, layout, hint)
+            if headings is None
+            else _by_heading(source, headings, columns, hint)
+        )
+        for first, second in itertools.combinations(self._positions, 2):
+            if self._positions[first] == self._positions[second]:
+                raise InputError(f"the {first} and the {second} must be different columns.")
+        source.points_group_digits |= layout.counts
+        self._conditions = [(self._position_of(condition.column), condition) for condition in conditions_of(where)]
+        self._numeric = [column.role for column in columns if column.number and column.role in self._positions]
+        complete = [c.role for c in columns if c.required] if layout.complete is None else layout.complete
+        self._needed = 1 + max((at for role, at in self._positions.items() if role in complete), default=0)
+
+    def _position_of(self, name: str) -> int:
+        source = self._source
+        if source.headings is not None:
+            return _by_heading(source, source.headings, [Column("", name)], "")[""]
+        if not (name.isdecimal() and 0 < int(name) <= max(map(len, source.head))):
+            raise source.fault(f"there is no header to find {name!r} in. Give the column's number, from 1.")
+        return int(name) - 1
+
+    def batches(self) -> Iterator[Batch]:
+        tested = [at for at, _ in self._conditions]
+        numbers = [self._positions[role] for role in self._numeric if self._positions[role] not in tested]
+        texts = sorted({*self._positions.values(), *tested} - set(numbers))
+        seen = kept = 0
+        for batch in self._source.batches(texts, numbers, self._needed):
+            seen += len(batch.lines)
+            if self._conditions:
+                batch = batch.take(np.all([test.holds(batch.columns[at]) for at, test in self._conditions], axis=0))
+            kept += len(batch.lines)
+            yield batch
+        if failed := [str(test) for _, test in self._conditions if test.miscased() or (seen and not kept)]:
+            fault = "upper and lower case differ in the condition that" if kept else "no row is such that"
+            raise InputError(f"{self._source.name}: {fault} {'. And '.join(failed)}.")
+
+    def joined(self, batches: Any) -> Table:
+        source, positions = self._source, self._positions
+        labels: dict[str, dict[str, int]] = {role: defaultdict(itertools.count().__next__) for role in positions}
+        parts = {role: [np.empty(0, np.float64 if role in self._numeric else np.int32)] for role in positions}
+        numbers, lines, rows = {role: _Numbers(source) for role in self._numeric}, [np.empty(0, np.int64)], 0
+        for batch in batches:
+            check_limit(f"{source.name}: its rows", rows := rows + len(batch.lines), MAX_NONZEROS, "Split it.")
+            lines.append(batch.lines)
+            for role, at in positions.items():
+                column = batch.columns[at]
+                if role in numbers:
+                    parts[role].append(
+                        numbers[role].read(Table(source, batch.lines, {role: column}, positions, {}), role)
+                    )
+                else:
+                    parts[role].append(
+                        np.fromiter(map(labels[role].__getitem__, column.labels), np.int32)[column.codes]
+                    )
+        for reader in numbers.values():
+            reader.check_marks()
+        arrays = {role: np.concatenate(part) for role, part in parts.items()}
+        columns = {
+            role: cells if role in numbers else Coded(cells, list(labels[role])) for role, cells in arrays.items()
+        }
+        tested = {at for at, _ in self._conditions}
+        used = {*positions.values(), *tested}
+        unused = {name: column_of(source.head, at) for at, name in enumerate(source.headings or []) if at not in used}
+        return Table(source, np.concatenate(lines), columns, positions, unused, tested)
 
 
 class _Numbers:
     """Reads a column of numbers with a decimal point or comma, and notices one that could mark thousands."""
 
-    def __init__(self, table: Table, name: str) -> None:
-        self._table, self._name = table, name
-        self._doubtful: dict[str, tuple[int, str]] = {}
-        # Where commas do not separate the cells of CSV, they may be decimal, and points may group digits.
-        self._decimal = set() if table.delimiter == ";" else {"."}
+    def __init__(self, source: Source) -> None:
+        self._doubts: dict[str, FormatError] = {}
+        self._decimal = set() if source.points_group_digits else {"."}
 
-    def read(self, lines: Array, column: Coded) -> Array:
-        def line_of(text: str) -> int:
-            return int(lines[np.argmax(column.codes == column.labels.index(text))])
-
-        texts, joined = column.labels, "".join(column.labels)
-        for mark in {mark for mark in ".," if mark in joined} - self._decimal:
-            marked = [text for text in texts if mark in text]
-            self._doubtful.setdefault(mark, (line_of(marked[0]), marked[0]))
+    def read(self, table: Table, role: str) -> Array:
+        column, remedy = table.columns[role], "Write a plain number, such as 1200 or 0.5."
+        if not isinstance(column, Coded):
+            for row in np.flatnonzero(~np.isfinite(column))[:1].tolist():
+                raise table.fault(row, f"the {role} in {table.describe(role)} is {column[row]}. {remedy}")
+            return np.asarray(column)
+        for mark in {".", ","} - self._decimal:
+            marked = [text for text in column.labels if mark in text]
             if not all(map(_GROUPED.fullmatch, marked)):
                 self._decimal.add(mark)
-        values = np.array(list(map(read_number, texts)), np.float64)
-        for at in np.flatnonzero(np.isnan(values)):
-            remedy = "Write a plain number, such as 1200 or 0.5."
-            raise self._table.fault(line_of(texts[at]), f"the {self._name} is {texts[at]!r}. {remedy}")
-        return np.asarray(values[column.codes])
-
-    def check_marks(self) -> None:
-        for mark, (line, text) in self._doubtful.items():
-            if mark not in self._decimal:
-                raise self._table.fault(
-                    line,
-                    f"the {mark!r} in the {self._name} {text!r} could mark thousands or decimals. "
+            elif marked and mark not in self._doubts:
+                self._doubts[mark] = table.fault(
+                    column.first_row(text := marked[0]),
+                    f"the {mark!r} in the {role} {text!r} could mark thousands or decimals. "
                     f"Write {text.replace(mark, '')} or {text}0.",
                 )
+        return table.read(role, read_number, remedy, np.float64)
+
+    def check_marks(self) -> None:
+        for mark in self._doubts.keys() - self._decimal:
+            raise self._doubts[mark]

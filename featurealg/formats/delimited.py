@@ -1,354 +1,295 @@
-"""The one reader of tables: it finds the separator and the header, and `csv.reader` splits the rows.
+"""CSV, TSV and their kin. `pandas.read_csv` splits the cells; this finds the header, and checks what pandas lets by."""
 
-Each kind of table says only how its header and its rows are recognized.
-"""
-
-import csv
 import io
 import itertools
-import json
-import math
 import re
-import sys
 import warnings
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from typing import IO, Any, NamedTuple, TypeAlias
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
-from featurealg.formats.files import PathLike, open_text
-from featurealg.runtime.errors import FeatureAlgWarning, FormatError
-from featurealg.runtime.limits import MAX_LINE_BYTES, check_limit
+import numpy as np
 
-Cells: TypeAlias = list[str]
+from featurealg.formats.cells import Batch, Cells, Coded, Source, coded, filled
+from featurealg.formats.tables import plain_cell
+from featurealg.formats.text_file import HEAD_ROWS, Block, TextFile
+from featurealg.runtime.blocks import Array
+from featurealg.runtime.errors import FeatureAlgWarning
+
 _DELIMITERS = "\t;,"
 #: Text is full of these, so they separate columns only under a header.
 _RARE_DELIMITERS = "| "
-_BLOCK_CHARACTERS = 2**18
-#: The layout is worked out from this many lines that are neither blank nor comments.
-_HEAD_LINES = 20
 _MOST_COMMENTS = 1000
-# With both a tab and a line end inside, it is more likely a quotation that runs over two rows.
-_QUOTED_CELL = re.compile(r'(?<![^\t\n]) *+(?:(?:"[^"\t]*")++|(?:"[^"\n]*")++)(?=[\t\n])')
-_OPENING_QUOTE = re.compile(r'(?<![^\t\n]) *+"')
+_MOST_SPACED_COLUMNS = 64
 _QUOTE_REMEDY = 'Close the quote, or write a " that is part of the text as "" within quotes.'
+_SPARE_SPACES = re.compile(rb"(?m)^ +| +(?= |$)")
 
 
-class Row(NamedTuple):
-    """The cells of a row, and the number of the line on which it begins."""
-
+class _Row(NamedTuple):
     line: int
     cells: Cells
 
 
-class Block(NamedTuple):
-    """Some whole lines of a file, each ending in LF, and the number of the first."""
+def _split(
+    text: bytes, delimiter: str, quoted: bool, width: int, texts: Sequence[int], numbers: Sequence[int] = ()
+) -> dict[int, Any]:
+    """Return some columns of some lines: encoded text, or an array for one of `numbers` that holds nothing else."""
+    import pandas as pd
 
-    line: int
-    text: str
-    #: The number of the last line, if the file ends there without a line end.
-    unended: int = 0
+    # A first row sets the width and makes pandas infer text, which is three times as fast as dtype=str.
+    lead = delimiter.join("0" if at in numbers else "text" for at in range(width))
+    exact = {"float_precision": "round_trip"} if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1) else {}
+    frame = pd.read_csv(
+        io.BytesIO(f"{lead}\n".encode() + text),
+        sep=delimiter,
+        header=None,
+        usecols=sorted({*texts, *numbers}),
+        quoting=0 if quoted else 3,
+        na_filter=False,
+        skip_blank_lines=False,
+        skipinitialspace=True,
+        low_memory=False,
+        **exact,
+    )
+    columns = {at: column.iloc[1:] for at, column in frame.items()}
+    return {
+        at: cells.to_numpy(np.float64) if cells.dtype.kind in "iuf" else coded(cells) for at, cells in columns.items()
+    }
 
 
-def plain_name(heading: str) -> str:
-    """Return a column's name without its case, spaces and punctuation."""
-    return re.sub(r"[\W_]", "", heading.lower())
+def _counts(columns: dict[int, Any], rows: int, sign: str) -> Array:
+    """Return how often a character stands within the cells of each row."""
+    total = np.zeros(rows, np.int64)
+    for column in columns.values():
+        if isinstance(column, Coded) and sign in "".join(column.labels):
+            total += np.array([label.count(sign) for label in column.labels])[column.codes]
+    return total
 
 
-def columns_named(name: str, headings: Cells) -> list[int]:
-    """Return the columns of that name, or else those that differ from it only in case or punctuation."""
-    exact = [at for at, heading in enumerate(headings) if heading.strip() == name.strip()]
-    return exact or [at for at, heading in enumerate(headings) if plain_name(heading) == plain_name(name) != ""]
-
-
-def filled(cells: Cells) -> list[int]:
-    """Return the positions of the cells that are not blank."""
-    return [at for at, cell in enumerate(cells) if cell.strip()]
-
-
-def read_number(text: str) -> float | None:
-    """Return the finite number that a cell holds, with a decimal point or comma, or else None."""
-    try:
-        value = float(text.replace(",", ".").replace("−", "-"))
-    except ValueError:
+def _misquoted(text: bytes, delimiter: str, prose: bool = False) -> int | None:
+    """Return where the first cell begins that opens a quote and does not end with it. pandas would read on."""
+    data = np.frombuffer(text, np.uint8)
+    quotes, ends = np.flatnonzero(data == ord('"')), np.isin(np.arange(256), list(f'"\n{delimiter}'.encode()))
+    tidy = len(quotes) % 2 == 0 and ends[data[quotes[::2] - 1]].all() and ends[data[quotes[1::2] + 1]].all()
+    if tidy and delimiter != "\t":
         return None
-    return value if math.isfinite(value) else None
+    # With both a tab and a line end inside, it is more likely a quotation that runs over two rows.
+    quoted = r'(?:"[^"\t]*")++|(?:"[^"\n]*")++' if delimiter == "\t" else r'(?:"[^"]*+")++'
+    bare = rf'[^"{delimiter}\n]*+' if prose and delimiter == "\t" else rf'(?!")[^{delimiter}\n]*+'
+    padding = "" if delimiter == " " else " *+"
+    cells = re.match(rf"(?:{padding}(?:(?:{quoted}){padding}|{bare})[{delimiter}\n])*+".encode(), text)
+    return cells.end() if cells and cells.end() < len(text) else None
 
 
-@contextmanager
-def open_blocks(path: PathLike) -> Iterator[tuple[str, Iterator[Block]]]:
-    """Yield a name for messages, and the blocks of a plain or compressed file. "-" is standard input."""
-    if str(path) != "-":
-        with open_text(path) as stream:
-            yield str(path), _blocks(str(path), stream)
-        return
-    piped = io.TextIOWrapper(sys.stdin.buffer, "utf-8")
-    try:
-        yield "standard input", _blocks("standard input", piped)
-    except UnicodeDecodeError as error:
-        raise FormatError("standard input is not UTF-8 text. Convert it to UTF-8.") from error
-    finally:
-        piped.detach()
+def _split_head(lines: dict[int, str], delimiter: str) -> list[_Row]:
+    """Split each line alone, whatever its quotes. Comments and titles are no part of the table."""
+    texts = [f"{line}\n".encode() for line in lines.values()]
+    texts = [_SPARE_SPACES.sub(b"", text) if delimiter == " " else text for text in texts]
+    texts = [text if _misquoted(text, delimiter) is None else text.replace(b'"', b"") for text in texts]
+    widths = np.array([text.count(delimiter.encode()) + 1 for text in texts])
+    width = min(widths.max(), _MOST_SPACED_COLUMNS) if delimiter == " " else widths.max()
+    columns = _split(b"".join(texts), delimiter, True, width, range(width))
+    widths -= _counts(columns, len(texts), delimiter)
+    rows = zip(lines, zip(*(column.tolist() for column in columns.values()), strict=True), widths, strict=True)
+    return [_Row(line, [plain_cell(cell.strip()) for cell in cells[:width]]) for line, cells, width in rows]
 
 
-def _blocks(name: str, stream: IO[str]) -> Iterator[Block]:
-    line = 1
-    while text := stream.read(_BLOCK_CHARACTERS):
-        pieces, quotes, room = [text], text.count('"'), csv.field_size_limit()
-        # Finish the line, and any quoted cell that goes on past it.
-        while (len(pieces) == 1 or (quotes % 2 and room > 0)) and (rest := stream.readline(MAX_LINE_BYTES + 1)):
-            check_limit(f"{name}: the length of one line", len(rest), MAX_LINE_BYTES, "Break it into lines.")
-            pieces.append(rest)
-            quotes, room = quotes + rest.count('"'), room - len(rest)
-        # Files that were joined have a byte-order mark at each seam.
-        text = "".join(pieces).removeprefix("\ufeff").replace("\n\ufeff", "\n")
-        if "\0" in text:
-            raise FormatError(f"{name} is not UTF-8 text, as it holds NUL bytes. Save it as CSV in UTF-8.")
-        first, line = line, line + text.count("\n")
-        yield Block(first, text) if text.endswith("\n") else Block(first, text + "\n", line)
+def _head_lines(block: Block) -> Iterator[tuple[int, str]]:
+    wanted = HEAD_ROWS
+    for number, line in itertools.islice(block.lines(), _MOST_COMMENTS):
+        if wanted and line.strip(_DELIMITERS + ' "'):
+            yield number, line
+            wanted -= not line.startswith("#")
 
 
-def lines_of(blocks: Iterable[Block]) -> Iterator[tuple[int, str]]:
-    """Yield the number and the text of each line that is not blank."""
-    for first, text, _ in blocks:
-        yield from ((number, line) for number, line in enumerate(text.split("\n"), first) if line.strip())
-
-
-class Table:
-    """A table whose layout is known, and whose rows can be read once.
+class Delimited(Source):
+    """A table in a text file.
 
     Parameters
     ----------
-    name, blocks
-        From `open_blocks`.
-    is_header : callable
-        Given a row's cells and some rows below it, it says whether that is the header.
-    is_row : callable, optional
-        Says whether cells look like a row of this kind. Without a header, that helps to choose the separator.
-
-    Attributes
-    ----------
-    header : Row or None
-    titles : list of Row
-        What is skipped above the header, but for comments.
-    head : list of Row
-        The first few rows, as they are in the file.
-    quoting : bool
-        False once quotation marks have shown themselves to be text.
+    file : TextFile
+    recognized : callable
+        Says how many columns some cells name, or 0 if they are not the header.
+    is_row : callable
+        Says whether some cells are surely a row, and so neither a title nor a header.
     prose : bool
-        Set it if cells are sentences. Then any quotation mark within a cell shows that, and not only one at its start.
-    width : int
-        The cells in each row. A caller that knows better may set it before the rows are read.
+        Whether cells are raw sentences. Then any quotation mark within one shows that those between tabs are text.
+    lone_cells : bool
+        Whether a row may have just one cell.
     """
-
-    prose = False
 
     def __init__(
         self,
-        name: str,
-        blocks: Iterator[Block],
-        is_header: Callable[[Cells, list[Cells]], bool],
-        is_row: Callable[[Cells], bool] = lambda _: False,
+        file: TextFile,
+        recognized: Callable[[Cells], int],
+        is_row: Callable[[Cells], bool],
+        prose: bool,
+        lone_cells: bool,
     ) -> None:
-        self.name, self.quoting = name, True
-        self._blocks, preview = itertools.tee(blocks)
-        lines = (line for line in lines_of(preview) if line[1].strip(_DELIMITERS + ' "'))
-        head = dict(_first_lines(lines))
-        splits = {sign: self._split_each(head, sign) for sign in _DELIMITERS + _RARE_DELIMITERS}
-        self.delimiter, at = _find_header(splits, is_header) or (self._choose_delimiter(splits, is_row), None)
-        rows = splits[self.delimiter]
-        self.header = None if at is None else rows[at]
-        if at is None:
-            self.titles, self.head = [], self._without_titles(rows, is_row)
-            self.width = max((filled(cells)[-1] + 1 for _, cells in self.head), default=0)
-            self._start = self.head[0].line if self.head else 1
-        else:
-            self.titles = [row for row in rows[:at] if not head[row.line].startswith("#")]
-            self.head, self.width = rows[at + 1 :], len(rows[at].cells)
-            self._start = rows[at].line + 1
-            self._check_titles(rows[at])
-        spaced = f"{self.delimiter} " in head.get(rows[at or 0].line, "") if rows else False
-        #: Prose has a space after its commas, and rows seldom have.
-        self._separators = re.compile(re.escape(self.delimiter) + ("" if spaced else r"(?!\s)"))
+        self.name, self._file, self._prose, self._quoting = file.name, file, prose, True
+        self.head, self._titles, self._delimiter, self._start, self.width = [], [], "\t", 1, 1
+        self._lines = dict(_head_lines(file.first))
+        if not self._lines:
+            return
+        text = "".join(self._lines.values())
+        splits = {sign: _split_head(self._lines, sign) for sign in _DELIMITERS if sign in text or sign == "\t"}
+        if not self._find_header(splits, recognized, is_row):
+            # Words between spaces, above rows that all have commas, are a title.
+            rare = "|" if any(len(rows[-1].cells) > 1 for rows in splits.values()) else _RARE_DELIMITERS
+            others = {sign: _split_head(self._lines, sign) for sign in rare if sign in text}
+            if not self._find_header(others, lambda cells: recognized(cells) > 1, is_row):
+                self._take_as_rows(splits, is_row, lone_cells)
+        self.points_group_digits = self._delimiter == ";"
 
-    def fault(self, line: int, message: str) -> FormatError:
-        """Return the error for a line."""
-        return FormatError(f"{self.name}, line {line}: {message}")
+    def _find_header(
+        self, splits: dict[str, list[_Row]], recognized: Callable[[Cells], int], is_row: Callable[[Cells], bool]
+    ) -> bool:
+        # A comment or a title may name the columns too, so the header itself is preferred.
+        found = [
+            (cells[0].startswith("#"), len(cells) == 1, line, sign, at)
+            for sign, rows in splits.items()
+            for at, (line, cells) in enumerate(rows)
+            if recognized(cells) and not is_row(cells)
+        ]
+        if not found:
+            return False
+        *_, self.line, self._delimiter, at = min(found)
+        rows = splits[self._delimiter]
+        self.headings, self.head = rows[at].cells, [cells for _, cells in rows[at + 1 :]]
+        self._start, self.width = self.line + 1, len(self.headings)
+        for line, cells in rows[:at]:
+            is_title = cells[0].startswith("#") or cells[0].endswith(":")  # As in "Date:,2024".
+            if not is_title and self.width > 1 and (is_row(cells) or filled(cells) == filled(self.headings)):
+                raise self.fault(
+                    f"this could be a title or a row, as the header is on line {self.line}. "
+                    "Remove it, or move it below the header.",
+                    line,
+                )
+        return True
 
-    def warn(self, line: int, message: str) -> None:
-        """Warn of a line."""
-        warnings.warn(f"{self.name}, line {line}: {message}", FeatureAlgWarning, stacklevel=3)
-
-    def _split_each(self, head: dict[int, str], delimiter: str) -> list[Row]:
-        try:
-            rows = [Row(at, next(_reader([line], delimiter))) for at, line in head.items()]
-        except csv.Error as error:
-            raise FormatError(f"{self.name} is not a table ({error}). Give one row on each line.") from error
-        return [row for row in rows if filled(row.cells)]
-
-    def _choose_delimiter(self, splits: dict[str, list[Row]], is_row: Callable[[Cells], bool]) -> str:
+    def _take_as_rows(self, splits: dict[str, list[_Row]], is_row: Callable[[Cells], bool], lone_cells: bool) -> None:
         fits = {
-            sign: (sum(is_row(c) for _, c in splits[sign]), sum(len(filled(c)) > 1 for _, c in splits[sign]))
-            for sign in _DELIMITERS
+            sign: (sum(is_row(c) for _, c in rows), sum(len(filled(c)) > 1 for _, c in rows if c[0][:1] != "#"))
+            for sign, rows in splits.items()
         }
-        best = [sign for sign in _DELIMITERS if fits[sign] == max(fits.values())]
+        best = [sign for sign in fits if fits[sign] == max(fits.values())]
+        self._delimiter, rows = best[0], splits[best[0]]
         if best == [";", ","]:  # A tab is never part of a phrase, but these can be.
-            raise self.fault(
-                splits[","][0].line, "the columns could be separated by commas or by semicolons. Add a header."
-            )
-        return best[0]
+            raise self.fault("the columns could be separated by commas or by semicolons. Add a header.", rows[0].line)
 
-    def _without_titles(self, rows: list[Row], is_row: Callable[[Cells], bool]) -> list[Row]:
-        def is_title(row: Row) -> bool:
-            return (len(filled(row.cells)) < 2 or row.cells[0].startswith("# ")) and not is_row(row.cells)
+        def is_title(row: _Row) -> bool:
+            lone = len(filled(row.cells)) < 2 and not is_row(row.cells)
+            return row.cells[0].startswith("# ") or (lone and (row.cells[0].startswith("#") or not lone_cells))
 
         titles = list(itertools.takewhile(is_title, rows))
-        if len(titles) == len(rows):
-            return rows
-        for line, cells in titles:
-            self.warn(line, f"{' '.join(cells).strip()[:60]!r} is not a row, and was skipped as a title.")
-        return rows[len(titles) :]
+        self._titles = titles if len(titles) < len(rows) else []
+        self.head = [cells for _, cells in rows[len(self._titles) :]]
+        self.line = self._start = rows[len(self._titles)].line
+        self.width = max(filled(self.head[0]), default=0) + 1
 
-    def _check_titles(self, header: Row) -> None:
-        for line, cells in self.titles:
-            if filled(cells) == filled(header.cells) and not cells[0].rstrip().endswith(":"):  # As in "Date:,2024".
-                raise self.fault(
-                    line,
-                    f"this could be a title or a row, as the header is on line {header.line}. "
-                    "Remove it, or move it below the header.",
-                )
-
-    def rows(self, needed: int | None = None, blocks: Iterable[Block] | None = None) -> Iterator[tuple[int, Cells]]:
-        """Yield each row's line and its `width` cells, leaving out blank rows and repeats of the header.
-
-        A row with fewer than `needed` cells, by default `width`, is refused. Other short rows are padded.
-        `blocks` are some of `body`, if not all are to be read.
-        """
-        needed = self.width if needed is None else needed
-        return itertools.chain.from_iterable(self._split(block, needed) for block in blocks or self.body())
-
-    def body(self) -> Iterator[Block]:
-        """Yield the text below the header."""
-        for block in self._blocks:
+    def batches(self, texts: Sequence[int], numbers: Sequence[int], needed: int) -> Iterator[Batch]:
+        for line, cells in self._titles:
+            if not cells[0].startswith("#"):
+                self._warn(f"{' '.join(cells).strip()[:60]!r} is not a row, and was skipped as a title.", line)
+        if self.points_group_digits:
+            texts, numbers = [*texts, *numbers], []
+        self.width = max(self.width, 1 + max(*texts, *numbers, 0))
+        for block in self._file.blocks:
             if (above := self._start - block.line) > 0:
-                block = block._replace(line=self._start, text="".join(block.text.split("\n", above)[above:]))
+                block = block._replace(line=self._start, text=b"".join(block.text.split(b"\n", above)[above:]))
             if block.text:
-                yield block
+                yield self._batch(block, texts, numbers, needed)
 
-    def _split(self, block: Block, needed: int) -> Iterator[tuple[int, Cells]]:
-        # Quotation marks between tabs are a spreadsheet's quoting only if they are placed as such.
-        if self.quoting and self.delimiter == "\t" and '"' in block.text:
-            rest = _QUOTED_CELL.sub("", block.text)
-            self.quoting = not ('"' in rest if self.prose else _OPENING_QUOTE.search(rest))
-        quoting = csv.QUOTE_MINIMAL if self.quoting else csv.QUOTE_NONE
-        reader = _reader(io.StringIO(block.text), self.delimiter, strict=True, quoting=quoting)
-        first = line = block.line
-        width, header = self.width, self.header and self.header.cells  # Files that were joined repeat it.
-        try:
-            for cells in reader:
-                start, line = line, first + reader.line_num
-                if cells and (cells[0].strip() or "".join(cells).strip()) and cells != header:
-                    if line > start + 1 and any(map(self._swallows_a_row, cells)):
-                        raise self.fault(start, f"a quote runs on into the next row. {_QUOTE_REMEDY}")
-                    yield start, cells if len(cells) == width else self._fitted(Row(start, cells), needed, block)
-        except csv.Error as error:
-            raise self.fault(line, f"cannot split the row ({error}). {_QUOTE_REMEDY}") from error
+    def _batch(self, block: Block, texts: Sequence[int], numbers: Sequence[int], needed: int) -> Batch:
+        delimiter, width = self._delimiter, self.width
+        text = _SPARE_SPACES.sub(b"", block.text) if delimiter == " " else block.text
+        quoted = self._is_quoted(text, block.line)
+        columns = _split(text, delimiter, quoted, width, range(width) if quoted else texts, numbers)
 
-    def _fitted(self, row: Row, needed: int, block: Block) -> Cells:
-        (line, cells), width = row, self.width
-        if len(cells) < needed:
-            raise self.fault(
-                line,
-                f"the row is short: it has {len(cells)} cells, not {width}, separated by {self.delimiter!r}; "
-                f"got {self.delimiter.join(cells)[:60]!r}.",
-            )
-        if len(cells) < width and line == block.unended:
-            self.warn(line, "the last row is short and has no line end, so the file may be cut off.")
-        # A last column such as HyperLex's SCORES.. goes on to the end of the line.
-        if "".join(cells[width:]).strip() and not (self.header and "".join(self.header.cells).strip().endswith("..")):
-            raise self.fault(
-                line, f"the row has {len(cells)} cells, not {width}. Put quotes around text with {self.delimiter!r}."
-            )
-        return (cells + [""] * width)[:width]
+        # pandas pads short rows, cuts long ones and numbers none, so the separators are counted here.
+        data = np.frombuffer(text, np.uint8)
+        breaks = np.flatnonzero((data == ord("\n")) | (data == ord(delimiter)))
+        last_cells = np.flatnonzero(data[breaks] == ord("\n"))
+        lines, heights = np.arange(len(last_cells)), np.ones(1, np.int64)
+        if quoted:
+            rows = next(len(column.codes if isinstance(column, Coded) else column) for column in columns.values())
+            heights = 1 + _counts(columns, rows, "\n")
+            lines, last_cells = heights.cumsum() - heights, last_cells[heights.cumsum() - 1]
+        widths = np.diff(last_cells, prepend=-1)
+        if quoted:
+            widths -= _counts(columns, len(widths), delimiter) + heights - 1
 
-    def _swallows_a_row(self, cell: str) -> bool:
-        return "\n" in cell and len(self._separators.findall(cell)) >= self.width - 1
+        def written(row: int) -> str:
+            return text[breaks[last_cells[row - 1]] + 1 if row else 0 : breaks[last_cells[row]]].decode()
 
+        lines += block.line
+        for row in np.flatnonzero(heights > 1).tolist():
+            cells = {at: column.labels[column.codes[row]] for at, column in columns.items() if at not in numbers}
+            if widths[row] < width or any(itertools.starmap(self._swallows_a_row, cells.items())):
+                raise self.fault(f"a quote runs on into the next row. {_QUOTE_REMEDY}", lines[row])
+        escaped = b"'" in text
+        columns = {at: _cleaned(columns[at], escaped) for at in (*texts, *numbers)}
+        kept = self._real_rows(columns, len(lines), written)
+        for row in np.flatnonzero(kept & ((widths < needed) | (widths > width))).tolist():
+            self._check_width(written(row), int(widths[row]), lines[row])
+        if not block.ended and kept[-1] and widths[-1] < width:
+            self._warn("the last row is short and has no line end, so the file may be cut off.", lines[-1])
+        return Batch(lines, columns).take(kept)
 
-class JsonTable(Table):
-    """JSON Lines as a table. The keys of the first few objects are its header."""
+    def _is_quoted(self, text: bytes, line: int) -> bool:
+        """Quotation marks between tabs are a spreadsheet's quoting only if they are all placed as such."""
+        if not (self._quoting and b'"' in text):
+            return False
+        if (at := _misquoted(text, self._delimiter, self._prose)) is not None:
+            if self._delimiter != "\t":
+                line += text.count(b"\n", 0, at)
+                raise self.fault(f"a cell begins with a quote, and does not end with it. {_QUOTE_REMEDY}", line)
+            self._quoting = False
+        return self._quoting
 
-    def __init__(self, name: str, blocks: Iterator[Block]) -> None:
-        self.name, self.delimiter, self.titles, self._start = name, "", [], 1
-        self._blocks, preview = itertools.tee(blocks)
-        records = {line: self._record(line, text) for line, text in itertools.islice(lines_of(preview), _HEAD_LINES)}
-        self._first = records
-        self._keys = list(dict.fromkeys(itertools.chain.from_iterable(records.values())))
-        self.header, self.width = Row(min(records), self._keys), len(self._keys)
-        self.head = [Row(line, self._cells(record)) for line, record in records.items()]
-
-    def _record(self, line: int, text: str) -> dict[str, object]:
-        try:
-            return dict(json.loads(text, parse_int=str, parse_float=str).items())
-        except (ValueError, AttributeError, RecursionError):
-            raise self.fault(line, "this is cut off or not a JSON object. Write one object on each line.") from None
-
-    def lists_in(self, position: int) -> Iterator[int]:
-        """Yield those of the first lines whose value in a column is a list or an object."""
-        return (
-            line for line, record in self._first.items() if isinstance(record.get(self._keys[position]), list | dict)
+    def _swallows_a_row(self, at: int, cell: str) -> bool:
+        """Say whether a cell's first line would finish one row, and its last line begin another."""
+        # Prose has a space after its commas, and rows seldom have.
+        spaced = f"{self._delimiter} " in self._lines[self.line]
+        separators = re.compile(re.escape(self._delimiter) + ("" if spaced else r"(?!\s)")).findall
+        first, *others = cell.split("\n")
+        return bool(others) and 0 < self.width - 1 == len(separators(first)) + at == len(
+            separators(first) + separators(others[-1])
         )
 
-    def _cells(self, record: dict[str, object]) -> Cells:
-        return ["" if value is None else str(value) for value in map(record.get, self._keys)]
+    def _real_rows(self, columns: dict[int, Any], count: int, written: Callable[[int], str]) -> Array:
+        """Return a mask that leaves out blank rows, and the repeats of the header in files that were joined."""
+        doubtful = np.ones(count, bool)
+        for at, column in columns.items():
+            if not isinstance(column, Coded) or not doubtful.any():
+                return np.ones(count, bool)
+            doubtful &= column.among({"", *(self.headings or [])[at : at + 1]})
+        unquoted = str.maketrans("", "", ' "\t\xa0' + self._delimiter)
+        skipped = {"", self._lines[self.line].translate(unquoted) if self.headings else ""}
+        rows = np.flatnonzero(doubtful)
+        doubtful[rows] = [written(row).translate(unquoted) in skipped for row in rows.tolist()]
+        return ~doubtful
 
-    def _split(self, block: Block, needed: int) -> Iterator[tuple[int, Cells]]:
-        return ((line, self._cells(self._record(line, text))) for line, text in lines_of([block]))
+    def _check_width(self, written: str, cells: int, line: int) -> None:
+        delimiter, width = self._delimiter, self.width
+        if cells < width:
+            raise self.fault(
+                f"the row is short: it has {cells} cells, not {width}, separated by {delimiter!r}; "
+                f"got {written[:60]!r}.",
+                line,
+            )
+        # A last column such as HyperLex's SCORES.. goes on to the end of the line.
+        open_ended = "".join(self.headings or []).endswith("..")
+        if not open_ended and "".join(written.split(delimiter)[width - cells :]).strip(' "'):
+            raise self.fault(
+                f"the row has {cells} cells, not {width}. Put quotes around text with {delimiter!r}.", line
+            )
 
-
-def first_line(blocks: Iterator[Block]) -> tuple[str, Iterator[Block]]:
-    """Return the first line that is not blank, stripped, and all the blocks again."""
-    blocks, preview = itertools.tee(blocks)
-    return next(lines_of(preview), (0, ""))[1].strip(), blocks
-
-
-def is_json(line: str) -> bool:
-    """Say whether a file's first line begins a JSON object, or a list of them."""
-    return bool(re.match(r'\[$|\[?\s*\{\s*("|$)', line))
-
-
-@contextmanager
-def open_table(
-    path: PathLike, is_header: Callable[[Cells, list[Cells]], bool], is_row: Callable[[Cells], bool] = lambda _: False
-) -> Iterator[Table]:
-    """Yield the table in a file of any name, plain or compressed, or of JSON Lines. "-" is standard input."""
-    with open_blocks(path) as (name, blocks):
-        first, blocks = first_line(blocks)
-        yield JsonTable(name, blocks) if is_json(first) else Table(name, blocks, is_header, is_row)
-
-
-def _reader(lines: Iterable[str], delimiter: str, **options: Any) -> Any:
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, **options)
-
-
-def _first_lines(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
-    wanted = _HEAD_LINES
-    for number, line in itertools.islice(lines, _MOST_COMMENTS):
-        yield number, line
-        if not (wanted := wanted - (not line.startswith("#"))):
-            return
+    def _warn(self, message: str, line: int) -> None:
+        warnings.warn(f"{self.place(line)}: {message}", FeatureAlgWarning, stacklevel=2)
 
 
-def _find_header(
-    splits: dict[str, list[Row]], is_header: Callable[[Cells, list[Cells]], bool]
-) -> tuple[str, int] | None:
-    """Return the separator and the header's place among the rows."""
-    for delimiter, rows in splits.items():
-        for at, (line, cells) in enumerate(rows):
-            below = [row.cells for row in rows[at + 1 : at + _HEAD_LINES]]
-            if not is_header(cells, below) or (cells[0][:1] == "#" and below and is_header(below[0], below[1:])):
-                continue
-            # Words between spaces, above rows that all have commas, are a title.
-            widths = ([len(row.cells) for row in splits[sign] if row.line > line] for sign in _DELIMITERS)
-            if delimiter in _DELIMITERS or all(min(found, default=1) == 1 for found in widths):
-                return delimiter, at
-    return None
+def _cleaned(column: Any, escaped: bool) -> Any:
+    if not isinstance(column, Coded):
+        return column
+    labels = map(str.strip, column.labels)
+    return Coded(column.codes, list(map(plain_cell, labels) if escaped else labels))

@@ -81,7 +81,7 @@ def text_blocks(stream: IO[bytes], path: PathLike, size: int) -> Iterator[bytes]
     """Yield the stream of `open_bytes` in blocks of whole lines, checked to be UTF-8 text."""
     while block := stream.read(size):
         if b"\0" in block:
-            raise FormatError(f"{path} holds NUL bytes, so it is binary or UTF-16. Save it as UTF-8 text.")
+            raise FormatError(f"{path} is not UTF-8: it holds NUL bytes, so it is binary or UTF-16. Save it as UTF-8.")
         rest = stream.readline(MAX_LINE_BYTES + 1)
         check_limit(f"{path}: the length of one line", len(rest), MAX_LINE_BYTES, "Break the text into lines.")
         block += rest
@@ -89,13 +89,17 @@ def text_blocks(stream: IO[bytes], path: PathLike, size: int) -> Iterator[bytes]
         yield block
 
 
+def with_lf(text: bytes) -> bytes:
+    """Return text with every line end as LF."""
+    return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text
+
+
 def line_blocks(path: PathLike, size: int = 2**22, *, warn_if_cut: bool = True) -> Iterator[tuple[int, bytes]]:
     """Yield a text file in blocks of whole lines that end in LF, each with the number of its first line."""
     number = 1
     with open_bytes(path) as (stream, _):
         for block in text_blocks(stream, path, size):
-            if b"\r" in block:
-                block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+            block = with_lf(block)
             unended = not block[-1:].isspace()
             yield number, block.removeprefix(codecs.BOM_UTF8 * (number == 1)) + b"\n" * (not block.endswith(b"\n"))
             number += int(np.count_nonzero(np.frombuffer(block, np.uint8) == 10))  # Seven times as fast as bytes.count.

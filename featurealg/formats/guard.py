@@ -32,6 +32,10 @@ def guarding(on: bool = True) -> Iterator[None]:
         _inputs = before
 
 
+def is_guarding() -> bool:
+    return _inputs is not None
+
+
 def _identity(file: Path | int) -> tuple[int, int] | None:
     """Return what all the names of a regular file have in common. A number is a descriptor."""
     if not os.path.isfile(file):
@@ -51,6 +55,15 @@ def check_not_input(file: Path | int, name: PathLike) -> None:
     if _inputs and (identity := _identity(file)) and (source := _inputs.get(identity)):
         alias = "" if source == os.fspath(name) else f" ({source})"
         raise InputError(f"{name} is also an input{alias}, and would be lost. Give the output another name.")
+
+
+def check_not_source(path: PathLike, *spaces: object) -> None:
+    """Raise if results are about to replace the file that one of their spaces was read from, under any name."""
+    from featurealg.algebra.space import Space, source_files
+
+    sources = (Path(file) for space in spaces if isinstance(space, Space) for file in source_files(space))
+    if (target := _identity(_as_path(path))) and target in map(_identity, sources):
+        raise InputError(f"{path} is also an input, and would be lost. Give the output another name.")
 
 
 def _as_path(path: PathLike) -> Path:

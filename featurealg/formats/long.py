@@ -1,62 +1,111 @@
 """Long tables, with a line for each row, feature and weight: DataFrames, CSV, TSV and Parquet."""
 
-import os
+import itertools
+import unicodedata
 import warnings
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from scipy import sparse
 
 from featurealg.algebra.canonical import Matrix, Negative, per_cell
 from featurealg.algebra.labels import Labels
-from featurealg.formats.delimited import columns_named, plain_name
-from featurealg.formats.files import PathLike, existing, split_suffix
-from featurealg.formats.triples import PARQUET_SUFFIXES, Triples, check_table_path, triples_frame, write_triples
-from featurealg.runtime.blocks import Array, slices
-from featurealg.runtime.checks import did_you_mean, import_extra
-from featurealg.runtime.errors import FeatureAlgWarning, FormatError, InputError, NegativeWeightError
+from featurealg.formats.cells import Cells, Coded, column_of, read_number
+from featurealg.formats.columns import Column, Layout, Table, Where, read_table, unsure_of_header
+from featurealg.formats.files import PathLike, split_suffix
+from featurealg.formats.frames import PARQUET_SUFFIXES
+from featurealg.formats.headings import is_remark, plain_name
+from featurealg.formats.pair_columns import are_truth_values
+from featurealg.formats.triples import Triples, check_table_path, triples_frame, write_triples
+from featurealg.runtime.blocks import slices
+from featurealg.runtime.checks import check_choice
+from featurealg.runtime.errors import FeatureAlgWarning, FormatError, NegativeWeightError
 
 COLUMNS = ("row", "feature", "weight")
-_WEIGHTS = {"weight", "weights", "count", "counts"}
+Repeats: TypeAlias = Literal["once", "add"]
 _CELLS_PER_BATCH = 2**18
 
 
-class _Axis(NamedTuple):
-    """A column of labels: the distinct ones, and which of them each line has."""
-
-    codes: Array
-    labels: list[str]
-
-
-class _Lines(NamedTuple):
-    """A table's columns, and how to name one of its lines in an error."""
-
-    rows: _Axis
-    features: _Axis
-    weights: Array | None
-    place: Callable[[int], str]
-
-
 def read_long(
-    table: Any, row: str, feature: str, weight: str | None, *, negative: Negative = "raise"
+    source: Any,
+    row: str | int | None,
+    feature: str | int | None,
+    weight: str | int | None,
+    *,
+    where: Where,
+    repeats: Repeats,
+    negative: Negative,
 ) -> tuple[Matrix, list[str], list[str]]:
     """Return a table's matrix, words and features. Labels keep the order in which they first appear."""
-    names = [row, feature] if weight is None else [row, feature, weight]
-    if len(set(map(str, names))) < len(names):
-        raise InputError(f"the row, the feature and the weight must be different columns; got {names}.")
-    if not isinstance(table, str | os.PathLike):
-        rows, features, weights, place = _from_frame(_as_frame(table), "the table", names)
-    elif split_suffix(table)[1] in PARQUET_SUFFIXES:
-        rows, features, weights, place = _from_frame(_read_parquet(table, names), str(table), names)
-    else:
-        rows, features, weights, place = _from_text(table, list(map(str, names)))
-    if weights is None:
-        weights = np.ones(len(rows.codes))
-    else:
-        _check_weights(weights, names[2], negative, place)
+    check_choice("value of repeats", repeats, ("once", "add"))
+    named = row is not None or feature is not None
+    columns = [
+        Column("row", row, "item | row"),
+        Column("feature", feature, "tag | feature"),
+        Column("weight", weight, "" if named else "weight", required=False, number=True),
+    ]
+    table = read_table(source, columns, where=where, layout=Layout(_by_position))
+    table.check_filled("row", "feature")
+    rows, features = table.columns["row"], table.columns["feature"]
+    if not named and not table.headings and not _begins_with_data(rows, features):
+        raise unsure_of_header(table.source, columns)
+    if not named and weight is None:
+        _check_nothing_weighs(table)
+    for role in ("row", "feature"):
+        _warn_of_twins(table, role)
+    weights = table.columns.get("weight", np.ones(len(table)))
+    # Each line is checked before repeats are added, which could hide a negative weight.
+    for at in np.flatnonzero(weights < 0)[:1].tolist() if negative == "raise" else ():
+        raise NegativeWeightError(
+            f"{table.source.place(table.lines[at])}: the weight in {table.describe('weight')} is negative "
+            f"({weights[at]:g}). negative='clip' (--negative clip) drops negative weights, and 'split' gives each "
+            "sign its own feature."
+        )
     matrix = sparse.csr_array((weights, (rows.codes, features.codes)), shape=(len(rows.labels), len(features.labels)))
+    if "weight" not in table and repeats == "once":
+        matrix.data[:] = 1
     return matrix, rows.labels, features.labels
+
+
+def _by_position(rows: list[Cells]) -> tuple[str, ...] | None:
+    return COLUMNS[:2] if column_of(rows, 1) and not any(any(cells[2:]) for cells in rows) else None
+
+
+def _begins_with_data(*columns: Coded) -> bool:
+    """Say whether the first line is like the others: it names a label that they do, or holds only ids."""
+    recurs = any(np.count_nonzero(column.codes == 0) > 1 for column in columns)
+    return recurs or len(columns[0].codes) < 2 or all(any(map(str.isdigit, column.labels[0])) for column in columns)
+
+
+def _check_nothing_weighs(table: Table) -> None:
+    """Refuse a column that may be a quantity, or say whether the row has the feature at all. Ours is known."""
+    if list(map(plain_name, table.headings)) == list(COLUMNS):
+        return
+    others = {name: cells for name, cells in table.unused.items() if cells and not is_remark(name)}
+    doubtful = [name for name, cells in others.items() if are_truth_values(cells) or _are_numbers(cells)]
+    for name in [table.headings[table.positions["weight"]]] if "weight" in table else doubtful:
+        row, feature = (table.headings[table.positions[role]] for role in ("row", "feature"))
+        raise table.source.fault(
+            f"the columns are {', '.join(map(repr, table.headings[:30]))}, and {name!r} may say how much a line "
+            f"counts. To use it, give --weight {name} or --where {name}=VALUE; "
+            f"to ignore it, --row {row} --feature {feature} (in Python, weight=, where=, row= and feature=)."
+        )
+
+
+def _are_numbers(cells: Cells) -> bool:
+    return 2 * sum(read_number(cell.strip("%$€£ ")) is not None for cell in cells) >= len(cells)
+
+
+def _warn_of_twins(table: Table, role: str) -> None:
+    """Labels are compared exactly, so name two that nobody could tell apart."""
+    column = table.columns[role]
+    others = itertools.filterfalse(str.isascii, column.labels)
+    odd = (label for label in others if "\xa0" in label or not unicodedata.is_normalized("NFC", label))
+    twins = {unicodedata.normalize("NFC", label).replace("\xa0", " "): label for label in odd}
+    if twins and (usual := next(filter(twins.__contains__, column.labels), None)):
+        place = table.source.place(table.lines[column.first_row(twins[usual])])
+        message = f"{place}: the {role} {twins[usual]!a} looks like {usual!a}, but is another label. Spell both alike."
+        warnings.warn(message, FeatureAlgWarning, stacklevel=4)
 
 
 def long_frame(matrix: Matrix, words: Labels, features: Labels) -> Any:
@@ -68,123 +117,15 @@ def write_long(matrix: Matrix, words: Labels, features: Labels, path: PathLike) 
     """Write a line for each non-zero, to a file that `read_long` reads back the same."""
     check_table_path(path)
     cells = _cells(matrix)
-    if split_suffix(path)[1] not in PARQUET_SUFFIXES:
-        for labels, used in ((words, cells.firsts), (features, cells.seconds)):
-            for label in map(labels.__getitem__, np.unique(used).tolist()):
-                if label.splitlines() != [label] or label != label.strip() or "\0" in label or "\ufeff" in label:
-                    raise FormatError(f"{path} cannot hold the label {label!r} as it is. Rename it, or use .parquet.")
+    as_text = split_suffix(path)[1] not in PARQUET_SUFFIXES
+    for labels, used in ((words, cells.firsts), (features, cells.seconds)):
+        for label in map(labels.__getitem__, np.unique(used).tolist()):
+            unfit = label.splitlines() != [label] or label != label.strip() or "\0" in label or "\ufeff" in label
+            if not label or (as_text and unfit):
+                raise FormatError(f"{path} cannot hold the label {label!r} as it is. Rename it, or save as .npz.")
     batches = (Triples(*(column[some] for column in cells)) for some in slices(matrix.nnz, _CELLS_PER_BATCH))
     write_triples(path, COLUMNS, words, features, batches)
 
 
 def _cells(matrix: Matrix) -> Triples:
     return Triples(per_cell(matrix, np.arange(matrix.shape[0], dtype=np.int32)), matrix.indices, matrix.data)
-
-
-def _find_columns(source: str, names: Sequence[Any], headings: Sequence[Any]) -> list[int]:
-    found = [columns_named(str(name), list(map(str, headings))) for name in names]
-    for role, name, places in zip(COLUMNS, names, found, strict=False):
-        if len(places) > 1:
-            raise FormatError(f"{source} has {len(places)} columns named {name!r}. Rename all but one.")
-        if not places:
-            listed = ", ".join(repr(str(heading)[:40]) for heading in headings[:30])
-            raise FormatError(
-                f"{source} has no column {name!r}.{did_you_mean(name, map(str, headings))} "
-                f"Its columns are: {listed or 'none'}. Name one of them as the {role}."
-            )
-    _warn_of_unused_weights(source, names, headings)
-    return [places[0] for places in found]
-
-
-def _warn_of_unused_weights(source: str, names: Sequence[Any], headings: Sequence[Any]) -> None:
-    unused = {plain_name(str(heading)): heading for heading in headings} if len(names) < 3 else {}
-    for plain in sorted(unused.keys() & _WEIGHTS - {plain_name(str(name)) for name in names})[:1]:
-        message = f"{source}: the column {unused[plain]!r} is not used, so each line weighs 1. Name it as the weight."
-        warnings.warn(message, FeatureAlgWarning, stacklevel=2)
-
-
-def _check_weights(weights: Array, name: str, negative: Negative, place: Callable[[int], str]) -> None:
-    """Check each line before repeats are added, which could hide a negative weight."""
-    for at in np.flatnonzero(~np.isfinite(weights))[:1].tolist():
-        raise FormatError(f"{place(at)}: the weight in column {name!r} is {weights[at]}. Give a finite number.")
-    for at in np.flatnonzero(weights < 0)[:1].tolist() if negative == "raise" else ():
-        raise NegativeWeightError(
-            f"{place(at)}: the weight in column {name!r} is negative ({weights[at]:g}). negative='clip' "
-            "(--negative clip) drops negative weights, and 'split' gives each sign its own feature."
-        )
-
-
-def _from_text(path: PathLike, names: list[str]) -> _Lines:
-    from featurealg.formats.columns import read_columns
-
-    texts, numbers, lines, source, headings = read_columns(path, names[:2], names[2:])
-    _warn_of_unused_weights(source, names, headings)
-    for name, (codes, labels) in zip(names, texts, strict=False):
-        if "" in labels:
-            line = lines[np.argmax(codes == labels.index(""))]
-            raise FormatError(f"{source}, line {line}: column {name!r} is empty. Fill it, or drop the line.")
-    return _Lines(
-        _Axis(*texts[0]), _Axis(*texts[1]), next(iter(numbers), None), lambda at: f"{source}, line {lines[at]}"
-    )
-
-
-def _read_parquet(path: PathLike, names: Sequence[str]) -> Any:
-    arrow, parquet = import_extra("pyarrow", "parquet"), import_extra("pyarrow.parquet", "parquet")
-    with open(existing(path), "rb") as stream:
-        try:
-            file = parquet.ParquetFile(stream, page_checksum_verification=True)
-            headings = file.schema_arrow.names
-            wanted = [headings[at] for at in _find_columns(str(path), names, headings)]
-            return file.read(wanted).to_pandas(ignore_metadata=True)
-        except (arrow.ArrowException, OSError, UnicodeDecodeError) as error:
-            raise FormatError(f"{path} is damaged or not Parquet ({error}). Copy or make it again.") from error
-
-
-def _as_frame(table: Any) -> Any:
-    import pandas as pd
-
-    frame = table.to_pandas() if hasattr(table, "to_pandas") else table
-    if not isinstance(frame, pd.DataFrame):
-        hint = " Write pd.DataFrame(table)." if isinstance(table, Mapping | list) else ""
-        raise InputError(
-            f"expected a DataFrame, or the path of a CSV, TSV or Parquet file; got a {type(table).__name__}.{hint}"
-        )
-    levels = [name for name in frame.index.names if name is not None and name not in frame.columns]
-    return frame.reset_index(levels) if levels else frame
-
-
-def _from_frame(frame: Any, source: str, names: Sequence[str]) -> _Lines:
-    def place(at: int) -> str:
-        return f"{source}, row {at:,} (counting from 0)"
-
-    row, feature, *weight = (frame.iloc[:, at] for at in _find_columns(source, names, list(frame.columns)))
-    weights = _numbers(weight[0], source) if weight else None
-    return _Lines(_factorized(row, place), _factorized(feature, place), weights, place)
-
-
-def _numbers(column: Any, source: str) -> Array:
-    fault = f"{source}: the weights in column {column.name!r} must be real numbers"
-    if column.dtype.kind in "cmM":
-        raise FormatError(f"{fault}; got {column.dtype}.")
-    try:
-        return np.asarray(column.astype(object if column.dtype.kind == "O" else np.float64), np.float64)
-    except (ValueError, TypeError, OverflowError) as error:
-        raise FormatError(f"{fault} ({error}).") from error
-
-
-def _factorized(column: Any, place: Callable[[int], str]) -> _Axis:
-    try:
-        codes, values = column.factorize()
-        texts = [value.decode() if isinstance(value, bytes) else str(value) for value in values.tolist()]
-    except (TypeError, NotImplementedError, UnicodeDecodeError) as error:
-        raise FormatError(
-            f"column {column.name!r} must hold one label in each row ({error}). For lists, use explode first."
-        ) from error
-    for at in np.flatnonzero(codes < 0)[:1].tolist():
-        raise FormatError(
-            f"{place(at)}: column {column.name!r} has no value. Drop such rows; or, if pandas took a label such as "
-            "NA for a gap, give from_long the file's path."
-        )
-    labels: dict[str, int] = {}  # The number 7 and the text "7" are one label.
-    merged = np.array([labels.setdefault(text, len(labels)) for text in texts], np.int32)
-    return _Axis(merged[codes], list(labels))

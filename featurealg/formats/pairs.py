@@ -1,23 +1,37 @@
 """Lists of pairs, as benchmarks publish them and as spreadsheets save them."""
 
 import dataclasses
+import functools
 import itertools
 import re
-import sys
 import warnings
-from collections.abc import Callable, Container, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Container, Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from featurealg.formats.delimited import Table, open_table, read_number
+from featurealg.formats.cells import read_number
+from featurealg.formats.columns import Column, Layout, Table, Where, iter_table, read_table
 from featurealg.formats.files import PathLike, split_suffix, write_text
-from featurealg.formats.pair_columns import CLASSES, find_columns, is_header, is_labeled, read_label, warn_of_unused
-from featurealg.formats.tables import csv_table, plain_cell
+from featurealg.formats.headings import is_remark
+from featurealg.formats.pair_columns import (
+    CLASSES,
+    HEADINGS,
+    NameList,
+    are_truth_values,
+    is_judgment,
+    is_label,
+    is_labeled,
+    name_list,
+    read_label,
+    roles_by_position,
+)
+from featurealg.formats.tables import csv_table
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.errors import FeatureAlgWarning, FormatError, InputError
 
+_SIDES = ("premise", "hypothesis")
+_HINT = "Without a header, the columns are premise, hypothesis, label and relation, between tabs, commas or semicolons."
 _FOLDS = {"dev": "val", "development": "val", "valid": "val", "validation": "val", "training": "train"}
 _TAGGED = re.compile(r"(\S+)-[nvjar](?= |$)")
 #: SNLI's label for a pair on which its annotators did not agree.
@@ -25,12 +39,11 @@ _UNDECIDED = "-"
 
 
 class PairRow(NamedTuple):
-    """One pair of a file, with the number of its line and all the cells of its row."""
+    """One pair of a file, with the number of its line."""
 
     line: int
     premise: str
     hypothesis: str
-    cells: list[str]
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)
@@ -58,6 +71,8 @@ class PairTable:
         The file's name, for messages.
     classes : array of str
         "entailment", "neutral" or "contradiction", if the labels are of these three kinds.
+    unread : tuple of str
+        The headings of columns that were not recognized, and might say which pairs are true.
     """
 
     pairs: Any
@@ -71,6 +86,7 @@ class PairTable:
     lines: Array | None = None
     source: str = "the pairs"
     classes: Array | None = None
+    unread: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         for name, column in self._columns().items():
@@ -103,6 +119,24 @@ class PairTable:
         pairs = self.pairs[chosen] if isinstance(self.pairs, np.ndarray) else [self.pairs[at] for at in chosen.tolist()]
         return dataclasses.replace(self, pairs=pairs, **columns)
 
+    def true_pairs(self) -> "PairTable":
+        """Return the rows that are labeled true; or all, if the table is a plain list that says nothing else."""
+        if self.labels is not None:
+            return self.take(self.labels)
+        if self.relations is not None:
+            seen = ", ".join(map(repr, list(dict.fromkeys(self.relations.tolist()))[:10]))
+            raise FormatError(
+                f"{self.source} has relations ({seen}) but no labels. Name the true relations with --true (true=)."
+            )
+        if self.grades is not None:
+            raise FormatError(f"{self.source} has scores but no labels, so it does not say which pairs are true.")
+        if self.unread:
+            raise FormatError(
+                f"{self.source} has no labels, and its column {self.unread[0]!r} may say which pairs are true. Name it "
+                "with --label (label=), and its true values with --true; or choose the true rows with --where."
+            )
+        return self
+
     def untagged(self, vocabulary: Container[str] = ()) -> "PairTable":
         """Drop tags such as the -n of `queen-n`, if every text has one and `vocabulary` has no such word."""
         for text in itertools.chain.from_iterable(self.pairs):
@@ -111,20 +145,40 @@ class PairTable:
         return dataclasses.replace(self, pairs=_without_tags(self.pairs))
 
 
-_NOT_ARRAYS = ("pairs", "source")
+_NOT_ARRAYS = ("pairs", "source", "unread")
 
 
 def _without_tags(pairs: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
     return [(_TAGGED.sub(r"\1", u), _TAGGED.sub(r"\1", v)) for u, v in pairs]
 
 
-def iter_pairs(path: PathLike, *, keep_empty: bool = False) -> Iterator[PairRow]:
-    """Yield the pairs of a file one by one. It needs no labels, and "-" is standard input.
+def iter_pairs(
+    path: PathLike,
+    *,
+    premise: str | int | None = None,
+    hypothesis: str | int | None = None,
+    where: Where = None,
+    keep_empty: bool = False,
+) -> Iterator[PairRow]:
+    """Yield the pairs of a file as it is read. It needs no labels, and the arguments are those of `read_pairs`.
 
     A row with an empty side is refused, unless `keep_empty` is set.
     """
-    with _open_rows(path, keep_empty) as (_, _, rows):
-        yield from map(PairRow._make, rows)
+    columns = _columns({"premise": premise, "hypothesis": hypothesis}, _SIDES)
+    columns += [Column(role, required=False) for role in ("label", "relation")]  # These are found only by position.
+    layout = Layout(roles_by_position, is_labeled, () if keep_empty else None, hint=_HINT)
+    for table in iter_table(path, columns, where=where, layout=layout):
+        if not keep_empty:
+            table.check_filled(*_SIDES)
+        if "label" in table:  # Without a header, only this shows that a separator in the text has shifted the cells.
+            table.read("label", lambda text: is_judgment(text) or not text or None, _HINT)
+        yield from map(PairRow, table.lines.tolist(), table["premise"], table["hypothesis"])
+
+
+def _columns(given: dict[str, str | int | None], roles: Iterable[str]) -> list[Column]:
+    return [
+        Column(role, given.get(role), HEADINGS[role], role in _SIDES, role if role in given else "") for role in roles
+    ]
 
 
 def pair_batches(
@@ -138,13 +192,34 @@ def pair_batches(
         yield batch, _without_tags(table.pairs) if tagged else table.pairs
 
 
-def read_pairs(path: PathLike) -> PairTable:
-    """Read a file of pairs, separated by tabs, commas or semicolons, or in JSON Lines; plain or compressed.
+def read_pairs(
+    path: PathLike,
+    *,
+    premise: str | int | None = None,
+    hypothesis: str | int | None = None,
+    label: str | int | None = None,
+    where: Where = None,
+    true: NameList = None,
+    labels: NameList = None,
+) -> PairTable:
+    """Read a table of pairs: CSV, TSV or JSON Lines, plain or compressed; or Parquet. "-" is standard input.
 
     Without a header, the columns are premise, hypothesis, and optionally label and relation. A header names
     `premise` and `hypothesis` (or `word1` and `word2`), and any of `label`, `score`, `fold`, `relation`, `pair` and
-    `pos`; other columns are ignored. Labels are true and false, T and F, yes and no, 1 and 0, or entailment, neutral
-    and contradiction. HyperLex, SICK, MED and SNLI open as published.
+    `pos`. Labels are true and false, T and F, yes and no, 1 and 0, or entailment, neutral and contradiction.
+    HyperLex, SICK, MED and SNLI open as published.
+
+    Parameters
+    ----------
+    path : str or path
+    premise, hypothesis, label : str or int, optional
+        The heading of that column; or its number, from 1, in a file without a header.
+    where : mapping, or list of str, optional
+        The rows to read, as in `{"fold": "test"}` or `["relation!=random"]`.
+    true : list of str, optional
+        The relations whose pairs are true, or those values of the column `label`.
+    labels : list of str, optional
+        What the labels 0, 1, 2 stand for, as in `["entailment", "neutral", "contradiction"]`.
 
     Examples
     --------
@@ -156,85 +231,99 @@ def read_pairs(path: PathLike) -> PairTable:
     >>> table.pairs, table.labels.tolist()
     ([('evidence suggest', 'information express')], [True])
     """
-    pairs, lines = [], []
-    with _open_rows(path) as (table, columns, rows):
-        warn_of_unused(table, columns)
-        texts: dict[str, list[str]] = {role: [] for role in columns.keys() - {"premise", "hypothesis"}}
-        wanted = [(texts[role].append, columns[role]) for role in texts]
-        for line, premise, hypothesis, cells in rows:
-            pairs.append((sys.intern(premise), sys.intern(hypothesis)))
-            lines.append(line)
-            for append, at in wanted:
-                append(sys.intern(cells[at]))
-    if not pairs:
+    true, names = name_list(true), name_list(labels)
+    if true and names:
+        raise InputError("give the true relations or the names of numbered labels, but not both.")
+    for name in itertools.filterfalse(is_label, names):
+        raise InputError(f"{name!r} is no label. Name each of 0, 1, 2 as {', '.join(CLASSES)}, true or false.")
+    by_position = functools.partial(roles_by_position, relations=bool(true), classes=len(names))
+    layout = Layout(by_position, lambda cells: is_labeled(cells) or "".join(cells[2:3]) in true, hint=_HINT)
+    columns = _columns({"premise": premise, "hypothesis": hypothesis, "label": label}, HEADINGS)
+    table = read_table(path, columns, where=where, layout=layout)
+    if not len(table):
         raise FormatError(f"{table.name} holds no pairs. Give a premise and a hypothesis on each line.")
-
-    def column(role: str, read: Callable[[str], Any] = str, remedy: str = "", dtype: Any = object) -> Any:
-        if role not in texts:
-            return None
-        values = {text: read(plain_cell(text.strip())) for text in dict.fromkeys(texts[role])}
-        for text in (text for text, value in values.items() if value is None):
-            fault = f"cannot read the {role} {text.strip()!r}" if text.strip() else f"the row has no {role}"
-            raise table.fault(lines[texts[role].index(text)], f"{fault}. {remedy}")
-        return np.array(list(map(values.__getitem__, texts[role])), dtype)
-
-    spellings = {text.strip().lower() for text in set(texts.get("label", ()))}
-    signs = classes = None
-    if spellings & set(CLASSES[1:]):
-        classes = column("label", _class, f"Write one of {', '.join(CLASSES)}.")
+    table.check_filled(*_SIDES)
+    if "label" in table and names:
+        meanings = dict(enumerate(names)) | {-1: _UNDECIDED}
+        remedy = f"--labels names those from 0 to {len(names) - 1}."
+        table.relabel("label", lambda text: meanings.get(read_number(text)), remedy)  # type: ignore[arg-type]
+    elif names:
+        raise table.source.fault("there is no column of labels for --labels to name. Name it with --label (label=).")
     # HyperLex's `label` column names the relation, and its `score` column is what is to be predicted.
-    elif {"score", "label"} <= texts.keys() and all(read_label(text) is None for text in spellings):
-        texts.setdefault("relation", texts.pop("label"))
-    else:
-        remedy = "Write true or false, T or F, yes or no, 1 or 0."
-        if table.header is None:
-            remedy += " A header, if there is one, names the columns premise, hypothesis, and label or score."
-        signs = column("label", read_label, remedy, np.int8)
-    decided = np.ones(len(pairs), bool) if classes is None else classes != _UNDECIDED
+    graded = (
+        label is None
+        and "score" in table
+        and "label" in table
+        and not any(map(is_label, table.columns["label"].labels))
+    )
+    if graded and "relation" not in table:
+        table.rename("label", "relation")
+
+    def column(role: str, *how: Any) -> Any:
+        return table.read(role, *how) if role in table else None
+
     found = PairTable(
-        pairs,
-        labels=classes == "entailment" if classes is not None else None if signs is None else signs == 1,
+        list(zip(table["premise"], table["hypothesis"], strict=True)),
         grades=column("score", read_number, "Write a number, such as 4.5.", np.float64),
-        converse=signs == -1 if signs is not None and -1 in signs and 0 in signs else None,
         folds=column("fold", lambda text: _FOLDS.get(text.lower(), text.lower()) or None, "Write train, val or test."),
         relations=column("relation"),
         pos=column("pos"),
         groups=column("pair", lambda text: text or None, "Give every row its pair's name, or drop that column."),
-        lines=np.array(lines),
+        lines=table.lines,
         source=table.name,
+        unread=() if where else _unread(table, named=premise is not None and hypothesis is not None),
     )
-    if not decided.all():
-        count = np.count_nonzero(~decided)
-        table.warn(lines[decided.argmin()], f"the label is {_UNDECIDED!r}. Such pairs are left out: {count:,}.")
-        found = found.take(decided)
-    return found if classes is None else dataclasses.replace(found, classes=classes[decided])
+    if true:
+        role = "relation" if label is None and "relation" in table else "label"
+        return dataclasses.replace(found, labels=rows_named(table, role, true))
+    return _labeled(found, table) if "label" in table and not graded else found
+
+
+def _unread(table: Table, named: bool) -> tuple[str, ...]:
+    """Return the other columns that may hold labels. If the user chose the columns, only those that plainly do."""
+    others = {name: cells for name, cells in table.unused.items() if cells and not is_remark(name)}
+    return tuple(name for name, cells in others.items() if not named or are_truth_values(cells))
+
+
+def rows_named(table: Table, role: str, names: list[str]) -> Array:
+    """Return a mask of the rows whose relation is one of `names`, in any case."""
+    if role not in table:
+        raise table.source.fault("there is no column of relations to find the true ones in. Head it relation.")
+    seen = table.columns[role].labels
+    for name in names:
+        if name.lower() not in map(str.lower, seen):
+            raise InputError(
+                f"{table.name}: no row has the relation {name!r}. It has {', '.join(map(repr, seen[:20]))}."
+            )
+    return table.read(role, lambda text: text.lower() in map(str.lower, names), dtype=bool)
+
+
+def _labeled(pairs: PairTable, table: Table) -> PairTable:
+    """Add the labels, and leave out the pairs that have none by agreement."""
+    spellings = {text.lower() for text in table.columns["label"].labels}
+    decided = ~table.columns["label"].among([_UNDECIDED])
+    if spellings & set(CLASSES[1:]):
+        classes = table.read("label", _class, f"Write one of {', '.join(CLASSES)}.")[decided]
+        found = dataclasses.replace(pairs.take(decided), classes=classes, labels=classes == "entailment")
+    else:
+        remedy = "Write true or false, T or F, yes or no, 1 or 0; or name the true values with --true (true=)."
+        if "2" in spellings:
+            remedy = "Say what 0, 1 and 2 stand for, as in --labels entailment,neutral,contradiction (labels=)."
+        signs = table.read("label", lambda text: 0 if text == _UNDECIDED else read_label(text), remedy, np.int8)[
+            decided
+        ]
+        converse = signs == -1 if -1 in signs and 0 in signs else None
+        found = dataclasses.replace(pairs.take(decided), labels=signs == 1, converse=converse)
+    if len(found) < len(pairs):
+        place = table.source.place(table.lines[decided.argmin()])
+        message = f"{place}: the pair has no agreed label. Such pairs are left out: {len(pairs) - len(found):,}."
+        warnings.warn(message, FeatureAlgWarning, stacklevel=3)
+    return found
 
 
 def _class(text: str) -> str | None:
     name = "entailment" if text.lower() == "entails" else text.lower()
     return name if name in (*CLASSES, _UNDECIDED) else None
-
-
-@contextmanager
-def _open_rows(
-    path: PathLike, keep_empty: bool = False
-) -> Iterator[tuple[Table, dict[str, int], Iterator[tuple[int, str, str, list[str]]]]]:
-    with open_table(path, is_header, is_labeled) as table:
-        columns = find_columns(table)
-        yield table, columns, pair_rows(table, columns["premise"], columns["hypothesis"], keep_empty)
-
-
-def pair_rows(
-    table: Table, first: int, second: int, keep_empty: bool = False
-) -> Iterator[tuple[int, str, str, list[str]]]:
-    """Yield each row's line, the text in its columns `first` and `second`, and all its cells."""
-    for line, cells in table.rows(1 if keep_empty else max(first, second) + 1):
-        premise, hypothesis = cells[first].strip(), cells[second].strip()
-        if not ((premise and hypothesis) or keep_empty):
-            raise table.fault(line, f"the row is short: it needs a premise and a hypothesis; got {cells[:6]!r:.60}.")
-        if premise[:1] == "'" or hypothesis[:1] == "'":
-            premise, hypothesis = plain_cell(premise), plain_cell(hypothesis)
-        yield line, premise, hypothesis, cells
 
 
 def write_pairs(table: PairTable, path: PathLike) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from featurealg.algebra.canonical import Negative
 from featurealg.algebra.labels import Labels
-from featurealg.algebra.space import Space, check_space
+from featurealg.algebra.space import Space, check_space, read_from
 from featurealg.formats.archive import damage_reported
 from featurealg.formats.files import PathLike, existing, split_suffix, writable
 from featurealg.formats.guard import guarding
@@ -26,8 +26,15 @@ _FORMATS = {
     ".mtx": "matrix_market",
     ".mm": "matrix_market",
     ".jsonl": "jsonl",
+    ".gmt": "gmt",
+    ".dat": "dat",
 }
 DATA = Path(__file__).parent.parent / "data"
+
+
+def names_a_space(path: PathLike) -> bool:
+    """Say whether a path has the suffix of a format of spaces."""
+    return split_suffix(path)[1] in _FORMATS
 
 
 def _format_of(path: PathLike) -> Any:
@@ -53,8 +60,8 @@ def load(path: PathLike, *, negative: Negative = "raise", repeats: Repeats = "ra
     Parameters
     ----------
     path : str or path
-        Ends in `.npz`, `.sm`, `.vec` or `.txt`, `.mtx` or `.mm`, or `.jsonl`; all but the first may add `.gz`,
-        `.bz2`, `.xz` or `.zst`.
+        Ends in `.npz`, `.sm`, `.vec` or `.txt`, `.mtx` or `.mm`, `.jsonl`, `.gmt` or `.dat`; all but the first may add
+        `.gz`, `.bz2`, `.xz` or `.zst`.
     negative : {"raise", "clip", "split"}
         What to do with signed weights, as in `Space`.
     repeats : {"raise", "first"}
@@ -66,7 +73,7 @@ def load(path: PathLike, *, negative: Negative = "raise", repeats: Repeats = "ra
     reader = _format_of(path)
     with damage_reported(path):
         space: Space = reader.read(path, Reading(negative, repeats))
-    return space
+    return read_from(space, path)
 
 
 def save(space: Space, path: PathLike, *, compress: bool = False) -> None:

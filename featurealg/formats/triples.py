@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -9,14 +10,14 @@ import numpy as np
 
 from featurealg.algebra.labels import Labels
 from featurealg.formats.files import PathLike, split_suffix, writable, write_text
-from featurealg.formats.guard import staged
+from featurealg.formats.frames import PARQUET_SUFFIXES, Parquet, is_parquet
+from featurealg.formats.guard import is_guarding, staged
+from featurealg.formats.results import DELIMITERS, check_result_path, not_unicode
 from featurealg.formats.tables import csv_lines
+from featurealg.formats.text_file import open_text_file
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.checks import import_extra
 from featurealg.runtime.errors import FormatError
-
-PARQUET_SUFFIXES = (".parquet", ".pq")
-_DELIMITERS = {".csv": ",", ".tsv": "\t"}
 
 
 class Triples(NamedTuple):
@@ -38,12 +39,23 @@ def triples_frame(header: Sequence[str], firsts: Labels, seconds: Labels, triple
 
 def check_table_path(path: PathLike) -> None:
     """Raise unless `write_triples` can write to `path`."""
-    writable(path)
-    _, suffix, compression = split_suffix(path)
-    if suffix in PARQUET_SUFFIXES and not compression:
-        import_extra("pyarrow.parquet", "parquet")
-    elif suffix not in _DELIMITERS:
-        raise FormatError(f"{path}: end the name in .csv or .tsv (perhaps with .gz, .bz2, .xz or .zst), or .parquet.")
+    check_result_path(path, list(DELIMITERS))
+
+
+def _check_same_kind(path: PathLike, header: Sequence[str]) -> None:
+    """Raise if `path` holds another kind of table, which may be the source of the rows. A command knows its sources."""
+    if is_guarding() or not writable(path).exists():
+        return
+    try:
+        if is_parquet(path):
+            first = Parquet(path).headings
+        else:
+            with open_text_file(path, 2**16) as file:
+                first = max((re.split("[\t,;|]", line) for _, line in file.first.lines()), key=lambda c: len(c) > 1)
+    except ValueError:  # It is empty or damaged.
+        return
+    if len(first) > 1 and first[:2] != list(header[:2]):
+        raise FormatError(f"{path} holds another kind of table, and would be lost. Choose another name, or remove it.")
 
 
 def write_triples(
@@ -51,12 +63,12 @@ def write_triples(
 ) -> int:
     """Write batches as they come to a CSV, TSV or Parquet file, and return the number of rows."""
     check_table_path(path)
+    _check_same_kind(path, header)
     write = _write_parquet if split_suffix(path)[1] in PARQUET_SUFFIXES else _write_text
     try:
         return write(path, header, firsts, seconds, (batch for batch in batches if len(batch.values)))
     except UnicodeEncodeError as error:
-        near = error.object[max(0, error.start - 20) : error.end + 20]
-        raise FormatError(f"{path} cannot hold the label in {near!r}, which is not Unicode text.") from error
+        raise not_unicode(path, error) from error
 
 
 def _spelled(keys: Array, spell: Callable[[Any], str]) -> tuple[list[str], Array]:
@@ -68,7 +80,7 @@ def _spelled(keys: Array, spell: Callable[[Any], str]) -> tuple[list[str], Array
 def _write_text(
     path: PathLike, header: Sequence[str], firsts: Labels, seconds: Labels, batches: Iterable[Triples]
 ) -> int:
-    delimiter, n_rows = _DELIMITERS[split_suffix(path)[1]], 0
+    delimiter, n_rows = DELIMITERS[split_suffix(path)[1]], 0
 
     def cells_of(labels: Labels) -> Callable[[int], str]:
         return functools.cache(lambda position: next(csv_lines([(labels[position], "")], delimiter))[:-1])

@@ -7,9 +7,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeAlias
 
-from featurealg.formats.delimited import Table, filled, first_line, is_json, lines_of, open_blocks, plain_name
+from featurealg.formats.cells import Cells, column_of
+from featurealg.formats.columns import Column, Layout, read_table
 from featurealg.formats.files import PathLike
-from featurealg.formats.pair_columns import read_label, warn_of_unused
+from featurealg.formats.headings import is_remark, plain_name
+from featurealg.formats.pair_columns import are_truth_values, is_label, read_label
+from featurealg.formats.text_file import TextFile, open_text_file
 from featurealg.qa.questions import Entity, Parse, Parsed, Question, check_text, with_parse
 from featurealg.runtime.errors import FeatureAlgWarning, FormatError, InputError, LimitError
 
@@ -23,6 +26,7 @@ _FIELDS = {
 }
 _WIKIQA = ("id", "question", "documentid", "documenttitle", "sentenceid", "text", "label")
 _HEADERLESS = {2: ("question", "text"), 3: ("question", "text", "label"), 6: _WIKIQA[:6], 7: _WIKIQA}
+_HINT = "Without a header, a row is a question, a sentence and an optional label."
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _ANNOTATIONS = ("words", "tags", "dependency labels", "heads", "entities")
 
@@ -53,16 +57,15 @@ def read(path: PathLike) -> list[Question]:
     >>> read(path)[0].candidates
     ('Austen did.', 'Emma is long.')
     """
-    with open_blocks(path) as (name, blocks):
-        first, blocks = first_line(blocks)
-        if first.startswith("<"):
-            questions = _read_trecqa(list(lines_of(blocks)), name)
-        elif is_json(first):
-            questions = _read_json_lines(list(lines_of(blocks)), name)
+    with open_text_file(path) as file:
+        if file.first_line.startswith("<"):
+            questions = _read_trecqa(file.lines(), file.name)
+        elif file.is_json:
+            questions = _read_json_lines(file.lines(), file.name)
         else:
-            questions = _read_table(Table(name, blocks, _is_header, _is_row))
+            questions = _read_table(file) if file.first_line else []
     if not questions:
-        raise FormatError(f"{name}, line 1: the file ends without a question. Add one.")
+        raise FormatError(f"{file.name}, line 1: the file ends without a question. Add one.")
     return questions
 
 
@@ -112,41 +115,33 @@ def _gather(pairs: Iterable[_Pair]) -> list[Question]:
     ]
 
 
-def _is_header(cells: list[str], _: object) -> bool:
-    return {"question", "text"} <= _columns(cells).keys()
+def _is_labeled(cells: Cells) -> bool:
+    return len(cells) in (3, 7) and is_label(cells[-1]) and "\t" not in "".join(cells)
 
 
-def _is_row(cells: list[str]) -> bool:
-    return len(filled(cells)) > 1 and "\t" not in "".join(cells)
+def _by_position(rows: list[Cells]) -> tuple[str, ...] | None:
+    width = max(at + 1 for cells in rows for at, cell in enumerate(cells) if cell)
+    if width + 1 in _HEADERLESS and all(len(cells) > width for cells in rows):
+        width += 1  # The labels may begin further down.
+    roles = _HEADERLESS.get(width, ())
+    # An id or a row number in the question's place is a single word.
+    asks = roles and any(" " in cell or "?" in cell for cell in column_of(rows, roles.index("question")))
+    return roles if asks else None
 
 
-def _read_table(table: Table) -> list[Question]:
-    table.prose = True
-    if table.header:
-        names, table.width = table.header.cells, filled(table.header.cells)[-1] + 1
-        columns = _columns(names)
-        for at in columns.values():
-            if list(map(plain_name, names)).count(plain_name(names[at])) > 1:
-                raise table.fault(table.header.line, f"two columns are named {names[at]!r}. Rename one.")
-        warn_of_unused(table, columns)
-    elif table.head:
-        line, first = table.head[0]
-        if table.delimiter != "\t" or table.width not in _HEADERLESS or "question" in _columns(first):
-            raise table.fault(
-                line,
-                "expected a question, a sentence and an optional label with tabs between them, or a header with "
-                f"Question and Sentence; got {table.delimiter.join(first)[:60]!r}. Add that header, or "
-                "use JSON Lines with one object on each line.",
-            )
-        if table.width + 1 in _HEADERLESS and all(len(cells) > table.width for _, cells in table.head):
-            table.width += 1  # The labels may begin further down.
-        columns = _columns(_HEADERLESS[table.width])
-    else:
-        return []
+def _read_table(file: TextFile) -> list[Question]:
+    columns = [
+        Column(field, None, " | ".join(names), field in ("question", "text"), "") for field, names in _FIELDS.items()
+    ]
+    layout = Layout(_by_position, _is_labeled, complete=_FIELDS, prose=True, hint=_HINT)
+    table = read_table(file, columns, layout=layout)
+    for name, cells in () if "label" in table else table.unused.items():
+        if are_truth_values(cells) and not is_remark(name) and not plain_name(name).endswith("id"):
+            raise table.source.fault(f"the column {name!r} looks like labels. Head it label, or drop it.")
     pairs = []
-    for line, cells in table.rows():
+    for line, *cells in zip(table.lines.tolist(), *map(table.__getitem__, table.columns), strict=True):
         with _at(table.name, line):
-            pairs.append(_pair({field: cells[at] for field, at in columns.items()}))
+            pairs.append(_pair(dict(zip(table.columns, cells, strict=True))))
     return _gather(pairs)
 
 

@@ -11,10 +11,11 @@ from featurealg.runtime.errors import InputError, MissingDependencyError
 
 def did_you_mean(given: object, known: Iterable[str]) -> str:
     """Return a sentence that offers near spellings, or "" if there are none."""
-    typed, known = str(given).lower(), list(known)
+    typed, spellings = str(given).lower(), {word.lower(): word for word in reversed(list(known))}
     # difflib ranks swapped letters poorly, and they are the commonest slip.
-    swapped = [word for word in known if word[:1] == typed[:1] and sorted(word) == sorted(typed)]
-    near = list(dict.fromkeys(swapped + difflib.get_close_matches(typed, known, n=3, cutoff=0.7)))[:3]
+    swapped = [word for word in reversed(spellings) if word[:1] == typed[:1] and sorted(word) == sorted(typed)]
+    close = sorted(swapped, key=typed.__ne__) + difflib.get_close_matches(typed, spellings, n=3, cutoff=0.7)
+    near = [spellings[word] for word in dict.fromkeys(close)][:3]
     return f" Did you mean {' or '.join(map(repr, near))}?" if near else ""
 
 

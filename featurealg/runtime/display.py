@@ -1,9 +1,10 @@
 """Results as text: JSON and aligned tables."""
 
+import itertools
 import json
 import math
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -42,15 +43,21 @@ def cell_text(value: object) -> str:
 
 def text_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """Return aligned columns, with numbers to the right. Nothing is wrapped or cut, and labels are not markup."""
+    return "\n".join(table_lines(header, rows))
+
+
+def table_lines(header: Sequence[str], rows: Iterable[Sequence[object]], sample: int | None = None) -> Iterator[str]:
+    """Yield the lines of `text_table`, with columns as wide as the first `sample` rows need."""
     from rich.cells import cell_len
 
-    body = [list(row) for row in rows]
+    rest = iter(rows)
+    body = [list(row) for row in itertools.islice(rest, sample)]
     numeric = [any(isinstance(row[at], int | float | np.number) for row in body) for at in range(len(header))]
-    lines = [[cell_text(cell) for cell in row] for row in (header, *body)]
-    widths = [max(cell_len(line[at]) for line in lines) for at in range(len(header))]
+    widths = [max(cell_len(cell_text(row[at])) for row in (header, *body)) for at in range(len(header))]
 
     def padded(cell: str, width: int, right: bool) -> str:
         space = " " * (width - cell_len(cell))
         return space + cell if right else cell + space
 
-    return "\n".join("  ".join(map(padded, line, widths, numeric)).rstrip() for line in lines)
+    for row in itertools.chain([header], body, rest):
+        yield "  ".join(map(padded, map(cell_text, row), widths, numeric)).rstrip()

@@ -1,13 +1,14 @@
+import csv
 import gzip
-import warnings
+import io
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import featurealg as fa
-from featurealg.formats import columns, delimited
-from featurealg.formats.columns import read_columns
+from featurealg.formats import columns
+from featurealg.formats.columns import Column, iter_table, read_table, read_words
 
 CLEAN = "item,note,tag,weight\n007,,NA,1.5\nb,x,null,2\n007,y,null,3\n"
 ROWS = [("007", "NA", 1.5), ("b", "null", 2), ("007", "null", 3)]
@@ -15,11 +16,11 @@ ROWS = [("007", "NA", 1.5), ("b", "null", 2), ("007", "null", 3)]
 
 @pytest.fixture
 def read(tmp_path):
-    def read_text(text, numbers=("weight",)):
+    def read_text(text, **options):
         (tmp_path / "table.hpoa").write_bytes(text if isinstance(text, bytes) else text.encode())
-        found = read_columns(tmp_path / "table.hpoa", ["item", "tag"], numbers)
-        texts = [[labels[code] for code in codes] for codes, labels in found.texts]
-        return list(zip(*texts, *found.numbers, strict=True))
+        wanted = [Column("item", "item"), Column("tag", "tag"), Column("weight", "weight", number=True)]
+        table = read_table(tmp_path / "table.hpoa", wanted, **options)
+        return list(zip(table["item"], table["tag"], table["weight"], strict=True))
 
     return read_text
 
@@ -48,15 +49,16 @@ def test_a_table_as_people_save_it(read, text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (CLEAN.replace("tag", "label"), "line 1: no column is named 'tag'. Name one of 'item', 'note'"),
+        (CLEAN.replace("tag", "label"), "line 1: no column is named 'tag'. The columns are 'item', 'note'"),
         (CLEAN.replace("note", "tag"), "two columns are named 'tag'"),
         (CLEAN.replace("x", "x,y"), "line 3: the row has 5 cells"),
         (CLEAN.replace("x,", ""), "line 3: the row is short"),
         (CLEAN.replace("x", '"good').replace("y", '5"'), "line 3: a quote runs on"),
-        (CLEAN.replace("2", ""), "line 3: the weight is ''"),
-        (CLEAN.replace("2", "nan"), "line 3: the weight is 'nan'"),
+        (CLEAN.replace("2", ""), "line 3: the row has no weight"),
+        (CLEAN.replace("2", "nan"), "line 3: cannot read the weight 'nan'"),
         (CLEAN.replace("2", '"1,200"'), "line 3: .*thousands or decimals"),
         (CLEAN.replace(",", ";").replace("1.5", "1.500"), "line 2: .*thousands or decimals"),
+        (CLEAN.replace("x", '"No" way'), "line 3: a cell begins with a quote"),
         ("", "is empty"),
     ],
 )
@@ -66,32 +68,60 @@ def test_a_fault_is_named(read, text, message):
 
 
 @pytest.mark.parametrize("twin", ["the\u0301 vert", "thé\xa0vert"])
-def test_labels_that_only_look_the_same_are_named(read, twin):
-    with pytest.warns(fa.FeatureAlgWarning, match="line 3: the tag .* looks like"):
-        assert read(f"item,tag\na,thé vert\nb,{twin}\n", ()) == [("a", "thé vert"), ("b", twin)]
+def test_labels_that_only_look_the_same_are_named(tmp_path, twin):
+    (tmp_path / "t.csv").write_text(f"item,tag\na,thé vert\nb,{twin}\n", "utf-8")
+    with pytest.warns(fa.FeatureAlgWarning, match="line 3: the feature .* looks like"):
+        assert fa.Space.from_long(tmp_path / "t.csv").features == ["thé vert", twin]
 
 
-CELLS = st.sampled_from(
-    ["a", "b", "", " a ", "item", "tag", '"a"', '"a,b"', '"a""b"', '"', 'a"', '"a" ', '""', "é", "#"]
+@pytest.mark.parametrize(
+    ("where", "message"),
+    [
+        ("nope=1", "no column is named 'nope'"),
+        ("note", "COLUMN=VALUE"),
+        ("note=z", "no row is such that 'note' is 'z'; it has values such as '', 'x', 'y'"),
+        ("note!=X", "upper and lower case differ"),
+    ],
 )
+def test_a_slip_in_a_condition_is_named(read, where, message):
+    with pytest.raises(fa.InputError, match=message):
+        read(CLEAN, where=where)
 
 
-@settings(max_examples=300)
+@pytest.mark.parametrize(
+    "text",
+    [
+        "dog\nword\nred car\n",
+        "Word\ndog\nword\nred car",
+        '\ufeffdog\r\n\r\nword\r\n"red car"',
+        "n,word\n1,dog\n2,word\n3,red car",
+    ],
+)
+def test_the_heading_of_a_list_of_words_is_not_one_of_them(tmp_path, text):
+    (tmp_path / "words.txt").write_bytes(text.encode())
+    assert read_words(tmp_path / "words.txt") == ["dog", "word", "red car"]
+
+
+CELLS = st.sampled_from(["a", "", " a ", "item", "007", "NA", "a, b", 'a"b', '"', "é", "#", "x\ny", "1e5", "a;b"])
+
+
+@settings(max_examples=100)
 @given(
-    rows=st.lists(st.lists(CELLS, min_size=3, max_size=3) | st.lists(CELLS, max_size=4), max_size=4),
+    rows=st.lists(st.lists(CELLS, min_size=3, max_size=3), max_size=5),
     delimiter=st.sampled_from("\t,;"),
+    quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
     size=st.sampled_from([1, 1000]),
 )
-def test_pandas_and_csv_read_the_same(read, rows, delimiter, size):
-    def outcome():
-        try:
-            return read("".join(delimiter.join(row) + "\n" for row in [["item", "tag", "note"], *rows]), ())
-        except fa.FormatError as error:
-            return str(error)
-
-    with pytest.MonkeyPatch.context() as patch, warnings.catch_warnings(action="ignore"):
-        patch.setattr(delimited, "_BLOCK_CHARACTERS", size)
-        patch.setattr(columns, "_BLOCKS_PER_PARSE", 1)
-        fast = outcome()
-        patch.setattr(columns, "_parsed", lambda *_: None)
-        assert fast == outcome()
+def test_what_the_csv_module_writes_is_read_with_its_lines(tmp_path_factory, rows, delimiter, quoting, size):
+    text, expected = io.StringIO(), []
+    writer = csv.writer(text, delimiter=delimiter, quoting=quoting)
+    writer.writerow(["item", "note", "tag"])
+    for row in rows:
+        if any(row):
+            expected.append((text.getvalue().count("\n") + 1, row[0].strip(), row[2].strip()))
+        writer.writerow(row)
+    (path := tmp_path_factory.mktemp("table") / "t.txt").write_bytes(text.getvalue().encode())
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(columns, "_STREAM_BYTES", size)
+        tables = list(iter_table(path, [Column("item", "item"), Column("tag", "tag")]))
+    assert [row for t in tables for row in zip(t.lines, t["item"], t["tag"], strict=True)] == expected

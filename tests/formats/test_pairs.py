@@ -89,7 +89,6 @@ def test_an_inch_mark_does_not_turn_quoting_into_text(saved):
 
 def test_column_names_can_be_words(saved):
     assert read_pairs(saved("premise,hypothesis,F\ndog,animal,T\n")).pairs[0] == ("premise", "hypothesis")
-    assert read_pairs(saved("premise,hypothesis,y\ndog,animal,n\n")).labels.tolist() == [True, False]
 
 
 def test_commas_in_tab_separated_phrases_are_text(saved):
@@ -117,15 +116,15 @@ def test_tags_go_only_if_every_word_has_one_and_the_space_has_none(saved):
     ("text", "message"),
     [
         ("a,b,T\nc,d,maybe\n", "line 2: cannot read the label 'maybe'"),
-        ("a,b,maybe\nc,d,T\n", "line 1: cannot read the label 'maybe'"),
+        ("a,b,maybe\nc,d,T\n", "line 1: cannot tell"),
         ("a,b,T\nc,d\n", "line 2: the row has no label"),
         ("a,b\nc,d,T\n", "line 1: the row has no label"),
         ("a,b,T\n\nc\n", "line 3: the row is short"),
-        ("a,b,T\n,d,F\n", "line 2: the row is short"),
-        ("dog animal,T\ncat car,F\n", "line 1: the row is short: the second column holds labels"),
-        ("hypothesis,label\nanimal,true\n", "line 1: the row is short: the second column holds labels"),
-        ("word,Score\ndog,4.5\n", "line 1: the row is short: the second column holds labels or scores"),
-        ("dog animal T\n", "line 1: the row is short"),
+        ("a,b,T\n,d,F\n", "line 2: the row has no premise"),
+        ("dog animal,T\ncat car,F\n", "line 1: cannot tell"),
+        ("hypothesis,label\nanimal,true\n", "line 1: cannot tell"),
+        ("word,Score\ndog,4.5\n", "line 1: cannot tell"),
+        ("dog animal T\n", "line 1: cannot tell"),
         ("premise,hypothesis\na,b\nc,d,e\n", "line 3: the row has 3 cells"),
         ("a,b,T\nc,d,T\nbig, red car,car,T\n", "line 3: "),
         ('word1,word2,note\na,b,"good\nc,d,\ne,f,5"\n', "line 2: a quote runs on"),
@@ -133,9 +132,9 @@ def test_tags_go_only_if_every_word_has_one_and_the_space_has_none(saved):
         ("word1 word2\nred car vehicle\n", "line 2: the row has 3 cells"),
         ("a,b,neutral\nc,d,1\n", "line 2: cannot read the label '1'"),
         ('[\n{"premise": "a", "hypothesis": "b"}\n]', "line 1: .*one object on each line"),
-        ('{"a": "b"}', "line 1: expected a premise"),
+        ('{"a": "b"}', "line 1: cannot tell which column is the premise"),
         ('{"premise": "a", "hypothesis": "b"}\n{"premise": "a", "hyp', "line 2: this is cut off"),
-        ('a,b,T\n"c,d,T\ne,f,T\n', "line 2: cannot split the row"),
+        ('a,b,T\n"c,d,T\ne,f,T\n', "line 2: a cell begins with a quote"),
         ('a,b,T\n"c,d,T\ne",f,T\n', "line 2: a quote runs on"),
         ("a,b;c\nd;e,f\n", "commas or by semicolons"),
         ("a,b\npremise,hypothesis\nc,d\n", "line 1: this could be a title or a row"),
@@ -143,7 +142,7 @@ def test_tags_go_only_if_every_word_has_one_and_the_space_has_none(saved):
         ("premise,hypothesis,score\na,b,nan\n", "line 2: cannot read the score 'nan'"),
         ("premise,hypothesis,fold\na,b,\n", "line 2: the row has no fold"),
         ("premise,hypothesis\n", "holds no pairs"),
-        ("\n\n", "holds no pairs"),
+        ("\n\n", "is empty"),
         (CLEAN.encode("latin-1"), "not UTF-8"),
         (CLEAN.encode("utf-16"), "not UTF-8"),
         (b"a\0,\0b\0", "not UTF-8"),
@@ -171,26 +170,95 @@ def test_a_table_checks_its_columns(columns):
         PairTable([("a", "b"), ("c", "d")], **columns)
 
 
-@pytest.mark.parametrize("text", ["7,1\n8,0", "tag,label\ndog,animal", "correct,true", "correct,true\ndog,animal"])
+@pytest.mark.parametrize("text", ["7,1\n8,0", "correct,true", "correct,true\ndog,animal"])
 def test_a_hypothesis_may_look_like_a_label(tmp_path, text):
     (path := tmp_path / "pairs.csv").write_text(text)
     assert read_pairs(path).pairs == [tuple(line.split(",")) for line in text.splitlines()]
 
 
+def test_a_short_last_row_without_a_line_end_is_named(saved):
+    with pytest.warns(fa.FeatureAlgWarning, match="line 3: .* may be cut off"):
+        assert len(read_pairs(saved("word1,word2,relation\ndog,animal,hyper\ncat,ca"))) == 2
+
+
 @pytest.mark.parametrize(
-    ("text", "message"),
+    "text",
     [
-        ("word1,word2,is_hyper\ndog,animal,1\ncat,car,0\n", "the column 'is_hyper' looks like labels"),
-        ("word1,word2,relation\ndog,animal,True\ncat,car,False\n", "the column 'relation' looks like labels"),
-        ("word1,word2,label,my label\ndog,animal,1,ok\ncat,car,0,bad\n", "the column 'my label' looks like labels"),
-        ("dog,animal,1,hyper,0\ncat,car,0,other,1\n", "column 5 looks like labels"),
-        ("source,target\ndog,animal\n", "'source target' was read as a pair"),
-        ("word1,word2,relation\ndog,animal,hyper\ncat,ca", "line 3: .* may be cut off"),
+        "id\ttext\tclaim\n1\tA dog barks.\tAn animal barks.\n",
+        "1\tA dog barks.\tAn animal barks.\n2\tA cat naps.\tA pet naps.\n",
+        "q1\tA dog barks.\tAn animal barks.\n",
+        "r-1,A dog barks.\nr-2,A cat naps.\n",
+        "id,text,label\n1,A dog barks.,1\n",
+        "word,kind\ndog,animal\n",
+        "source,target\ndog,animal\n",
+        "breed,category\npug,dog\n",
+        "Pet,Ilk\npug,dog\noak,tree\n",
+        "s1,s2\npug,dog\noak,tree\n",
+        "before,after\nA dog barks.,An animal barks.\n",
+        "left_side,right_side\npug,dog\n",
+        "dog,cat,coord\n",
     ],
 )
-def test_what_may_have_been_misread_is_named(saved, text, message):
-    with pytest.warns(fa.FeatureAlgWarning, match=message):
-        assert len(read_pairs(saved(text))) == 2
+def test_columns_are_not_guessed(saved, text):
+    first = re.split("[,\t]", text)[0]
+    for read in (read_pairs, lambda path: list(iter_pairs(path))):
+        with pytest.raises(fa.FormatError, match=f"line 1: .*'{first}'.*--premise COLUMN --hypothesis COLUMN"):
+            read(saved(text))
+
+
+@pytest.mark.parametrize("text", ["a,b\nc,d", "Paris,city\noak,tree\npug,dog", "boy,child\noak,tree", "b12,vitamin"])
+def test_a_first_row_like_the_others_is_a_pair(saved, text):
+    assert read_pairs(saved(text)).pairs == [tuple(line.split(",")) for line in text.splitlines()]
+
+
+def test_columns_can_be_named_or_numbered(saved):
+    rows = "7\tA dog barks.\tAn animal barks.\tyes\n8\tA cat naps.\tA dog naps.\tno\n"
+    for header, names in [("id\ttext\tclaim\tok\n", ("text", "claim", "ok")), ("", (2, 3, 4))]:
+        table = read_pairs(saved(header + rows), premise=names[0], hypothesis=names[1], label=names[2])
+        assert table.true_pairs().pairs == [("A dog barks.", "An animal barks.")]
+    with pytest.raises(fa.FormatError, match=r"no column is named 'clam'. Did you mean 'claim'"):
+        read_pairs(saved("id\ttext\tclaim\tok\n" + rows), premise="text", hypothesis="clam")
+
+
+@pytest.mark.parametrize(
+    ("header", "options"),
+    [("word1,word2,relation\n", {}), ("word1,word2,class\n", {"label": "class"}), ("", {})],
+)
+def test_relations_are_true_only_if_named(saved, header, options):
+    path = saved(header + "dog,cat,coord\ndog,animal,HYPER\n")
+    assert read_pairs(path, true=["hyper"], **options).labels.tolist() == [False, True]
+    with pytest.raises(fa.InputError, match=r"no row has the relation 'hyp'. It has 'coord', 'HYPER'"):
+        read_pairs(path, true="hyp", **options)
+    with pytest.raises(fa.FormatError, match="--true" if header else "cannot tell"):
+        read_pairs(path).true_pairs()
+
+
+def test_only_a_plain_list_is_all_true(saved):
+    assert len(read_pairs(saved("id,word1,word2,note\n1,dog,animal,fine\n")).true_pairs()) == 1
+    path = saved("u,v,is_hyper\ndog,animal,1\ncat,car,0\n")
+    with pytest.raises(fa.FormatError, match="'is_hyper' may say which pairs are true"):
+        read_pairs(path, premise="u", hypothesis="v").true_pairs()
+    assert len(read_pairs(path, premise="u", hypothesis="v", where="is_hyper=1").true_pairs()) == 1
+
+
+def test_numbered_labels_are_named_in_order(saved):
+    path = saved("premise,hypothesis,label\na,b,2\nc,d,0\ne,f,-1\ng,h,1.0\n")
+    with pytest.raises(fa.FormatError, match="--labels entailment,neutral,contradiction"):
+        read_pairs(path)
+    with pytest.warns(fa.FeatureAlgWarning, match="line 4: .*left out: 1"):
+        table = read_pairs(path, labels="contradiction,entailment,neutral")
+    assert table.classes.tolist() == ["neutral", "contradiction", "entailment"]
+    two = read_pairs(saved("a,b,0\nc,d,1\n"), labels=["entailment", "not_entailment"])
+    assert two.labels.tolist() == [True, False]
+
+
+def test_a_key_may_first_appear_late(saved):
+    def lines(last):
+        return '{"premise": "a", "hypothesis": "b"}\n' * 30 + json.dumps({"premise": "c", "hypothesis": "d", **last})
+
+    assert read_pairs(saved(lines({"relation": "hyper"}))).relations.tolist() == [""] * 30 + ["hyper"]
+    with pytest.raises(fa.FormatError, match="line 1: the row has no label"):
+        read_pairs(saved(lines({"label": False})))
 
 
 def test_hyperlex_as_published(saved):

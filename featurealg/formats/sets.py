@@ -1,0 +1,49 @@
+"""Opening whatever file holds sets: a space, a stored index or a long table."""
+
+import os
+import re
+from typing import Any
+
+from featurealg.algebra.space import Space, read_from
+from featurealg.formats.archive import MAPPED_START, damage_reported
+from featurealg.formats.files import PathLike, existing, split_suffix
+from featurealg.formats.spaces import load, names_a_space
+from featurealg.formats.text_file import open_text_file
+from featurealg.runtime.errors import InputError
+
+#: Long tables go by these suffixes too. A file is one if its first line is not like this, or if columns are named.
+_FIRST_LINES = {
+    ".txt": r".*\s[-+.\deE]+\s[-+.\deE]+|\S+ [-+.\deE]+",
+    ".jsonl": r'.*:\s*\{.*|(?!.*:\s*").*',
+    ".dat": r"(?!(?i:item\W+tag|tag\W+item)).*",
+}
+
+
+def read_sets(path: PathLike, *, repeats: Any, negative: Any, **columns: Any) -> Space:
+    """Read a file by its kind. `columns` are the arguments of `Space.from_long` that only a long table takes."""
+    given = [name for name, value in columns.items() if value] + ["repeats"] * (repeats == "add")
+    is_index = _is_index(path)
+    if not is_index and not _is_space(path, bool(given)):
+        return Space.from_long(path, **columns, repeats=repeats, negative=negative)
+    if given:
+        raise InputError(f"--{given[0]} is for a long table, and {path} is read as a space. Leave it out.")
+    if not is_index:
+        return load(path, negative=negative, repeats="raise" if repeats == "once" else repeats)
+    from featurealg.formats.mapped import load_mapped, mapped_space
+
+    with damage_reported(path):
+        return read_from(mapped_space(*load_mapped(path, "index")), path)
+
+
+def _is_index(path: PathLike) -> bool:
+    if not os.path.isfile(os.path.expanduser(path)):  # A pipe cannot be looked into.
+        return False
+    with open(existing(path), "rb") as file:
+        return file.read(len(MAPPED_START)) == MAPPED_START
+
+
+def _is_space(path: PathLike, columns_named: bool) -> bool:
+    if (first_line := _FIRST_LINES.get(split_suffix(path)[1])) is None:
+        return names_a_space(path)
+    with open_text_file(path, 2**12) as file:
+        return not columns_named and bool(re.fullmatch(first_line, file.first_line))
