@@ -1,8 +1,11 @@
 """Reading files, against the libraries that read the same files without checking or labeling them."""
 
 import csv
+import functools
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +14,6 @@ from scipy import sparse
 import featurealg as fa
 from bench.common import best_seconds, corpus_counts, corpus_space, parser, report
 from featurealg.algebra.canonical import keep_cells
-from featurealg.formats.columns import read_columns
 
 LINES = 10_000_000
 LONG_ROWS = 3_000_000
@@ -38,17 +40,28 @@ def sm_row(name: str, space: fa.Space, path: Path, label_files: bool) -> list[ob
     return [f"{space.matrix.nnz:,} lines of .sm, {name}", "pandas.read_csv", ours, peer, ours / peer, 2.0]
 
 
-def long_row(space: fa.Space, path: Path) -> list[object]:
+def long_rows(space: fa.Space, path: Path) -> Iterator[list[object]]:
     cells = space.matrix[: np.searchsorted(space.matrix.indptr, LONG_ROWS)].tocoo()
     words, features = (np.array(list(axis), object) for axis in (space.words, space.features))
-    pd.DataFrame({"item": words[cells.row], "tag": features[cells.col]}).to_csv(path, index=False)
+    frame = pd.DataFrame({"item": words[cells.row], "tag": features[cells.col], "n": cells.data})
 
-    def peer() -> None:
-        for _, column in pd.read_csv(path, dtype=object, na_filter=False).items():
-            pd.factorize(column)
+    def peer(**options: Any) -> None:
+        read = pd.read_csv(path, na_filter=False, **options)
+        (rows, _), (columns, _) = pd.factorize(read["item"]), pd.factorize(read["tag"])
+        sparse.csr_array((read["n"].to_numpy() if "n" in read else np.ones(len(read)), (rows, columns)))
 
-    ours, theirs = best_seconds({"ours": lambda: read_columns(path, ["item", "tag"]), "peer": peer}, 3).values()
-    return [f"{cells.nnz:,} rows of a long CSV", "pandas.read_csv, factorize", ours, theirs, ours / theirs, 2.0]
+    for weight in (None, "n"):
+        frame.iloc[:, : 3 if weight else 2].to_csv(path, index=False)
+        rivals = {
+            "ours": functools.partial(fa.Space.from_long, path, weight=weight),
+            "labels as text": functools.partial(peer, dtype={"item": str, "tag": str}),
+            # This is pandas at its fastest, but it would read the label 007 as 7.
+            "types inferred": peer,
+        }
+        ours, *theirs = best_seconds(rivals, 3).values()
+        name = f"{cells.nnz:,} rows of a long CSV{', weighted' if weight else ''}"
+        for how, seconds in zip(list(rivals)[1:], theirs, strict=True):
+            yield [name, f"pandas, {how}", ours, seconds, ours / seconds, 1.5]
 
 
 def main() -> None:
@@ -58,7 +71,7 @@ def main() -> None:
         rows = [
             sm_row("PPMI, with .rows and .cols", sample(space), Path(folder, "ppmi.sm"), True),
             sm_row("counts, without", sample(corpus_counts(data)), Path(folder, "counts.sm"), False),
-            long_row(space, Path(folder, "long.csv")),
+            *long_rows(space, Path(folder, "long.csv")),
         ]
         path = Path(folder, "space.npz")
         fa.save(space, path)

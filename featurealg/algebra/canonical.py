@@ -1,4 +1,4 @@
-"""The door: any matrix becomes float64 CSR, sorted, positive and finite, or is refused."""
+"""Validation: any matrix becomes float64 CSR, sorted, positive and finite, or is refused."""
 
 import copy
 from typing import Any, Literal, TypeAlias
@@ -88,6 +88,18 @@ def owned_csr(values: Any) -> Matrix:
         raise
     except ValueError as error:
         raise InputError(f"the sparse matrix is malformed: {error}. Rebuild it from its entries.") from error
+
+
+def canonical_row(array: Any) -> Matrix:
+    """Return a 1-D array, or one row, as a canonical matrix."""
+    width = array.shape[-1]
+    if not sparse.issparse(array):  # Users' operators return these by the thousand, and scipy takes long to start.
+        cells = np.asarray(array).ravel()
+        columns = np.flatnonzero(cells)
+        weights = _to_float64(cells[columns])
+        if not len(weights) or (weights.min() > 0 and weights.max() < np.inf):
+            return assemble(weights, columns, np.array([0, len(columns)]), width)
+    return tidy(owned_csr(array if array.ndim == 2 else array.reshape((1, width))))
 
 
 def _to_float64(array: Array, own: bool = False) -> Array:

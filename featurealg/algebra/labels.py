@@ -30,7 +30,7 @@ class Labels(Sequence[str]):
 
     def take(self, positions: Iterable[int]) -> "Labels":
         """Return the labels at some positions."""
-        return Names([self._at(position) for position in positions])
+        return Names(map(str if type(self) is Labels else self._at, positions))
 
     def _at(self, position: int) -> str:
         return str(position)
@@ -87,6 +87,9 @@ class Names(Labels):
 
     def _at(self, position: int) -> str:
         return self._names[position]
+
+    def take(self, positions: Iterable[int]) -> Labels:
+        return Names(map(self._names.__getitem__ if type(self) is Names else self._at, positions))
 
     def _same(self, other: Labels) -> bool:
         return self._names == other._names if isinstance(other, Names) else super()._same(other)

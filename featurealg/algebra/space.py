@@ -292,11 +292,11 @@ class Space:
         columns: Array | slice = slice(None)
         if words is not None:
             rows = positions(self._words, words, "word")
-            row_labels = make_labels(list(self._words.take(rows.tolist())), len(rows), "words")
+            row_labels = _taken(self._words, rows, "words")
             matrix = matrix[rows]
         if features is not None:
             columns = positions(self._features, features, "feature")
-            column_labels = make_labels(list(self._features.take(columns.tolist())), len(columns), "features")
+            column_labels = _taken(self._features, columns, "features")
             matrix = _take_columns(matrix, columns)
         statistics = self._statistics and self._statistics._take(rows, columns)
         entropy = None if self._context_entropy is None else frozen(self._context_entropy[columns])
@@ -491,6 +491,12 @@ def unknown_label(labels: Labels, label: str, what: str = "word") -> UnknownWord
     # Comparing spellings is slow, so only the first labels, which are the most frequent, are offered.
     near = did_you_mean(label, labels[:100_000]) if isinstance(labels, Names) else ""
     return UnknownWordError(f"unknown {what} {label!r}.{near or ' Check the spelling, or use a space that has it.'}")
+
+
+def _taken(labels: Labels, chosen: Array, what: str) -> Labels:
+    taken = labels.take(chosen.tolist())
+    # Positions in ascending order cannot repeat, which spares a slow check.
+    return taken if np.all(np.diff(chosen) > 0) else make_labels(list(taken), len(chosen), what)
 
 
 def _take_columns(matrix: Matrix, columns: Array) -> Matrix:

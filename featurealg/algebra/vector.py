@@ -6,7 +6,15 @@ from typing import Any, Self
 
 import numpy as np
 
-from featurealg.algebra.canonical import Matrix, as_numeric, assemble, frozen, index_type, look_up, owned_csr, tidy
+from featurealg.algebra.canonical import (
+    Matrix,
+    as_numeric,
+    assemble,
+    canonical_row,
+    frozen,
+    index_type,
+    look_up,
+)
 from featurealg.algebra.elementwise import check_range, compose_rows
 from featurealg.algebra.labels import Labels, make_labels, shared_features
 from featurealg.algebra.sources import named_columns
@@ -45,7 +53,7 @@ class Vector:
         array = as_numeric(values.to_scipy() if isinstance(values, Vector) else values)
         if array.ndim not in (1, 2) or array.shape[:-1] not in ((), (1,)):
             raise InputError(f"a vector is 1-D or one row; got shape {array.shape}. For several rows, use Space.")
-        matrix = tidy(owned_csr(array if array.ndim == 2 else array.reshape((1, array.shape[0]))))
+        matrix = canonical_row(array)
         self._columns: Array = matrix.indices
         self._weights: Array = matrix.data
         self._features = make_labels(

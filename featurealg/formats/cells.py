@@ -1,6 +1,8 @@
 """What every kind of table hands over: its headings, and some of its columns, a batch of rows at a time."""
 
+import itertools
 import math
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
@@ -21,9 +23,12 @@ class Coded(NamedTuple):
     codes: Array
     labels: list[str]
 
-    def take(self, rows: Array) -> "Coded":
-        codes, used = coded(self.codes[rows])
-        return Coded(codes, [self.labels[code] for code in used])  # type: ignore[call-overload]
+    def take(self, rows: Array | slice) -> "Coded":
+        """Return some rows, with only the labels that they use."""
+        import pandas as pd
+
+        codes, used = pd.factorize(self.codes[rows])
+        return Coded(codes, [self.labels[code] for code in used.tolist()])
 
     def among(self, wanted: Collection[str]) -> Array:
         """Return a mask of the rows that hold one of these labels."""
@@ -43,7 +48,16 @@ def coded(values: Any) -> Coded:
     import pandas as pd
 
     codes, distinct = pd.factorize(np.array(values, object) if isinstance(values, list) else values)
-    return Coded(codes, distinct.tolist())
+    return Coded(codes.astype(np.int32), np.asarray(distinct).tolist())
+
+
+def merged(parts: Sequence[Coded]) -> Coded:
+    """Return the parts of a column as one, in which no label is listed twice."""
+    if len(parts) == 1 and len(set(parts[0].labels)) == len(parts[0].labels):
+        return parts[0]
+    numbers: dict[str, int] = defaultdict(itertools.count().__next__)
+    codes = [np.fromiter(map(numbers.__getitem__, part.labels), np.int32)[part.codes] for part in parts]
+    return Coded(np.concatenate([np.empty(0, np.int32), *codes]), list(numbers))
 
 
 class Batch(NamedTuple):

@@ -4,28 +4,26 @@ import itertools
 import os
 import re
 import warnings
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from featurealg.formats.cells import Batch, Cells, Coded, Source, coded, column_of, read_number
+from featurealg.formats.cells import Batch, Cells, Coded, Source, coded, column_of, merged, read_number
 from featurealg.formats.conditions import Where as Where
 from featurealg.formats.conditions import conditions_of
 from featurealg.formats.delimited import Delimited
 from featurealg.formats.files import PathLike
 from featurealg.formats.frames import Frame, Parquet, is_parquet
 from featurealg.formats.headings import columns_named, could_be_header, plain_name
-from featurealg.formats.text_file import BLOCK_BYTES, JsonLines, TextFile, open_text_file
+from featurealg.formats.text_file import JsonLines, TextFile, open_text_file
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.checks import did_you_mean
 from featurealg.runtime.errors import FeatureAlgWarning, FormatError, InputError
 from featurealg.runtime.limits import MAX_NONZEROS, check_limit
 
-_STREAM_BYTES = 2**19
 _GROUPED = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _WORD_HEADINGS = "word words term terms candidate candidates | lemma token noun nouns | item name label text id"
 
@@ -104,7 +102,7 @@ class Table:
     columns: dict[str, Any]
     positions: dict[str, int]
     #: The first few cells of each column that is not in use, by its heading.
-    unused: dict[str, Cells]
+    unused: dict[str, Cells] = field(default_factory=dict)
     #: The positions of the columns that `where` tests.
     tested: Collection[int] = ()
 
@@ -207,7 +205,7 @@ def _open(table: Any, columns: Sequence[Column], layout: Layout, stream: bool) -
 
     def of_text(file: TextFile) -> Source:
         return (
-            JsonLines(file, stream)
+            JsonLines(file)
             if file.is_json
             else Delimited(file, recognized, layout.is_row, layout.prose, layout.lone_cells)
         )
@@ -219,7 +217,7 @@ def _open(table: Any, columns: Sequence[Column], layout: Layout, stream: bool) -
     elif is_parquet(table):
         yield Parquet(table)
     else:
-        with open_text_file(table, _STREAM_BYTES if stream else BLOCK_BYTES) as file:
+        with open_text_file(table, stream) as file:
             yield of_text(file)
 
 
@@ -357,29 +355,20 @@ class _Reading:
             fault = "upper and lower case differ in the condition that" if kept else "no row is such that"
             raise InputError(f"{self._source.name}: {fault} {'. And '.join(failed)}.")
 
-    def joined(self, batches: Any) -> Table:
+    def joined(self, batches: Iterable[Batch]) -> Table:
         source, positions = self._source, self._positions
-        labels: dict[str, dict[str, int]] = {role: defaultdict(itertools.count().__next__) for role in positions}
-        parts = {role: [np.empty(0, np.float64 if role in self._numeric else np.int32)] for role in positions}
+        parts: dict[str, list[Any]] = {role: [] for role in positions}
         numbers, lines, rows = {role: _Numbers(source) for role in self._numeric}, [np.empty(0, np.int64)], 0
         for batch in batches:
             check_limit(f"{source.name}: its rows", rows := rows + len(batch.lines), MAX_NONZEROS, "Split it.")
             lines.append(batch.lines)
-            for role, at in positions.items():
-                column = batch.columns[at]
-                if role in numbers:
-                    parts[role].append(
-                        numbers[role].read(Table(source, batch.lines, {role: column}, positions, {}), role)
-                    )
-                else:
-                    parts[role].append(
-                        np.fromiter(map(labels[role].__getitem__, column.labels), np.int32)[column.codes]
-                    )
+            part = Table(source, batch.lines, {role: batch.columns[at] for role, at in positions.items()}, positions)
+            for role, column in part.columns.items():
+                parts[role].append(numbers[role].read(part, role) if role in numbers else column)
         for reader in numbers.values():
             reader.check_marks()
-        arrays = {role: np.concatenate(part) for role, part in parts.items()}
         columns = {
-            role: cells if role in numbers else Coded(cells, list(labels[role])) for role, cells in arrays.items()
+            role: np.concatenate([[], *part]) if role in numbers else merged(part) for role, part in parts.items()
         }
         tested = {at for at, _ in self._conditions}
         used = {*positions.values(), *tested}

@@ -1,5 +1,7 @@
 """CSV, TSV and their kin. `pandas.read_csv` splits the cells; this finds the header, and checks what pandas lets by."""
 
+import csv
+import functools
 import io
 import itertools
 import re
@@ -18,6 +20,7 @@ from featurealg.runtime.errors import FeatureAlgWarning
 _DELIMITERS = "\t;,"
 #: Text is full of these, so they separate columns only under a header.
 _RARE_DELIMITERS = "| "
+_BLOCKS_PER_BATCH = 32
 _MOST_COMMENTS = 1000
 _MOST_SPACED_COLUMNS = 64
 _QUOTE_REMEDY = 'Close the quote, or write a " that is part of the text as "" within quotes.'
@@ -30,30 +33,41 @@ class _Row(NamedTuple):
 
 
 def _split(
-    text: bytes, delimiter: str, quoted: bool, width: int, texts: Sequence[int], numbers: Sequence[int] = ()
+    pieces: list[bytes], delimiter: str, quoted: bool, width: int, texts: Sequence[int], numbers: Sequence[int] = ()
 ) -> dict[int, Any]:
     """Return some columns of some lines: encoded text, or an array for one of `numbers` that holds nothing else."""
     import pandas as pd
 
     # A first row sets the width and makes pandas infer text, which is three times as fast as dtype=str.
-    lead = delimiter.join("0" if at in numbers else "text" for at in range(width))
+    lead = delimiter.join("0" if at in numbers else "text" for at in range(width)).encode() + b"\n"
     exact = {"float_precision": "round_trip"} if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1) else {}
-    frame = pd.read_csv(
-        io.BytesIO(f"{lead}\n".encode() + text),
-        sep=delimiter,
-        header=None,
-        usecols=sorted({*texts, *numbers}),
-        quoting=0 if quoted else 3,
-        na_filter=False,
-        skip_blank_lines=False,
-        skipinitialspace=True,
-        low_memory=False,
-        **exact,
+    frame = pd.concat(
+        pd.read_csv(
+            io.BytesIO(lead + text),
+            sep=delimiter,
+            header=None,
+            usecols=sorted({*texts, *numbers}),
+            quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+            na_filter=False,
+            skip_blank_lines=False,
+            skipinitialspace=quoted and b" " in text,
+            low_memory=False,
+            **exact,
+        ).iloc[1:]
+        for text in pieces
     )
-    columns = {at: column.iloc[1:] for at, column in frame.items()}
     return {
-        at: cells.to_numpy(np.float64) if cells.dtype.kind in "iuf" else coded(cells) for at, cells in columns.items()
+        at: cells.to_numpy(np.float64)
+        if cells.dtype.kind in "iuf"
+        else coded(cells.astype(str) if at in numbers else cells)
+        for at, cells in frame.items()
     }
+
+
+def _separators_per_line(text: bytes, delimiter: str) -> Array:
+    data = np.frombuffer(text, np.uint8)
+    breaks = data[np.flatnonzero((data == ord("\n")) | (data == ord(delimiter)))]
+    return (np.diff(np.flatnonzero(breaks == ord("\n")), prepend=-1) - 1).astype(np.int32)
 
 
 def _counts(columns: dict[int, Any], rows: int, sign: str) -> Array:
@@ -87,7 +101,7 @@ def _split_head(lines: dict[int, str], delimiter: str) -> list[_Row]:
     texts = [text if _misquoted(text, delimiter) is None else text.replace(b'"', b"") for text in texts]
     widths = np.array([text.count(delimiter.encode()) + 1 for text in texts])
     width = min(widths.max(), _MOST_SPACED_COLUMNS) if delimiter == " " else widths.max()
-    columns = _split(b"".join(texts), delimiter, True, width, range(width))
+    columns = _split([b"".join(texts)], delimiter, True, width, range(width))
     widths -= _counts(columns, len(texts), delimiter)
     rows = zip(lines, zip(*(column.tolist() for column in columns.values()), strict=True), widths, strict=True)
     return [_Row(line, [plain_cell(cell.strip()) for cell in cells[:width]]) for line, cells, width in rows]
@@ -193,50 +207,59 @@ class Delimited(Source):
         if self.points_group_digits:
             texts, numbers = [*texts, *numbers], []
         self.width = max(self.width, 1 + max(*texts, *numbers, 0))
-        for block in self._file.blocks:
-            if (above := self._start - block.line) > 0:
-                block = block._replace(line=self._start, text=b"".join(block.text.split(b"\n", above)[above:]))
-            if block.text:
-                yield self._batch(block, texts, numbers, needed)
+        body = self._body()
+        # pandas is fastest on small pieces, and labels are best encoded in large ones.
+        while blocks := list(itertools.islice(body, 1 if self._file.stream else _BLOCKS_PER_BATCH)):
+            yield self._batch(blocks, texts, numbers, needed)
 
-    def _batch(self, block: Block, texts: Sequence[int], numbers: Sequence[int], needed: int) -> Batch:
-        delimiter, width = self._delimiter, self.width
-        text = _SPARE_SPACES.sub(b"", block.text) if delimiter == " " else block.text
-        quoted = self._is_quoted(text, block.line)
-        columns = _split(text, delimiter, quoted, width, range(width) if quoted else texts, numbers)
+    def _body(self) -> Iterator[Block]:
+        for line, text, ended in self._file.blocks:
+            text = (
+                text if line >= self._start else b"".join(text.split(b"\n", self._start - line)[self._start - line :])
+            )
+            if text:
+                yield Block(
+                    max(line, self._start), _SPARE_SPACES.sub(b"", text) if self._delimiter == " " else text, ended
+                )
+
+    def _batch(self, blocks: list[Block], texts: Sequence[int], numbers: Sequence[int], needed: int) -> Batch:
+        delimiter, width, pieces = self._delimiter, self.width, [block.text for block in blocks]
+        quoted = sum(map(self._has_quoting, blocks)) > 0 and self._quoting
+        columns = _split(pieces, delimiter, quoted, width, range(width) if quoted else texts, numbers)
 
         # pandas pads short rows, cuts long ones and numbers none, so the separators are counted here.
-        data = np.frombuffer(text, np.uint8)
-        breaks = np.flatnonzero((data == ord("\n")) | (data == ord(delimiter)))
-        last_cells = np.flatnonzero(data[breaks] == ord("\n"))
-        lines, heights = np.arange(len(last_cells)), np.ones(1, np.int64)
+        widths = np.concatenate([_separators_per_line(piece, delimiter) for piece in pieces]) + 1
+        lines, heights = np.arange(len(widths)) + blocks[0].line, np.ones(len(widths), np.int8)
         if quoted:
             rows = next(len(column.codes if isinstance(column, Coded) else column) for column in columns.values())
-            heights = 1 + _counts(columns, rows, "\n")
-            lines, last_cells = heights.cumsum() - heights, last_cells[heights.cumsum() - 1]
-        widths = np.diff(last_cells, prepend=-1)
-        if quoted:
-            widths -= _counts(columns, len(widths), delimiter) + heights - 1
+            if rows < len(lines):
+                heights = 1 + _counts(columns, rows, "\n")
+                starts = heights.cumsum() - heights
+                lines, widths = lines[starts], np.add.reduceat(widths - 1, starts) + 1
+            widths -= _counts(columns, rows, delimiter)
+
+        split_lines = functools.cache(lambda block: block.text.decode().split("\n"))
 
         def written(row: int) -> str:
-            return text[breaks[last_cells[row - 1]] + 1 if row else 0 : breaks[last_cells[row]]].decode()
+            block = next(block for block in reversed(blocks) if block.line <= lines[row])
+            return "\n".join(split_lines(block)[(first := lines[row] - block.line) : first + heights[row]])
 
-        lines += block.line
         for row in np.flatnonzero(heights > 1).tolist():
             cells = {at: column.labels[column.codes[row]] for at, column in columns.items() if at not in numbers}
             if widths[row] < width or any(itertools.starmap(self._swallows_a_row, cells.items())):
                 raise self.fault(f"a quote runs on into the next row. {_QUOTE_REMEDY}", lines[row])
-        escaped = b"'" in text
+        escaped = any(b"'" in piece for piece in pieces)
         columns = {at: _cleaned(columns[at], escaped) for at in (*texts, *numbers)}
         kept = self._real_rows(columns, len(lines), written)
         for row in np.flatnonzero(kept & ((widths < needed) | (widths > width))).tolist():
             self._check_width(written(row), int(widths[row]), lines[row])
-        if not block.ended and kept[-1] and widths[-1] < width:
+        if not blocks[-1].ended and kept[-1] and widths[-1] < width:
             self._warn("the last row is short and has no line end, so the file may be cut off.", lines[-1])
         return Batch(lines, columns).take(kept)
 
-    def _is_quoted(self, text: bytes, line: int) -> bool:
+    def _has_quoting(self, block: Block) -> bool:
         """Quotation marks between tabs are a spreadsheet's quoting only if they are all placed as such."""
+        line, text, _ = block
         if not (self._quoting and b'"' in text):
             return False
         if (at := _misquoted(text, self._delimiter, self._prose)) is not None:
@@ -279,7 +302,7 @@ class Delimited(Source):
             )
         # A last column such as HyperLex's SCORES.. goes on to the end of the line.
         open_ended = "".join(self.headings or []).endswith("..")
-        if not open_ended and "".join(written.split(delimiter)[width - cells :]).strip(' "'):
+        if not open_ended and "".join(written.split(delimiter)[width - cells :]).replace('""', "").strip():
             raise self.fault(
                 f"the row has {cells} cells, not {width}. Put quotes around text with {delimiter!r}.", line
             )

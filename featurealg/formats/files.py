@@ -85,7 +85,8 @@ def text_blocks(stream: IO[bytes], path: PathLike, size: int) -> Iterator[bytes]
         rest = stream.readline(MAX_LINE_BYTES + 1)
         check_limit(f"{path}: the length of one line", len(rest), MAX_LINE_BYTES, "Break the text into lines.")
         block += rest
-        block.decode()
+        if not block.isascii():
+            block.decode()
         yield block
 
 

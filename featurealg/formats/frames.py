@@ -10,7 +10,7 @@ import numpy as np
 
 from featurealg.algebra.labels import label_of
 from featurealg.algebra.sources import foreign_frame
-from featurealg.formats.cells import Batch, Coded, Source, coded
+from featurealg.formats.cells import Batch, Coded, Source
 from featurealg.formats.files import PathLike, existing
 from featurealg.formats.text_file import HEAD_ROWS
 from featurealg.runtime.checks import import_extra
@@ -68,8 +68,7 @@ class Frame(Source):
                 f"column {self.headings[at]!r} must hold one value in each row ({error}). For lists, use explode first."
             ) from error
         # A gap has the code -1. An Arrow dictionary lists values that no row has, which this drops.
-        codes, used = coded(codes)
-        return Coded(codes, [labels[code] for code in used])  # type: ignore[call-overload]
+        return Coded(codes, labels).take(slice(None))
 
 
 def is_parquet(path: PathLike) -> bool:

@@ -45,5 +45,5 @@ def _is_index(path: PathLike) -> bool:
 def _is_space(path: PathLike, columns_named: bool) -> bool:
     if (first_line := _FIRST_LINES.get(split_suffix(path)[1])) is None:
         return names_a_space(path)
-    with open_text_file(path, 2**12) as file:
+    with open_text_file(path) as file:
         return not columns_named and bool(re.fullmatch(first_line, file.first_line))

@@ -16,7 +16,7 @@ from featurealg.formats.cells import Batch, Source, coded
 from featurealg.formats.files import PathLike, open_bytes, text_blocks, with_lf
 from featurealg.runtime.errors import FormatError
 
-BLOCK_BYTES = 2**24
+_BLOCK_BYTES = 2**21
 HEAD_ROWS = 20
 _LONGEST_QUOTED_CELL = 2**20
 
@@ -36,10 +36,10 @@ class Block(NamedTuple):
 
 
 class TextFile:
-    """Blocks that can be read once, and the first of them to look at beforehand."""
+    """Blocks that can be read once, and the first to look at beforehand. A `stream` is never held whole."""
 
-    def __init__(self, name: str, stream: IO[bytes], size: int) -> None:
-        blocks = _blocks(name, stream, size)
+    def __init__(self, name: str, source: IO[bytes], stream: bool) -> None:
+        blocks, self.stream = _blocks(name, source, _BLOCK_BYTES), stream
         self.name, self.first = name, next((block for block in blocks if not block.text.isspace()), Block(1, b""))
         self.blocks = itertools.chain([self.first], blocks)
         self.first_line = next(self.first.lines(), (1, ""))[1].strip()
@@ -54,14 +54,14 @@ class TextFile:
 
 
 @contextmanager
-def open_text_file(path: PathLike, size: int = BLOCK_BYTES) -> Iterator[TextFile]:
-    """Yield a plain or compressed file, in blocks of about `size` bytes. "-" is standard input."""
+def open_text_file(path: PathLike, stream: bool = False) -> Iterator[TextFile]:
+    """Yield a plain or compressed file. "-" is standard input."""
     if str(path) != "-":
-        with open_bytes(path) as (stream, _):
-            yield TextFile(str(path), stream, size)
+        with open_bytes(path) as (source, _):
+            yield TextFile(str(path), source, stream)
         return
     try:
-        yield TextFile("standard input", sys.stdin.buffer, size)
+        yield TextFile("standard input", sys.stdin.buffer, stream)
     except UnicodeDecodeError as error:
         raise FormatError("standard input is not UTF-8 text. Convert it to UTF-8.") from error
 
@@ -69,7 +69,7 @@ def open_text_file(path: PathLike, size: int = BLOCK_BYTES) -> Iterator[TextFile
 def _blocks(name: str, stream: IO[bytes], size: int) -> Iterator[Block]:
     line, text = 1, b""
     for more in text_blocks(stream, name, size):
-        line += text.count(b"\n")
+        line += int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n")))
         pieces, room = [more], _LONGEST_QUOTED_CELL
         quotes = b'"' in more and more.count(b'"')
         while quotes % 2 and room > 0 and (rest := stream.readline()):  # A quoted cell goes on past the line's end.
@@ -82,15 +82,15 @@ def _blocks(name: str, stream: IO[bytes], size: int) -> Iterator[Block]:
 
 
 class JsonLines(Source):
-    """An object on each line. The headings are the keys of all of them or, in a `stream`, of the first block's."""
+    """An object on each line. The headings are the keys of all of them or, in a stream, of the first block's."""
 
-    def __init__(self, file: TextFile, stream: bool) -> None:
+    def __init__(self, file: TextFile) -> None:
         self.name = file.name
         self._keys: dict[str, int] = {}
         #: The first line on which a column holds a list or an object.
         self._nested: dict[int, int] = {}
         self._rest = map(self._parse, file.blocks)
-        self._parsed = list(itertools.islice(self._rest, 1 if stream else None))
+        self._parsed = list(itertools.islice(self._rest, 1 if file.stream else None))
         self.headings, (lines, columns) = list(self._keys), self._parsed[0]
         self.line = int(lines[0])
         rows = np.arange(min(HEAD_ROWS, len(lines)))

@@ -50,7 +50,7 @@ def _check_same_kind(path: PathLike, header: Sequence[str]) -> None:
         if is_parquet(path):
             first = Parquet(path).headings
         else:
-            with open_text_file(path, 2**16) as file:
+            with open_text_file(path) as file:
                 first = max((re.split("[\t,;|]", line) for _, line in file.first.lines()), key=lambda c: len(c) > 1)
     except ValueError:  # It is empty or damaged.
         return

@@ -54,14 +54,14 @@ def read(path: PathLike, reading: Reading) -> Space:
         raise miscounted(path, declared, len(words))
     if not words:
         raise empty
-    _warn_of_other_layouts(path, words, width, declared is not None)
+    _refuse_other_layouts(path, words, width, declared is not None)
     matrix = sparse.vstack(parts, format="csr")
     if kept := first_rows(path, words, numbers, reading.repeats):
         matrix, words = matrix[kept], [words[row] for row in kept]
     return owning_space(matrix, words, None)
 
 
-def _warn_of_other_layouts(path: PathLike, words: list[str], width: int, declared: bool) -> None:
+def _refuse_other_layouts(path: PathLike, words: list[str], width: int, declared: bool) -> None:
     if declared:
         return
     if width == 1 and all(len(word.split()) == 2 for word in words):
@@ -70,7 +70,8 @@ def _warn_of_other_layouts(path: PathLike, words: list[str], width: int, declare
         doubt = "If the rows have no labels, read them with numpy.loadtxt and pass that to Space."
     else:
         return
-    warnings.warn(f"{path}: its labels are all like {words[0]!r}. {doubt}", FeatureAlgWarning, stacklevel=4)
+    remedy = f"If these are the labels, add the first line `{len(words)} {width}`."
+    raise FormatError(f"{path}: its labels are all like {words[0]!r}. {doubt} {remedy}")
 
 
 def _ends_in_number(label: bytes) -> bool:
@@ -108,6 +109,8 @@ def _rows(path: PathLike, lines: list[tuple[int, bytes]], width: int, declared: 
             f"{path}, line {number}: the header says {width:,} numbers, so the label was read as {word[:60]!r}. "
             "If that is wrong, correct the header or the line; if it is right, put a tab after the label."
         )
+        if len(doubtful) == len(lines) > 1:  # One such label may be "route 66"; if all are, the header is wrong.
+            raise FormatError(message)
         warnings.warn(message, FeatureAlgWarning, stacklevel=4)
     return labels, sparse.csr_array(np.array(rows))
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import featurealg as fa
-from featurealg.formats import columns
+from featurealg.formats import text_file
 from featurealg.formats.columns import Column, iter_table, read_table, read_words
 
 CLEAN = "item,note,tag,weight\n007,,NA,1.5\nb,x,null,2\n007,y,null,3\n"
@@ -122,6 +122,7 @@ def test_what_the_csv_module_writes_is_read_with_its_lines(tmp_path_factory, row
         writer.writerow(row)
     (path := tmp_path_factory.mktemp("table") / "t.txt").write_bytes(text.getvalue().encode())
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(columns, "_STREAM_BYTES", size)
-        tables = list(iter_table(path, [Column("item", "item"), Column("tag", "tag")]))
-    assert [row for t in tables for row in zip(t.lines, t["item"], t["tag"], strict=True)] == expected
+        patch.setattr(text_file, "_BLOCK_BYTES", size)
+        wanted = [Column("item", "item"), Column("tag", "tag")]
+        for tables in (iter_table(path, wanted), [read_table(path, wanted)]):
+            assert [row for t in tables for row in zip(t.lines, t["item"], t["tag"], strict=True)] == expected

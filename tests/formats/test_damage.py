@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import featurealg as fa
 from featurealg import qa
-from featurealg.formats.columns import read_columns
+from featurealg.formats.columns import Column, read_table
 from featurealg.formats.files import COMPRESSIONS, write_text
 from featurealg.formats.pairs import PairTable, read_pairs, write_pairs
 from featurealg.formats.tables import csv_table
@@ -60,8 +60,8 @@ def question_rows(path):
 
 
 def long_rows(path):
-    found = read_columns(path, ["item", "tag"], ["weight"])
-    return list(zip(*([labels[at] for at in codes] for codes, labels in found.texts), *found.numbers, strict=True))
+    table = read_table(path, [Column(name, name, number=name == "weight") for name in ("item", "tag", "weight")])
+    return list(zip(table["item"], table["tag"], table["weight"], strict=True))
 
 
 def json_lines(*keys):

@@ -134,7 +134,7 @@ def test_a_repeated_line_counts_once(tmp_path):
     text = "item,tag\n" + "A,x\n" * 9 + "A,y\nB,x\n"
     for options, share in [({}, 0.5), ({"repeats": "add"}, 0.9)]:
         space = from_text(tmp_path, text, **options)
-        assert fa.score(space["A"], space["B"], "weeds_prec") == share
+        assert space["A"].to_numpy()[0] / space["A"].to_numpy().sum() == share
 
 
 @pytest.mark.parametrize(

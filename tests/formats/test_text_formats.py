@@ -68,10 +68,7 @@ def test_vec_labels_may_hold_spaces_or_be_numbers(load, header, gap):
 @pytest.mark.parametrize(
     ("suffix", "text", "message", "words"),
     [
-        ("vec", "2 2\ndog 1 2 3\ncat 4 5 6\n", "line 2: the header says 2 numbers", ["dog 1", "cat 4"]),
-        ("vec", "1 2\ndog\t1\t2\t3\n", "line 2: the header says 2 numbers", ["dog\t1"]),
-        ("txt", "dog bark 1\ncat purr 2\n", r"name the file \.sm", ["dog bark", "cat purr"]),
-        ("txt", "0.5 1.0\n0.25 2.0\n", "have no labels", ["0.5", "0.25"]),
+        ("vec", "2 2\nroute 66 2 3\ncat 5 6\n", "line 2: the header says 2 numbers", ["route 66", "cat"]),
         ("vec", "dog 1 12", "line 1: it has no line end", ["dog"]),
         ("sm", "dog bark 1\ndog fur 12", "line 2: it has no line end", ["dog"]),
         ("mtx", REAL + "1 1 1\n1 1 1.2345678", "line 3: it has no line end", ["0"]),
@@ -80,6 +77,19 @@ def test_vec_labels_may_hold_spaces_or_be_numbers(load, header, gap):
 def test_what_may_have_been_misread_is_named(load, suffix, text, message, words):
     with pytest.warns(fa.FeatureAlgWarning, match=message):
         assert load(suffix, text)[0] == words
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text", "message"),
+    [
+        ("vec", "2 2\ndog 1 2 3\ncat 4 5 6\n", "line 2: the header says 2 numbers"),
+        ("txt", "dog bark 1\ncat purr 2\n", r"name the file \.sm"),
+        ("txt", "0.5 1.0\n0.25 2.0\n", "have no labels"),
+    ],
+)
+def test_another_layout_is_not_read_as_word2vec(load, suffix, text, message):
+    with pytest.raises(fa.FormatError, match=message):
+        load(suffix, text)
 
 
 @pytest.mark.filterwarnings("error")
