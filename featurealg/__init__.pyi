@@ -70,15 +70,17 @@ from .runtime.errors import UnknownWordError as UnknownWordError
 from .search.finding import find as find
 from .search.graph import EntailmentGraph as EntailmentGraph
 from .search.graph import entailment_graph as entailment_graph
-from .search.index import Hits as Hits
-from .search.index import Index as Index
+from .search.hits import Hits as Hits
+from .index import Index as Index
+from .logic.worlds import World as World
+from .sentences.meaning import Meaning as Meaning
 from .search.joining import Links as Links
 from .search.joining import join as join
 from .search.joining import join_to_file as join_to_file
 from .search.reducing import Reduction as Reduction
 from .search.reducing import reduce as reduce
-from .sentences.reasoner import Judgment as Judgment
+from .sentences.judgment import Judgment as Judgment
 from .sentences.reasoner import Reasoner as Reasoner
-from .sentences.vectors import sentence_vector as sentence_vector
+from .phrases.sentence_vectors import sentence_vector as sentence_vector
 
 __version__: str

@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 import featurealg as fa
-from featurealg.english.wordnet import find_wordnet
 
 ROOT = Path(__file__).parents[1]
 PAGES = {page.name: page.read_text(encoding="utf-8") for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
@@ -39,8 +38,6 @@ def test_python_examples(page, tmp_path, monkeypatch):
 def test_command_line_examples(page, run):
     if page in JUDGE_SENTENCES:
         pytest.importorskip("en_core_web_sm")
-        if not find_wordnet():
-            pytest.skip("WordNet is not installed")
     sessions = [session for block in blocks(page, "console") for session in block.split("$ featurealg ")[1:]]
     assert sessions
     for session in sessions:

@@ -13,7 +13,7 @@ from typing import Any
 import typer
 
 import featurealg
-from featurealg.cli.output import announcing_compiles, note
+from featurealg.cli.output import note
 from featurealg.formats.guard import check_not_input, guarding, protect, writable
 from featurealg.runtime.errors import FeatureAlgError
 
@@ -97,7 +97,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # A file or a pipe gets what our readers read, whatever the locale. A terminal keeps what it can show.
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
     try:
-        with warnings.catch_warnings(), announcing_compiles():
+        with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_: note(f"warning: {message}")
             _app(arguments)(arguments, prog_name="featurealg")
     except SystemExit as stop:

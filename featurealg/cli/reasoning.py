@@ -1,27 +1,38 @@
-"""What `entails` does with sentences."""
+"""What the commands on sentences share: the reasoner's options, and how a judgment is shown."""
 
 import itertools
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+import typer
 
 import featurealg as fa
-from featurealg.cli.output import note, print_rows, progress_bar
-from featurealg.english.wordnet import find_wordnet
-from featurealg.runtime.display import printable, to_json
+from featurealg.cli.output import note, print_rows, progress_bar, write_result
+from featurealg.runtime.display import printable
+
+StrictOption = Annotated[bool, typer.Option("--strict", help="Make no assumption: say only what follows by logic.")]
+ModelOption = Annotated[
+    str | None,
+    typer.Option("--model", metavar="NAME", help="A cross-encoder, by hub name or folder, for what logic leaves open."),
+]
+_GROUNDS = {
+    "proof": "by proof",
+    "counterexample": "by a counterexample",
+    "model": "by a model, with no proof",
+    "none": "no grounds were found",
+    "unread": "unread",
+}
+_COLUMNS = ("premise", "hypothesis", "label", "score", "steps", "basis", "used", "assumptions")
 
 
-def open_reasoner(space_path: Path | None, taxonomy_path: Path | None, strict: bool) -> "fa.Reasoner":
-    """Return the reasoner of the options. Its taxonomy is WordNet, if none is given and that is installed."""
-    taxonomy = None
-    if taxonomy_path is not None:
-        from featurealg.formats.edges import read_edges
-
-        taxonomy = fa.Taxonomy(read_edges(taxonomy_path))
-    elif find_wordnet():
-        taxonomy = fa.wordnet()
-    elif space_path is None:
-        note("WordNet is not installed, so words are compared in the starter space. Run: apt-get install wordnet-base")
-    return fa.Reasoner(None if space_path is None else fa.load(space_path), taxonomy=taxonomy, strict=strict)
+def open_reasoner(
+    space_path: Path | None, taxonomy: "fa.Taxonomy", strict: bool, model: str | None = None
+) -> "fa.Reasoner":
+    return fa.Reasoner(
+        None if space_path is None else fa.load(space_path), taxonomy=taxonomy, strict=strict, model=model
+    )
 
 
 def judgment_keys(judgment: "fa.Judgment") -> dict[str, Any]:
@@ -30,35 +41,55 @@ def judgment_keys(judgment: "fa.Judgment") -> dict[str, Any]:
         "label": judgment.label,
         "score": judgment.score,
         "steps": judgment.steps,
+        "basis": judgment.basis,
+        "used": judgment.used,
+        "assumptions": judgment.assumptions,
+        "world": judgment.world and str(judgment.world).splitlines(),
         "premise_marked": judgment.premise,
         "hypothesis_marked": judgment.hypothesis,
     }
 
 
 def judgment_lines(judgment: "fa.Judgment") -> list[str]:
-    """Return a judgment as lines of text: the answer, the polarities, and the steps."""
-    lines = [f"Verdict: {judgment.label} (score {judgment.score:.2f})"]
+    """Return a judgment as lines of text: the answer, the polarities, and the grounds."""
+    lines = [f"Verdict: {judgment.label} ({_GROUNDS[judgment.basis]})", ""]
     if judgment.premise and judgment.hypothesis:
-        lines += ["", f"premise     {judgment.premise}", f"hypothesis  {judgment.hypothesis}", ""]
-    return [printable(line) for line in (*lines, *(f"{at}. {step}" for at, step in enumerate(judgment.steps, 1)))]
+        lines += [f"premise     {judgment.premise}", f"hypothesis  {judgment.hypothesis}", ""]
+    if judgment.world:
+        lines += ["The hypothesis fails, though the premise holds, in a world where just this is true:"]
+        lines += [f"  {line}" for line in str(judgment.world).splitlines()]
+    else:
+        lines += [f"{at}. {step}" for at, step in enumerate(judgment.steps, 1)]
+    if judgment.assumptions:
+        lines += ["", "Assuming that:", *(f"- {assumption}" for assumption in judgment.assumptions)]
+    return list(map(printable, lines))
 
 
-def judge_file(reasoner: "fa.Reasoner", path: Path, as_json: bool) -> None:
-    """Print each pair of a file with its label, score and steps, as the pairs are read."""
+def judge_file(reasoner: "fa.Reasoner", path: Path, as_json: bool, output: Path | None = None, **columns: Any) -> None:
+    """Write each pair of a file with its judgment, as the pairs are read. `columns` go to `iter_pairs`."""
     from featurealg.formats.pairs import iter_pairs
 
-    rows, ahead = itertools.tee((row.premise, row.hypothesis) for row in iter_pairs(path, keep_empty=True))
-    done = 0
-    with progress_bar("Judging") as progress:
-        for done, (pair, judgment) in enumerate(
-            zip(rows, reasoner.judge_all(ahead, progress=progress), strict=True), 1
-        ):
-            if as_json:
-                item = to_json({"premise": pair[0], "hypothesis": pair[1], **judgment_keys(judgment)})
-                print("[" if done == 1 else ",", item, sep="\n", end="")
-            else:
-                print_rows([(*pair, judgment.label, judgment.score, "; ".join(judgment.steps))])
-    if not done:
-        raise fa.FormatError(f"{path} holds no pairs. Give a premise and a hypothesis on each line.")
-    if as_json:
-        print("\n]")
+    pairs, ahead = itertools.tee((row.premise, row.hypothesis) for row in iter_pairs(path, keep_empty=True, **columns))
+    bases: Counter[str] = Counter()
+
+    def judged() -> Iterator[dict[str, Any]]:
+        with progress_bar("Judging") as progress:
+            for pair, judgment in zip(pairs, reasoner.judge_all(ahead, progress=progress), strict=True):
+                bases[judgment.basis] += 1
+                yield {"premise": pair[0], "hypothesis": pair[1], **judgment_keys(judgment)}
+        if not bases:
+            raise fa.FormatError(f"{path} holds no pairs. Give a premise and a hypothesis on each line.")
+
+    if as_json and output is None:
+        header = (*_COLUMNS, "world", "premise_marked", "hypothesis_marked")
+        write_result(header, ([row[key] for key in header] for row in judged()), None, True)
+    else:
+        rows = (
+            ["; ".join(row[key]) if isinstance(row[key], tuple) else row[key] for key in _COLUMNS] for row in judged()
+        )
+        if output is None:
+            print_rows(rows)
+        else:
+            write_result(_COLUMNS, rows, output, as_json)
+    if bases["unread"]:
+        note(f"{bases['unread']:,} of {bases.total():,} pairs could not be read. Their basis is unread.")

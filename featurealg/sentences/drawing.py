@@ -1,174 +1,250 @@
-"""Hypothesis strategies for sentences, as trees that a Reasoner judges without a parser."""
+"""Sentences for property tests. Each is drawn as a structure, and spelled out as text and as a parse."""
 
 import itertools
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import Any, NamedTuple, Self
 
 from hypothesis import strategies as st
 
-from featurealg.algebra.taxonomy import Taxonomy
-from featurealg.sentences.scopes import NOT
-from featurealg.sentences.tree import (
-    ADJECTIVE,
-    ADVERB,
-    CLAUSE,
-    GAP,
-    JOIN,
-    MODIFIER,
-    NOUN,
-    OBJECT,
-    OPERATOR,
-    RELATIVE,
-    ROOT,
-    SUBJECT,
-    VERB,
-    Role,
-    Tree,
+from featurealg.english.taxonomy import Taxonomy
+
+NOUNS, ADJECTIVES = ("dog", "pet", "animal"), ("brown", "furry")
+INTRANSITIVE, TRANSITIVE = ("bark", "jump"), ("pull", "lift")
+SORTS = (NOUNS, ADJECTIVES, INTRANSITIVE, TRANSITIVE)
+NAMES = ("Rex", "Fido")
+SINGULAR = ("some", "every", "no")
+DETERMINERS = (
+    *SINGULAR,
+    "most",
+    "several",
+    "at least two",
+    "at most one",
+    "exactly two",
+    "two",
+    "fewer than three",
+    "all",
+    "",
 )
 
-NOUNS, ADJECTIVES, INTRANSITIVE, TRANSITIVE = ("dog", "cat", "pet"), ("big", "old"), ("run", "move"), ("chase", "see")
-SORTS = (NOUNS, ADJECTIVES, INTRANSITIVE, TRANSITIVE)
-FAKE, MIGHT = Tree("fake", ADJECTIVE, MODIFIER), Tree("might", ADVERB, OPERATOR)
-_COUNTING = [(name, number) for name in ("at least", "at most", "exactly") for number in (1, 2)]
-_PLAIN = ["some", "every", "no", "most", "some", "every", "no", "several", "many", "few", "both", "neither", "only"]
-_QUANTIFIERS = st.sampled_from([(name, 0) for name in _PLAIN] + _COUNTING)
-_EDGES = [edge for sort in SORTS for edge in itertools.permutations(sort, 2)]
-_CONNECTIVES = st.sampled_from(["or", "and"])
+
+class Noun(NamedTuple):
+    """A name, or a noun with its determiner. With none, it is a plural subject that speaks of all."""
+
+    word: str
+    determiner: str = ""
+    adjective: str = ""
+    relative: "Verb | None" = None
+
+    @property
+    def is_plural(self) -> bool:
+        return self.word in NOUNS and self.determiner not in (*SINGULAR, "at most one")
+
+
+class Verb(NamedTuple):
+    """What is said of a subject: a verb, "is" with an adjective or a noun, or a passive with its agent."""
+
+    word: str
+    is_denied: bool = False
+    other: Noun | None = None
+    is_passive: bool = False
+    #: "and" or "or", and a second verb.
+    more: "tuple[str, Verb] | None" = None
+
+
+class Clause(NamedTuple):
+    """A subject and a verb. With a `condition` it is a rule, about a thing that meets it if the subject is "it"."""
+
+    subject: Noun
+    verb: Verb
+    condition: "Clause | None" = None
+
+
+class _Word(NamedTuple):
+    form: str
+    tag: str
+    relation: str
+    before: tuple["_Word", ...] = ()
+    after: tuple["_Word", ...] = ()
+
+    def lines(self, start: int, head: int) -> Iterator[tuple[int, "_Word", int]]:
+        own = start + sum(word.size for word in self.before)
+        for word in self.before:
+            yield from word.lines(start, own)
+            start += word.size
+        yield own, self, head
+        start += 1
+        for word in self.after:
+            yield from word.lines(start, own)
+            start += word.size
+
+    @property
+    def size(self) -> int:
+        return 1 + sum(word.size for word in self.before + self.after)
+
+
+class Drawn(str):
+    """The text of some drawn clauses, which also knows them and its parse."""
+
+    __slots__ = ("clauses",)
+    clauses: tuple[Clause, ...]
+
+    def __new__(cls, *clauses: Clause) -> Self:
+        texts = (" ".join(word.form for _, word, _ in _clause(each, "root").lines(1, 0)) for each in clauses)
+        drawn = super().__new__(cls, " ".join(f"{text[0].upper()}{text[1:]}." for text in texts))
+        drawn.clauses = clauses
+        return drawn
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Drawn, self.clauses
+
+    def conllu(self) -> str:
+        """Return its parse, in Universal Dependencies."""
+        blocks = []
+        for clause in self.clauses:
+            lines = list(_clause(clause, "root").lines(1, 0))
+            forms = [word.form.capitalize() if at == 1 else word.form for at, word, _ in lines]
+            cells = [(at, forms[at - 1], "_", w.tag, "_", "_", head, w.relation, "_", "_") for at, w, head in lines]
+            blocks.append("".join("\t".join(map(str, row)) + "\n" for row in cells))
+        return "\n".join(blocks)
+
+
+def _noun(noun: Noun, relation: str, *opening: _Word) -> _Word:
+    if noun.word not in NOUNS:
+        return _Word(noun.word, "PROPN" if noun.word in NAMES else "PRON", relation, opening)
+    *bounds, last = noun.determiner.split() or [""]
+    is_number = last in ("one", "two", "three")
+    words = [_Word(last, "NUM", "nummod", tuple(_Word(each, "ADV", "advmod") for each in bounds))] * is_number
+    words += [_Word(last, "DET", "det")] * bool(last and not is_number)
+    words += [_Word(noun.adjective, "ADJ", "amod")] * bool(noun.adjective)
+    clause = (
+        (_verb(noun.relative, "acl:relcl", noun.is_plural, lambda r: _Word("which", "PRON", r)),)
+        if noun.relative
+        else ()
+    )
+    return _Word(noun.word + "s" * noun.is_plural, "NOUN", relation, (*opening, *words), clause)
+
+
+def _verb(verb: Verb, relation: str, is_plural: bool, subject: Any, *opening: _Word) -> _Word:
+    before = [*opening, *([subject("nsubj:pass" if verb.is_passive else "nsubj")] if subject else [])]
+    after, denial = list[_Word](), [_Word("not", "PART", "advmod")] * verb.is_denied
+    if verb.is_passive or verb.word in NOUNS + ADJECTIVES:
+        before += [_Word("are" if is_plural else "is", "AUX", "aux:pass" if verb.is_passive else "cop"), *denial]
+        is_noun = verb.word in NOUNS
+        before += [_Word("an" if verb.word[0] == "a" else "a", "DET", "det")] * (is_noun and not is_plural)
+        form = verb.word + ("ed" if verb.is_passive else "s" * (is_noun and is_plural))
+        tag = "VERB" if verb.is_passive else "NOUN" if is_noun else "ADJ"
+    else:
+        before += [_Word("do" if is_plural else "does", "AUX", "aux"), *denial] * verb.is_denied
+        form, tag = verb.word + "s" * (not is_plural and not verb.is_denied), "VERB"
+    if verb.other:
+        by = [_Word("by", "ADP", "case")] * verb.is_passive
+        after.append(_noun(verb.other, "obl:agent" if by else "obj", *by))
+    if verb.more:
+        after.append(_verb(verb.more[1], "conj", is_plural, None, _Word(verb.more[0], "CCONJ", "cc")))
+    return _Word(form, tag, relation, tuple(before), tuple(after))
+
+
+def _clause(clause: Clause, relation: str, *opening: _Word) -> _Word:
+    if clause.condition:
+        opening = _clause(clause.condition, "advcl", _Word("if", "SCONJ", "mark")), _Word("then", "ADV", "advmod")
+    return _verb(clause.verb, relation, clause.subject.is_plural, lambda r: _noun(clause.subject, r), *opening)
 
 
 class SentencePair(NamedTuple):
     taxonomy: Taxonomy
-    premise: Tree
-    hypothesis: Tree
+    premise: Drawn
+    hypothesis: Drawn
 
 
 @st.composite
 def sentence_pairs(draw: st.DrawFn) -> SentencePair:
     """Draw (taxonomy, premise, hypothesis), where the hypothesis is the premise after one or two edits.
 
-    The sentences nest quantifiers, "not", "and", "or", "if", "might", "fake", adjectives, passives and relative
-    clauses. A Reasoner takes them as they are, and `str` spells them out.
+    The sentences are text. They nest quantifiers, numbers, "not", "and", "or", "if", adjectives, passives and relative
+    clauses, and need no statistical parser.
     """
-    premise = hypothesis = draw(sentences())
+    premise = hypothesis = draw(clauses())
     for _ in range(draw(st.sampled_from([1, 1, 1, 2]))):
-        hypothesis = draw(_edited(hypothesis))
+        hypothesis = draw(st.sampled_from(list(edits(hypothesis))))
     if draw(st.booleans()):
         premise, hypothesis = hypothesis, premise
-    return SentencePair(draw(taxonomies()), premise, hypothesis)
+    return SentencePair(draw(taxonomies()), Drawn(premise), Drawn(hypothesis))
 
 
 @st.composite
 def taxonomies(draw: st.DrawFn) -> Taxonomy:
-    """Draw a taxonomy of the words of `sentences`. It may have cycles."""
-    chains = [draw(st.permutations(sort)) for sort in SORTS]
-    edges = [edge for chain in chains for edge in itertools.pairwise(chain)]
-    if draw(st.integers(0, 3)) == 3:  # One edge goes, and another comes, which may close a cycle.
-        edges[draw(st.integers(0, len(edges) - 1))] = draw(st.sampled_from(_EDGES))
+    """Draw a taxonomy of the words of the sentences. It may have a cycle."""
+    edges = [edge for sort in SORTS for edge in itertools.pairwise(draw(st.permutations(sort)))]
+    if draw(st.integers(0, 3)) == 3:  # One edge goes, and another comes.
+        choices = [edge for sort in SORTS for edge in itertools.permutations(sort, 2)]
+        edges[draw(st.integers(0, len(edges) - 1))] = draw(st.sampled_from(choices))
     return Taxonomy([*((word, word) for sort in SORTS for word in sort), *edges])
 
 
-@st.composite
-def sentences(draw: st.DrawFn, upward: bool = False) -> Tree:
-    """Draw a sentence. With `upward`, its only quantifier is "some", and nothing in it reverses."""
-    grammar = _Grammar(draw, upward)
-    clause = grammar.clause(grammar.noun_phrase(SUBJECT, 1), 1)
-    if grammar.now_and_then(6) and not upward:
-        condition = grammar.clause(grammar.noun_phrase(SUBJECT, 0), 0)._replace(role=CLAUSE, marker="if")
-        return clause._replace(children=(condition, *clause.children))
-    return clause
+def built(kind: Any, *fields: st.SearchStrategy[Any]) -> st.SearchStrategy[Any]:
+    """Unlike `st.builds`, leave a named tuple's later fields at their defaults."""
+    return st.tuples(*fields).map(lambda values: kind(*values))
 
 
-class _Grammar:
-    def __init__(self, draw: st.DrawFn, upward: bool = False) -> None:
-        self._draw, self._upward = draw, upward
-
-    def now_and_then(self, times: int) -> bool:
-        return self._draw(st.integers(1, times)) == times
-
-    def word(self, sort: Sequence[str]) -> str:
-        return self._draw(st.sampled_from(sort))
-
-    def clause(self, subject: Tree, depth: int) -> Tree:
-        operators = [NOT] * (self.now_and_then(4) and not self._upward) + [MIGHT] * self.now_and_then(12)
-        if depth and self.now_and_then(6):
-            parts = self.predicate(0), self.predicate(0)
-            return Tree(self._draw(_CONNECTIVES), JOIN, ROOT, (subject, *operators), parts=parts)
-        verb = self.predicate(depth)
-        if verb.children and self.now_and_then(4):  # A passive, whose object comes first.
-            return verb._replace(children=(_as(subject, OBJECT), *operators, _as(verb.children[0], SUBJECT)))
-        return verb._replace(children=(subject, *operators, *verb.children))
-
-    def predicate(self, depth: int) -> Tree:
-        if self.now_and_then(2):
-            return Tree(self.word(TRANSITIVE), VERB, ROOT, (self.noun_phrase(OBJECT, depth - 1),))
-        return Tree(self.word(INTRANSITIVE), VERB)
-
-    def noun_phrase(self, role: Role, depth: int) -> Tree:
-        if depth > 0 and self.now_and_then(10):
-            return Tree(
-                self._draw(_CONNECTIVES), JOIN, role, parts=(self.noun_phrase(role, 0), self.noun_phrase(role, 0))
-            )
-        name, number = ("some", 0) if self._upward else self._draw(_QUANTIFIERS)
-        if self.now_and_then(10):
-            parts = tuple(Tree(self.word(NOUNS), NOUN, role) for _ in range(2))
-            return Tree("or", JOIN, role, (), name, number, parts=parts)
-        modifiers = tuple(self.modifier(depth) for _ in range(self.now_and_then(2)))
-        return Tree(self.word(NOUNS), NOUN, role, modifiers, name, number)
-
-    def modifier(self, depth: int) -> Tree:
-        if depth > 0 and self.now_and_then(2):
-            return self.clause(Tree("", GAP, SUBJECT), 0)._replace(role=RELATIVE)
-        return FAKE if self.now_and_then(6) else Tree(self.word(ADJECTIVES), ADJECTIVE, MODIFIER)
+def _sometimes(values: st.SearchStrategy[Any], otherwise: Any = None) -> st.SearchStrategy[Any]:
+    return st.integers(0, 3).flatmap(lambda roll: values if roll == 3 else st.just(otherwise))
 
 
-def _as(phrase: Tree, role: Role) -> Tree:
-    return phrase._replace(role=role, parts=tuple(_as(part, role) for part in phrase.parts))
+def _nouns(determiners: tuple[str, ...], may_nest: bool) -> st.SearchStrategy[Noun]:
+    relatives = _sometimes(_verbs(has_object=False)) if may_nest else st.none()
+    adjectives = _sometimes(st.sampled_from(ADJECTIVES), "")
+    common = built(Noun, st.sampled_from(NOUNS), st.sampled_from(determiners), adjectives, relatives)
+    return st.one_of(common, common, st.sampled_from(NAMES).map(Noun))
 
 
-def substituted(tree: Tree, old: Tree, new: Tree) -> Tree:
-    """Return a tree with another node in the place of one."""
-    if tree is old:
-        return new
-    children, parts = (tuple(substituted(below, old, new) for below in side) for side in (tree.children, tree.parts))
-    return tree._replace(children=children, parts=parts)
+def _verbs(has_object: bool = True, may_join: bool = False) -> st.SearchStrategy[Verb]:
+    denials = _sometimes(st.just(True), False)
+    verbs = built(Verb, st.sampled_from(INTRANSITIVE + ADJECTIVES + NOUNS[:1] + INTRANSITIVE), denials)
+    if has_object:
+        verbs |= built(Verb, st.sampled_from(TRANSITIVE), denials, _nouns(DETERMINERS[:-1], False), denials)
+    if not may_join:
+        return verbs
+    # Only after a plain verb is it clear what a second one is joined to.
+    second = st.tuples(st.sampled_from(["and", "or"]), verbs)
+    return st.one_of(
+        verbs, verbs, built(Verb, st.sampled_from(INTRANSITIVE), st.just(False), st.none(), st.just(False), second)
+    )
 
 
-def sort_of(word: str) -> Sequence[str]:
-    """Return the words that could stand in a word's place."""
-    return next((sort for sort in SORTS if word in sort), ())
+def plain_clauses() -> st.SearchStrategy[Clause]:
+    return built(Clause, _nouns(DETERMINERS, True), _verbs(may_join=True))
 
 
-@st.composite
-def _edited(draw: st.DrawFn, tree: Tree) -> Tree:
-    options = [(node, edit) for node in tree.nodes() for edit in _edits(node)]
-    node, edit = options[draw(st.integers(0, min(len(options), 99) - 1))]
-    return substituted(tree, node, draw(edit) if isinstance(edit, st.SearchStrategy) else edit)
+def facts() -> st.SearchStrategy[Clause]:
+    return built(Clause, st.sampled_from(NAMES).map(Noun), _verbs(has_object=False))
 
 
-def _edits(node: Tree) -> Iterator[Any]:
-    """Yield what may take a node's place, as trees or strategies."""
-    children = node.children
-    yield from (node._replace(word=word) for word in sort_of(node.word) if word != node.word)
-    if node.quantifier:
-        yield _QUANTIFIERS.map(lambda pair: node._replace(quantifier=pair[0], number=pair[1]))
-    if node.kind is NOUN:
-        adjectives = [Tree(word, ADJECTIVE, MODIFIER) for word in ADJECTIVES]
-        yield st.sampled_from([node._replace(children=(*children, modifier)) for modifier in adjectives])
-        yield node._replace(children=(*children, FAKE))
-    for at, child in enumerate(children):
-        if child.role not in (SUBJECT, OBJECT):
-            yield node._replace(children=children[:at] + children[at + 1 :])
-    if node.parts:
-        yield node._replace(word="and" if node.word == "or" and not node.quantifier else "or")
-        part = node.parts[0]
-        quantifier = {"quantifier": node.quantifier, "number": node.number} if node.quantifier else {}
-        yield part._replace(role=node.role, marker=node.marker, children=children + part.children, **quantifier)  # type: ignore[arg-type]
-    arguments = [at for at, child in enumerate(children) if child.role in (SUBJECT, OBJECT)]
-    if node.kind is VERB or (node.kind is JOIN and node.parts[0].kind is VERB):
-        for at in {*arguments, *(at + 1 for at in arguments)}:
-            yield node._replace(children=(*children[:at], NOT, *children[at:]))
-    if len(arguments) == 2:
-        first, second = (children[at] for at in arguments)
-        for old, new in ((second, first), (_as(first, second.role), _as(second, first.role))):
-            places = dict(zip(arguments, (old, new), strict=True))  # The other voice, and the roles swapped.
-            yield node._replace(children=tuple(places.get(at, child) for at, child in enumerate(children)))
+def rules() -> st.SearchStrategy[Clause]:
+    about_all = built(Clause, st.just(Noun("something")), _verbs(has_object=False))
+    return built(Clause, st.just(Noun("it")), _verbs(), about_all) | built(
+        Clause, st.just(Noun("Rex")), _verbs(), facts()
+    )
+
+
+def clauses() -> st.SearchStrategy[Clause]:
+    return st.one_of(plain_clauses(), plain_clauses(), plain_clauses(), rules())
+
+
+def edits(part: Any) -> Iterator[Any]:
+    """Yield a clause, a noun or a verb with one thing in it changed."""
+    for field, value in part._asdict().items():
+        if isinstance(value, Noun | Verb | Clause):
+            yield from (part._replace(**{field: edited}) for edited in edits(value))
+    if isinstance(part, Clause):
+        return
+    sort = next((sort for sort in SORTS if part.word in sort), ())
+    yield from (part._replace(word=word) for word in sort if word != part.word)
+    if isinstance(part, Verb):
+        yield part._replace(more=None) if part.more else part._replace(is_denied=not part.is_denied)
+    elif part.word in NOUNS:
+        yield part._replace(adjective="" if part.adjective else ADJECTIVES[0])
+        yield (
+            part._replace(relative=None)
+            if part.relative
+            else part._replace(determiner=SINGULAR[len(part.determiner) % 2])
+        )

@@ -1,23 +1,30 @@
-"""Which word is included in which, by a taxonomy or a space."""
+"""Which word lies within which, by a taxonomy or a space, and what must be assumed for that."""
 
 import functools
-import math
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from featurealg.algebra.taxonomy import Taxonomy, hierarchy_of, reachable
-from featurealg.sentences import english, vocabulary
-from featurealg.sentences.tree import ADJECTIVE, NOUN, VERB, Kind
+from featurealg.algebra.taxonomy import chain, reachable
+from featurealg.english.taxonomy import Taxonomy, hierarchy_of, wordnet
+from featurealg.logic.formulas import ADJECTIVE, ADVERB, NOUN, SCALE, VERB, Symbol
 
 if TYPE_CHECKING:
     from featurealg.algebra.space import Space
 
-#: The doubt of what is not known to hold. Doubts add up, and a sentence follows if they come to at most 1.
-NEVER = math.inf
-# The doubt of a sense, for each factor of e by which it is rarer than its word's most common one.
-_RARITY = {NOUN: 0.09, VERB: 0.16}
-_IMPLIED, _DERIVED, _UNUSUAL = 0.3, 0.4, 0.4
-_CACHED = 2**16
+#: How usual the two senses must be, as a product of their shares of their words' most common ones.
+_LEAST_USUAL = {NOUN: 0.04, VERB: 0.1, ADJECTIVE: 0.2, ADVERB: 0.5}
+#: The share of a word's weight that must lie within another's, in a space.
+_LEAST_INCLUDED = 0.8
+_REMEMBERED = 2**16
+
+
+class Inclusion(NamedTuple):
+    """Why one word lies within another."""
+
+    #: The words from the one to the other, or nothing if a space says so.
+    chain: tuple[str, ...]
+    #: What it takes for granted, or "".
+    assumption: str = ""
 
 
 class Lexicon:
@@ -25,144 +32,117 @@ class Lexicon:
 
     def __init__(self, space: "Space | None", taxonomy: Taxonomy | None) -> None:
         self.space, self.taxonomy = space, taxonomy
-        self._hierarchy = None if taxonomy is None else hierarchy_of(taxonomy)
-        cached: Callable[[Any], Any] = functools.lru_cache(_CACHED)
-        self.doubt: Callable[[str, Kind, str, Kind], float] = cached(self._doubt)
-        self.opposed: Callable[[str, str, Kind], bool] = cached(self._opposed)
-        self.senses: Callable[[str, Kind], dict[int, float]] = cached(self._senses)
-        self.is_idiom: Callable[[str, str], bool] = cached(self._is_idiom)
-        self._above: Callable[[str, Kind], dict[int, float]] = cached(self._all_above)
-        self._opposites: Callable[[str, Kind], set[int]] = cached(self._all_opposites)
-        self._ancestors: Callable[[int], dict[int, int]] = cached(self._all_ancestors)
+        self._own = None if taxonomy is None else hierarchy_of(taxonomy)
+        # What English words are is WordNet's to say, whatever says which is a kind of which.
+        self._english = hierarchy_of(wordnet())
+        remember: Callable[[Any], Any] = functools.lru_cache(_REMEMBERED)
+        self.inclusion: Callable[[str, str, str], Inclusion | None] = remember(self._inclusion)
+        self.are_opposites: Callable[[str, str, str], bool] = remember(self._are_opposites)
+        self.can_be: Callable[[str, str], bool] = remember(self._can_be)
+        self._above: Callable[[int], Mapping[int, int]] = remember(self._all_above)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Lexicon, (self.space, self.taxonomy)
 
-    def includes(self, narrow: str, broad: str, kind: Kind) -> bool:
-        """Return whether one word's support lies within another's: in a taxonomy, that of its most common sense."""
-        if narrow == broad or (kind is NOUN and broad == english.THING):
+    def link(self, narrow: Symbol, broad: Symbol) -> Inclusion | None:
+        if narrow.kind != broad.kind or narrow.form != broad.form or narrow.tags or broad.tags:
+            return None
+        return self.inclusion(narrow.word, broad.word, narrow.kind) if narrow.kind in _LEAST_USUAL else None
+
+    def are_tied(self, first: Symbol, second: Symbol) -> bool:
+        """Return whether one of two words lies within the other, or is its opposite."""
+        return bool(self.link(first, second) or self.link(second, first) or self.opposed(first, second))
+
+    def opposed(self, first: Symbol, second: Symbol) -> bool:
+        if first.kind != second.kind or first[2:] != second[2:] or first.kind not in (ADJECTIVE, SCALE):
+            return False
+        return self.are_opposites(first.word, second.word, ADJECTIVE)
+
+    def is_entry(self, entry: str, head: str, has_adjective: bool, is_literal: bool) -> bool:
+        """Return whether some words are read as one, as "guinea pig" and "hot dog" are, but not "old man"."""
+        own = self._senses(entry, NOUN)
+        if own and self._own and not self._own.category(next(iter(own))):
             return True
-        first, second = self.senses(narrow, kind), self.senses(broad, kind)
-        if first and second:  # The senses below a sense lie below another just if it does itself.
-            return next(iter(second)) in self._ancestors(next(iter(first)))
-        if self.space is None or narrow not in self.space or broad not in self.space:
+        if not self._english.lemma_senses(entry, NOUN):
             return False
-        support = self.space[narrow].support
-        return bool(support) and support <= self.space[broad].support
+        return not has_adjective or not (is_literal or self._can_be(entry, head, every_sense=True))
 
-    def is_likeness(self, modifier: str, noun: str) -> bool:
-        """Return whether two words name only the likeness of an animal, as "stone lion" does."""
-        return modifier in vocabulary.MATERIALS and self.includes(noun, "animal", NOUN)
+    def is_kind_of_its_head(self, entry: str, head: str) -> bool:
+        return self._can_be(entry, head, every_sense=True)
 
-    def _is_idiom(self, modifier: str, noun: str) -> bool:
-        """Return whether two words name something that is no kind of the second, as "sea lion" does."""
-        entry = f"{modifier} {noun}"
-        if not (self.senses(entry, NOUN) and self.senses(noun, NOUN)):
-            return False
-        below = self._above(entry, NOUN)
-        return not any(sense in below for sense, doubt in self.senses(noun, NOUN).items() if doubt < _UNUSUAL)
+    def is_listed_name(self, name: str) -> bool:
+        return bool(self._english.name_senses(name))
 
-    def _doubt(self, narrow: str, narrow_kind: Kind, broad: str, broad_kind: Kind) -> float:
-        """Return how doubtful it is that one word is included in another, in whichever senses suit best."""
-        if broad_kind is NOUN is narrow_kind:
-            if broad == english.THING or (broad == english.PERSON and narrow in english.PEOPLE):
-                return 0.0
-            if narrow in english.PERSONAL or broad in english.PERSONAL:
-                return NEVER
-        if (narrow, broad) in vocabulary.NOT_KINDS:
-            return NEVER
-        if narrow_kind is not broad_kind:
-            return self._doubt_across_kinds(narrow, narrow_kind, broad, broad_kind)
-        if not (self.senses(narrow, narrow_kind) and self.senses(broad, broad_kind)):
-            return self._doubt_in_space(narrow, broad)
-        return self._doubt_in_taxonomy(narrow, broad, narrow_kind)
+    def names_one(self, name: str, noun: str) -> bool:
+        """Return whether the taxonomy has a name, such as "Paris", as one of a kind."""
+        named = list(self._own.name_senses(name))[:1] if self._own else []
+        return any(not self._above(sense).keys().isdisjoint(self._usual(noun, NOUN, 0.2)) for sense in named)
 
-    def _doubt_in_taxonomy(self, narrow: str, broad: str, kind: Kind) -> float:
-        above, wanted = self._above(narrow, kind), self.senses(broad, kind)
-        doubt = _least(above, wanted)
-        if 0 < doubt < NEVER and kind is NOUN and self._is_no_person(narrow):
-            # Only in a figure of speech is a pig a policeman.
-            person = next(iter(self.senses(english.PERSON, NOUN)), None)
-            doubt = _least(above, {sense: d for sense, d in wanted.items() if person not in self._ancestors(sense)})
-        if doubt == NEVER:
-            return NEVER
-        if _least(self._above(broad, kind), self.senses(narrow, kind)) < doubt - 0.05:
-            return NEVER  # "Animal" is a kind of "dog" only in senses more far-fetched than the converse needs.
-        if kind is ADJECTIVE and self.includes(broad, narrow, NOUN):
-            return doubt if self.includes(narrow, broad, NOUN) else NEVER  # Only as nouns is scarlet a kind of red.
-        return doubt
+    def _can_be(self, word: str, kind: str, every_sense: bool = False) -> bool:
+        kinds = self._english.lemma_senses(kind, NOUN)
+        senses = list(self._english.lemma_senses(word, NOUN))[: None if every_sense else 1]
+        return any(not kinds.keys().isdisjoint(reachable(sense, self._english.parents)) for sense in senses)
 
-    def _is_no_person(self, noun: str) -> bool:
-        """Return whether a noun is first of all the name of an animal."""
-        kinds = [kind for kind in (english.PERSON, "animal", "meat") if self.includes(noun, kind, NOUN)]
-        return bool(kinds) and english.PERSON not in kinds and noun not in vocabulary.HUMANS
-
-    def _doubt_across_kinds(self, narrow: str, narrow_kind: Kind, broad: str, broad_kind: Kind) -> float:
-        """Return the doubt between "rocky" and "rock", whose first letters agree, as those of derived words do."""
-        if self._hierarchy is None or narrow[:3] != broad[:3]:
-            return NEVER
-        senses = self.senses(narrow, narrow_kind).items()
-        derived = {other: doubt for sense, doubt in senses for other in self._hierarchy.derived(sense)}
-        return _DERIVED + _least(derived, self.senses(broad, broad_kind))
-
-    def _senses(self, word: str, kind: Kind) -> dict[int, float]:
-        if self._hierarchy is None or len(kind.value) > 1:
+    def _senses(self, word: str, pos: str) -> Mapping[int, float]:
+        if self._own is None:
             return {}
-        rarity = _RARITY.get(kind, _RARITY[VERB])
-        listed = self._hierarchy.senses(word, kind.value) or self._hierarchy.senses(word.replace("-", " "), kind.value)
-        senses = {sense: -rarity * math.log(usual) for sense, usual in listed.items()}
-        if senses and word in vocabulary.ALSO_MEANS:
-            for sense in list(self._hierarchy.senses(vocabulary.ALSO_MEANS[word], kind.value))[:1]:
-                senses[sense] = min(senses.get(sense, NEVER), 0.04)
-        return senses
+        return self._own.lemma_senses(word, pos) or self._own.lemma_senses(word.replace("-", " "), pos)
 
-    def _all_ancestors(self, sense: int) -> dict[int, int]:
-        assert self._hierarchy is not None
-        return reachable(sense, self._hierarchy.parents)
+    def _usual(self, word: str, pos: str, least: float) -> list[int]:
+        return [sense for sense, usual in self._senses(word, pos).items() if usual >= least]
 
-    def _all_above(self, word: str, kind: Kind) -> dict[int, float]:
-        assert self._hierarchy is not None
-        sources = [(doubt, sense) for sense, doubt in self.senses(word, kind).items()]
-        for doubt, sense in sources:
-            if doubt < 2 * _IMPLIED:
-                sources += [(doubt + _IMPLIED, other) for other in self._hierarchy.implied(sense)]
-        above: dict[int, float] = {}
-        for doubt, sense in sorted(sources, reverse=True):
-            above.update(dict.fromkeys(self._ancestors(sense), doubt))
-        return above
+    def _all_above(self, sense: int) -> Mapping[int, int]:
+        return reachable(sense, self._parents)
 
-    def _opposed(self, first: str, second: str, kind: Kind) -> bool:
-        return not self._opposites(first, kind).isdisjoint(self.senses(second, kind))
+    def _parents(self, sense: int) -> list[int]:
+        assert self._own is not None
+        is_shade = self._own.category(sense).startswith("adj")  # "Huge" is a shade of "large".
+        return [*self._own.parents(sense), *(self._own.implied(sense) if is_shade else ())]
 
-    def _all_opposites(self, word: str, kind: Kind) -> set[int]:
-        if self._hierarchy is None:
-            return set()
-        senses = [sense for sense, doubt in self.senses(word, kind).items() if doubt < 0.5]
-        if kind is ADJECTIVE:
-            senses += [other for sense in senses[:1] for other in self._hierarchy.implied(sense)]
-        return {other for sense in senses for other in self._hierarchy.opposites(sense)}
+    def _inclusion(self, narrow: str, broad: str, pos: str) -> Inclusion | None:
+        lower, upper = self._senses(narrow, pos), self._senses(broad, pos)
+        if not lower or not upper or self._own is None:
+            return self._in_space(narrow, broad)
+        first, top = next(iter(lower)), next(iter(upper))
+        is_plain = top in self._above(first)
+        usual, start, goal = (1.0, first, top) if is_plain else self._best(lower, upper)
+        if not is_plain and (usual < _LEAST_USUAL[pos] or not self._is_literal(start, first, goal, top)):
+            return None
+        if not is_plain and self._best(upper, lower)[0] > usual:
+            return None  # "Animal" is a kind of "dog" only in senses more far-fetched than the converse needs.
+        between = [self._own.word(sense) for sense in (chain(start, {goal}, self._parents) or [])[1:-1]]
+        rare = [f'"{word}"' for word, is_rare in ((narrow, start != first), (broad, goal != top)) if is_rare]
+        assumption = f"{' and '.join(rare)} {'has' if len(rare) == 1 else 'each have'} a less common sense" * bool(rare)
+        return Inclusion((narrow, *between, broad), assumption)
 
-    @functools.cached_property
-    def _chance(self) -> Callable[[str, str], float]:
-        from featurealg.entailer.verdict import starter_entailer
+    def _best(self, lower: Mapping[int, float], upper: Mapping[int, float]) -> tuple[float, int, int]:
+        pairs = (
+            (a * b, low, high) for low, a in lower.items() for high, b in upper.items() if high in self._above(low)
+        )
+        return max(pairs, default=(0.0, -1, -1))
+
+    def _is_literal(self, start: int, first: int, goal: int, top: int) -> bool:
+        """Only in a figure of speech is a pig a person, or a person a pig."""
+        assert self._own is not None
+        category = self._own.category
+        moved = [(category(used), category(usual)) for used, usual in ((start, first), (goal, top))]
+        return not any(used == "noun.person" and usual not in (used, "noun.Tops") for used, usual in moved)
+
+    def _are_opposites(self, first: str, second: str, pos: str) -> bool:
+        if self._own is None:
+            return False
+        others = self._usual(second, pos, 0.1)
+        return any(other in others for sense in self._usual(first, pos, 0.1) for other in self._own.opposites(sense))
+
+    def _in_space(self, narrow: str, broad: str) -> Inclusion | None:
+        space = self.space
+        if space is None or narrow not in space or broad not in space or not space[narrow].support:
+            return None
+        if space[narrow].support <= space[broad].support:
+            return Inclusion(())
         from featurealg.measures.scoring import score
 
-        space = self.space
-        assert space is not None
-        if (entailer := starter_entailer(space)) is not None:
-            return lambda narrow, broad: float(entailer.predict_proba([(narrow, broad)])[0, 1])
-        # The share of the narrower word's weight that is included must be most of it: 0.8 counts as an even chance.
-        return lambda narrow, broad: float(score(space[narrow], space[broad], "weeds_prec")) ** 3
-
-    def _doubt_in_space(self, narrow: str, broad: str) -> float:
-        if self.space is None or narrow not in self.space or broad not in self.space or not self.space[narrow].support:
-            return NEVER
-        chance = self._chance(narrow, broad)
-        if chance < 0.25 or self._chance(broad, narrow) > chance:
-            return NEVER
-        return -math.log2(chance)
-
-
-def _least(first: dict[int, float], second: dict[int, float]) -> float:
-    """Return the least total doubt of a sense that both have."""
-    return min((first[sense] + doubt for sense, doubt in second.items() if sense in first), default=NEVER)
+        share = float(score(space[narrow], space[broad], "weeds_prec"))
+        if share < _LEAST_INCLUDED or score(space[broad], space[narrow], "weeds_prec") > share:
+            return None
+        return Inclusion((), f'"{narrow}" lies within "{broad}", as {share:.0%} of its weight does in the space')

@@ -1,96 +1,111 @@
-"""Sentences as users give them (text, CoNLL-U, a spaCy Doc or a tree), read into trees."""
+"""Sentences as users give them (text, CoNLL-U or a spaCy Doc), each read once."""
 
-from collections.abc import Sequence
-from functools import cached_property, lru_cache
+import threading
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Any
 
-from featurealg.runtime.errors import FeatureAlgError, InputError
-from featurealg.runtime.limits import MAX_SENTENCE_CHARACTERS, check_limit
-from featurealg.sentences.building import build
-from featurealg.sentences.mending import mended
-from featurealg.sentences.parsing import parse_texts, tokens_of
-from featurealg.sentences.polarity import Marking
-from featurealg.sentences.symbols import is_symbol
-from featurealg.sentences.tree import Token, Tree
-from featurealg.sentences.treebank import is_conllu, read_conllu
+import cachetools
 
-MAX_TOKENS = 150
-_REMEDY = "Give one sentence."
+from featurealg.english.parsing import Unparsed, parse_all, sentences_of
+from featurealg.english.tokens import Tree, wording
+from featurealg.logic.boxes import Box, box_of
+from featurealg.logic.formulas import DOWN, OPAQUE, UP, WORDS, Atom, Formula, Not, Symbol, walk
+from featurealg.sentences.attachment import restricted
+from featurealg.sentences.clauses import draft_of
+from featurealg.sentences.drafts import Settled, never, settle
+from featurealg.sentences.lexicon import Lexicon
+
+_REMEMBERED = 20_000
+_ARROWS = {UP: "↑", DOWN: "↓"}
 
 
-class Reading:
-    """A sentence's tokens and tree, or the `fault` for which it has none."""
+class Sentence:
+    """A sentence, and its meaning once that is asked for; or the `fault` for which it has none."""
 
-    def __init__(self, tokens: Sequence[Token], tree: Tree | None, fault: FeatureAlgError | None = None) -> None:
-        self.tokens, self._tree = tokens, tree
-        self.fault = fault or (InputError("it has no words.") if tree is None else None)
+    def __init__(self, given: Unparsed, lexicon: Lexicon) -> None:
+        self.given, self.text, self.fault, self._lexicon = given, given.text, given.fault, lexicon
+        self.wording, self.parse = wording(given.tokens), given.tree
 
-    @property
+    def with_tree(self, tree: Tree) -> "Sentence":
+        return Sentence(self.given._replace(tree=tree), self._lexicon)
+
+    @cached_property
     def tree(self) -> Tree:
-        if self._tree is None:
-            raise self.fault or AssertionError
-        return self._tree
+        return restricted(self.parse or parse_all([self.given.tokens])[0])
 
     @cached_property
-    def marking(self) -> Marking:
-        return Marking(self.tree, [_form(token.text) for token in self.tokens])
+    def draft(self) -> Formula:
+        return draft_of(self.tree, self._lexicon)
 
     @cached_property
-    def affirmed(self) -> list[Marking]:
-        """Return what the sentence denies: itself, or each clause that it joins, without its negations."""
-        tree = self.tree
-        clauses = tree.parts if tree.word == "and" and tree.parts and not tree.children else (tree,)
-        markings = (Marking(clause, self.marking.forms, affirming=True) for clause in clauses)
-        return [marking for marking in markings if marking.denials]
+    def strict(self) -> Settled:
+        return settle(self.draft, never)
+
+    @cached_property
+    def box(self) -> Box:
+        return box_of(self.strict.formula)
+
+    @cached_property
+    def denial(self) -> Box:
+        return box_of(Not(self.strict.formula))
+
+    @cached_property
+    def symbols(self) -> set[Symbol]:
+        """Its words and opaque parts, under any assumptions."""
+        found = (part.symbol for part, _ in walk(self.draft) if isinstance(part, Atom))
+        return {symbol for symbol in found if symbol.kind in WORDS or symbol.kind == OPAQUE}
+
+    def marked(self) -> str:
+        """Return the text with the polarity of each word."""
+        if self.fault:
+            return ""
+        polarities, tokens = self.strict.polarities, self.tree.tokens
+        signs = {at: _ARROWS.get(sign, "=") for at, sign in polarities.items() if tokens[at].tag[0] in "NVJR"}
+        text = "".join(
+            token.text + signs.get(at, "") + " " * token.is_spaced for at, token in enumerate(tokens)
+        ).strip()
+        return text + "." * (tokens[-1].word[-1].isalnum())
 
 
-@lru_cache(2**16)
-def _form(text: str) -> str:
-    if not (any(map(str.isalnum, text)) or is_symbol(text)):
-        return ""
-    return "a" if text.lower() == "an" else text.lower()
+#: The sentences of each of the texts that were given as one side.
+Side = list[list[Sentence]]
 
 
-def read_all(sentences: Sequence[Any]) -> list[Reading]:
-    """Return the reading of each sentence. Texts are parsed together, and each only once."""
-    texts = {sentence for sentence in sentences if isinstance(sentence, str)}
-    # Sorted, so that a batch holds sentences of about one length, whatever their order.
-    raw = sorted(filter(_needs_parsing, texts), key=lambda text: (len(text), text))
-    known = dict(zip(raw, map(_read, parse_texts(raw) if raw else []), strict=True))
-    known |= {text: _read(text) for text in texts - known.keys()}
-    return [known[sentence] if isinstance(sentence, str) else _read(sentence) for sentence in sentences]
+class Library:
+    """The sentences that a reasoner has read lately."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon, self._lock = lexicon, threading.Lock()
+        self._texts: cachetools.LRUCache[str, list[Sentence]] = cachetools.LRUCache(_REMEMBERED)
+        self._sentences: cachetools.LRUCache[str, Sentence] = cachetools.LRUCache(_REMEMBERED)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Library, (self._lexicon,)
+
+    def side(self, given: Any) -> Side:
+        is_several = isinstance(given, list | tuple) and not hasattr(given, "serialize")
+        return [self._text(each) for each in (given or [""] if is_several else [given])]
+
+    def _text(self, given: Any) -> list[Sentence]:
+        if not isinstance(given, str):
+            return [Sentence(each, self._lexicon) for each in sentences_of(given)]
+        with self._lock:
+            if given not in self._texts:
+                self._texts[given] = [self._sentence(each) for each in sentences_of(given)]
+            return self._texts[given]
+
+    def _sentence(self, given: Unparsed) -> Sentence:
+        sentence = Sentence(given, self._lexicon)
+        return sentence if given.tree or given.fault else self._sentences.setdefault(given.text, sentence)
 
 
-def _needs_parsing(text: str) -> bool:
-    return len(text) <= MAX_SENTENCE_CHARACTERS and not is_conllu(text) and any(map(str.isalnum, text))
+def parse_together(sentences: Iterable[Sentence]) -> None:
+    """Parse in one batch those sentences that still need it."""
+    waiting = list({id(each): each for each in sentences if not each.fault and each.parse is None}.values())
+    for sentence, tree in zip(waiting, parse_all([each.given.tokens for each in waiting]), strict=True):
+        sentence.parse = tree
 
 
-def _read(sentence: Any) -> Reading:
-    if isinstance(sentence, Tree):
-        return Reading((), sentence)
-    if not isinstance(sentence, str | list) and not hasattr(sentence, "vocab"):
-        raise InputError(f"a sentence is text, CoNLL-U or a spaCy Doc; got {sentence!r:.80}.")
-    try:
-        tokens = _tokens(sentence)
-        check_limit("its tokens", len(tokens), MAX_TOKENS, _REMEDY)
-    except FeatureAlgError as fault:
-        return Reading((), None, fault)
-    return Reading(tokens, build(tokens))
-
-
-def _tokens(sentence: Any) -> Sequence[Token]:
-    if hasattr(sentence, "serialize"):  # A sentence of the conllu package.
-        return read_conllu(sentence.serialize())
-    if hasattr(sentence, "vocab"):
-        doc = sentence.as_doc() if hasattr(sentence, "as_doc") else sentence
-        if not doc.has_annotation("DEP"):
-            raise InputError("the Doc has no parse. Give its text.")
-        return mended(tokens_of(doc))
-    if isinstance(sentence, list):
-        if not all(isinstance(token, Token) for token in sentence):
-            raise InputError("it is a list. Join its words with spaces.")
-        return sentence
-    if is_conllu(sentence):
-        return read_conllu(sentence)
-    check_limit("its characters", len(sentence), MAX_SENTENCE_CHARACTERS, _REMEDY)
-    return []
+def flat(side: Sequence[Sequence[Sentence]]) -> list[Sentence]:
+    return [sentence for text in side for sentence in text]

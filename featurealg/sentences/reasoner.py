@@ -1,81 +1,71 @@
-"""Entailment and contradiction between two sentences."""
+"""Entailment and contradiction between sentences."""
 
-import contextlib
-import gc
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Sized
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Iterable, Iterator, Sized
+from typing import Any
 
 import numpy as np
 
 from featurealg.algebra.sides import iter_sides
 from featurealg.algebra.space import Space, check_space
-from featurealg.algebra.taxonomy import Taxonomy
-from featurealg.formats.spaces import starter
+from featurealg.english.taxonomy import Taxonomy, wordnet
+from featurealg.logic.formulas import conjoined
 from featurealg.runtime.blocks import Array, Progress
 from featurealg.runtime.errors import InputError
-from featurealg.sentences.judging import CONTRADICTION, ENTAILMENT, NEUTRAL, Finding, by_logic, with_slack
+from featurealg.sentences.grounds import kept_word_for_word
+from featurealg.sentences.judging import Case, Detail
+from featurealg.sentences.judgment import Judgment
 from featurealg.sentences.lexicon import Lexicon
-from featurealg.sentences.polarity import marked
-from featurealg.sentences.reading import Reading, read_all
-from featurealg.sentences.steps import Step
-from featurealg.sentences.symbols import with_other_symbols
+from featurealg.sentences.meaning import Meaning
+from featurealg.sentences.model import ModelLike, load_model
+from featurealg.sentences.reading import Library, flat, parse_together
 
-LABELS = (ENTAILMENT, CONTRADICTION, NEUTRAL)
-# Pairs that are parsed together. A sentence that recurs among them is parsed once.
-_BATCH = 2048
-_T = TypeVar("_T")
-
-
-class Judgment(NamedTuple):
-    """What a reasoner makes of a pair.
-
-    Attributes
-    ----------
-    label : str
-        "entailment", "contradiction" or "neutral".
-    score : float
-        How nearly the hypothesis follows, from 0 to 1. It is at least 0.5 just for "entailment". It is no probability.
-    steps : tuple of str
-        What differs between the sentences, and why that is or is not allowed.
-    premise, hypothesis : str
-        The sentences with each word's polarity: ↑ upward, ↓ downward or = flat.
-    """
-
-    label: str
-    score: float
-    steps: tuple[str, ...]
-    premise: str
-    hypothesis: str
+#: Pairs that are parsed together, and put to a model together.
+_BATCH = 512
 
 
 class Reasoner:
-    """Judges whether one English sentence entails or contradicts another, by the roles and polarities of their words.
+    """Judges whether English sentences entail or contradict another, by reading each as an expression of sets.
 
-    A sentence is text, which spaCy parses; or one sentence of CoNLL-U, with the labels of Universal Dependencies or of
-    spaCy; or a spaCy Doc.
+    A side is a text of any number of sentences, CoNLL-U, a spaCy Doc, or a list of those. A parse may have the labels
+    of Universal Dependencies or of spaCy.
 
     Parameters
     ----------
     space : Space, optional
-        Says which word is included in which, where the taxonomy lacks one of the two. With neither a space nor a
-        taxonomy, it is the starter.
+        Says which word lies within which, where the taxonomy lacks one of the two.
     taxonomy : Taxonomy, optional
-        Such as `fa.wordnet()`.
+        With neither a space nor a taxonomy, it is `fa.wordnet()`.
     strict : bool
-        Answer only what follows by logic. By default, small departures are allowed, since parsers err, and both
-        sentences are taken to describe one scene.
+        Make no assumption. By default a few are made, and a judgment lists those that its proof needs.
+    model : str, path or callable, optional
+        Answers what logic leaves open: a cross-encoder's name on the Hugging Face hub, its folder, or a function from
+        a list of pairs to their probabilities of entailment, contradiction and neutral.
+
+    Examples
+    --------
+    >>> judgment = Reasoner().judge("Rex is a poodle. Cats purr. Every dog barks.", "Rex barks.")
+    >>> judgment.label, judgment.basis, judgment.used
+    ('entailment', 'proof', ('Rex is a poodle.', 'Every dog barks.'))
     """
 
-    def __init__(self, space: Space | None = None, *, taxonomy: Taxonomy | None = None, strict: bool = False) -> None:
+    def __init__(
+        self,
+        space: Space | None = None,
+        *,
+        taxonomy: Taxonomy | None = None,
+        strict: bool = False,
+        model: ModelLike | None = None,
+    ) -> None:
         if isinstance(space, Taxonomy):
             raise InputError("the first argument is a space. Write Reasoner(taxonomy=...).")
         if not isinstance(strict, bool | np.bool_):
             raise InputError(f"strict must be True or False; got {strict!r:.80}.")
         if space is None and taxonomy is None:
-            space = starter()
+            taxonomy = wordnet()
         self._lexicon = Lexicon(space if space is None else check_space(space), taxonomy)
-        self.strict = bool(strict)
+        self._library = Library(self._lexicon)
+        self.strict, self.model = bool(strict), None if model is None else load_model(model)
 
     @property
     def space(self) -> Space | None:
@@ -86,64 +76,65 @@ class Reasoner:
         return self._lexicon.taxonomy
 
     def judge(self, premise: Any, hypothesis: Any) -> Judgment:
-        """Return the judgment of a pair. It is "neutral", with the reason as its step, if a side cannot be read."""
+        """Return the judgment of a hypothesis by one premise or several."""
         return next(self.judge_all([(premise, hypothesis)]))
 
-    def judge_all(self, pairs: Iterable[tuple[Any, Any]], *, progress: Progress | None = None) -> Iterator[Judgment]:
-        """Yield the judgment of each (premise, hypothesis). Pairs are read in batches, so a stream may be endless."""
-        return self._results(pairs, progress, self._judgment)
+    explain = judge
+
+    def judge_all(
+        self,
+        pairs: Iterable[tuple[Any, Any]],
+        *,
+        progress: Progress | None = None,
+        counterexamples: bool = True,
+        model: bool = True,
+    ) -> Iterator[Judgment]:
+        """Yield the judgment of each (premises, hypothesis). Pairs are read in batches, so a stream may be endless.
+
+        Without `counterexamples` none is sought, which is quicker; and without `model` only logic answers.
+        """
+        return self._judgments(pairs, progress, Detail(True, counterexamples), model)
 
     def predict(self, pairs: Iterable[tuple[Any, Any]], *, progress: Progress | None = None) -> Array:
         """Return the label of each pair."""
-        return np.array([finding.label for finding in self._results(pairs, progress, self._find)], dtype=str)
+        return np.array([each.label for each in self._judgments(pairs, progress, Detail(False, False))], dtype=str)
 
     def decision_function(self, pairs: Iterable[tuple[Any, Any]], *, progress: Progress | None = None) -> Array:
         """Return the score of each pair."""
-        return np.array([finding.score for finding in self._results(pairs, progress, self._find)], dtype=float)
+        return np.array([each.score for each in self._judgments(pairs, progress, Detail(False, False))], dtype=float)
 
-    def _results(self, pairs: Any, progress: Progress | None, judge: Callable[[Reading, Reading], _T]) -> Iterator[_T]:
+    def meaning(self, text: Any) -> Meaning:
+        """Return what a text says, as an expression of sets."""
+        sentences = flat(self._library.side(text))
+        if fault := next((sentence.fault for sentence in sentences if sentence.fault), None):
+            raise type(fault)(f"the sentence cannot be read: {fault}")
+        parse_together(sentences)
+        kept = dict.fromkeys(text for sentence in sentences for text in kept_word_for_word(sentence.strict))
+        return Meaning(conjoined(*(sentence.strict.formula for sentence in sentences)), tuple(kept))
+
+    def read(self, texts: Iterable[Any]) -> None:
+        """Parse some texts in one batch, ahead of the judgments that will need them."""
+        parse_together(flat(self._library.side(texts if isinstance(texts, str) else list(texts))))
+
+    def _judgments(
+        self, pairs: Any, progress: Progress | None, detail: Detail, asks_model: bool = True
+    ) -> Iterator[Judgment]:
         total = len(pairs) if isinstance(pairs, Sized) else 0
-        rows, done = iter_sides(pairs), 0
+        rows, done, model = iter_sides(pairs), 0, self.model if asks_model else None
+        detail = detail._replace(counterexamples=detail.counterexamples or model is not None)
         while batch := list(itertools.islice(rows, _BATCH)):
-            with _collector_paused():
-                readings = read_all([_sentence(side) for pair in batch for side in pair])
-                results = list(map(judge, readings[::2], readings[1::2]))
-                del readings
-            yield from results
+            cases = [Case(*map(self._library.side, pair)) for pair in batch]
+            parse_together(each for case in cases if not case.is_repeated for each in (*case.premises, *case.claims))
+            judgments = [case.judged(self._lexicon, self.strict, detail) for case in cases]
+            asked = [at for at, case in enumerate(cases) if model and case.is_for_model(judgments[at])]
+            for at, chances in zip(asked, model([cases[at].texts() for at in asked]) if model else (), strict=True):
+                assert model is not None
+                judgments[at] = cases[at].by_model(judgments[at], model.name, chances.tolist())
+            yield from judgments
             done += len(batch)
             if progress:
                 progress(done, total)
 
-    def _judgment(self, premise: Reading, hypothesis: Reading) -> Judgment:
-        finding = self._find(premise, hypothesis)
-        sides = ("" if side.fault else marked(side.tokens, side.marking.terms) for side in (premise, hypothesis))
-        return Judgment(finding.label, finding.score, tuple(map(str, finding.steps)), *sides)
-
-    def _find(self, premise: Reading, hypothesis: Reading) -> Finding:
-        for name, side in (("premise", premise), ("hypothesis", hypothesis)):
-            if side.fault:
-                return Finding(NEUTRAL, 0.0, [Step(f"the {name} cannot be read: {side.fault}")])
-        finding = (by_logic if self.strict else with_slack)(premise, hypothesis, self._lexicon)
-        if finding.label != NEUTRAL and (word := with_other_symbols(premise.marking.forms, hypothesis.marking.forms)):
-            return Finding(NEUTRAL, 0.0, [Step('"{}" has another symbol beside it', words=(word,))])
-        return finding
-
     def __repr__(self) -> str:
-        return f"Reasoner({self.space!r}, taxonomy={self.taxonomy!r}, strict={self.strict})"
-
-
-@contextlib.contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A batch's terms all live until it ends. Searching them, and spaCy's tables, took almost half of the reasoning."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
-def _sentence(side: Any) -> Any:
-    """A table's empty cell is an empty sentence, which should not stop a batch."""
-    return "" if side is None or (isinstance(side, float) and side != side) else side
+        model = f", model={self.model.name!r}" if self.model else ""
+        return f"Reasoner({self.space!r}, taxonomy={self.taxonomy!r}, strict={self.strict}{model})"

@@ -3,7 +3,6 @@ import importlib.util
 import pytest
 
 import featurealg as fa
-from featurealg.english.wordnet import find_wordnet
 
 
 @pytest.fixture(scope="session")
@@ -13,10 +12,8 @@ def parser():
 
 
 @pytest.fixture(scope="session")
-def wordnet():
-    if find_wordnet() is None:
-        pytest.skip("WordNet is not installed")
-    return fa.wordnet()
+def reasoner():
+    return fa.Reasoner()
 
 
 @pytest.fixture

@@ -1,0 +1,113 @@
+"""Which assumptions the default mode makes about some premises and a hypothesis."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+
+from featurealg.english import constructions
+from featurealg.english.tagging import category
+from featurealg.logic.formulas import ADJECTIVE, DOWN, UP, VERB
+from featurealg.sentences.drafts import Assumption, Occasion, Settled, settle
+from featurealg.sentences.judgment import CONTRADICTION
+from featurealg.sentences.reading import Sentence
+
+#: Of people, these have about one standard: a little girl is a little child.
+_OF_AGE = constructions.phrase_set("young old little small")
+
+
+class Policy:
+    """Decides for a list of sentences, the last of which is the hypothesis, and for the label that is sought.
+
+    With `is_pair`, the two sentences are all that is said, and so are taken to describe one scene.
+    """
+
+    def __init__(self, sentences: Sequence[Sentence], label: str, is_pair: bool) -> None:
+        self._sentences, self._is_pair, self._denies = sentences, is_pair, label == CONTRADICTION
+        self._seen: Counter[Assumption] = Counter()
+        self._asserted: set[Assumption] = set()
+        self._nouns: dict[str, set[str]] = defaultdict(set)
+        self._definites: list[dict[str, int]] = []
+        for sentence in sentences:
+            asked = sentence.strict.asked
+            self._seen.update({assumption for assumption, _, _ in asked})
+            self._asserted |= {assumption for assumption, polarity, _ in asked if polarity != DOWN}
+            self._definites.append({a.about[0]: sign for a, sign, _ in asked if a.about and self._names_one(a)})
+            for assumption, _, _ in asked:
+                if assumption.occasion is Occasion.ONE_STANDARD:
+                    self._nouns[assumption.about[0]].add(assumption.about[1])
+        self._has_numbers = sum(any(token.quantity for token in each.tree.tokens) for each in sentences) > 1
+
+    def _names_one(self, assumption: Assumption) -> bool:
+        return assumption.occasion is Occasion.DEFINITE or (
+            self._denies and assumption.occasion is Occasion.ONE_SUBJECT
+        )
+
+    def settled(self, at: int, without: Collection[Assumption] = ()) -> Settled:
+        """Return the formula of one sentence, with each assumption that is made and is not in `without`."""
+        sentence = self._sentences[at]
+
+        def assumes(assumption: Assumption, polarity: int) -> bool:
+            return assumption not in without and self._assumes(assumption, polarity, at)
+
+        if not any(assumes(assumption, polarity) for assumption, polarity, _ in sentence.strict.asked):
+            return sentence.strict
+        return settle(sentence.draft, assumes, marks_definites=not self._denies)
+
+    def _assumes(self, assumption: Assumption, polarity: int, at: int) -> bool:
+        is_hypothesis = at == len(self._sentences) - 1
+        is_given = polarity == UP and (self._denies or not is_hypothesis)
+        match assumption.occasion:
+            case Occasion.IF_DENIED:
+                return polarity == DOWN and not (assumption in self._asserted and self._seen[assumption] > 1)
+            case Occasion.EXACT:
+                return is_given and self._has_numbers
+            case Occasion.EXISTENCE:
+                return is_given and self._may_exist(assumption, is_hypothesis)
+            case Occasion.ONE_SUBJECT:
+                return self._is_pair and self._denies and polarity == UP
+            case Occasion.ONE_STANDARD:
+                return self._has_one_standard(assumption.about[0])
+            case Occasion.DEFINITE:
+                return self._is_pair and self._may_be_any(assumption, polarity, is_hypothesis)
+        return True
+
+    def _may_exist(self, assumption: Assumption, is_hypothesis: bool) -> bool:
+        hypothesis = self._sentences[-1]
+        if self._denies and (self._is_pair or is_hypothesis):
+            return True
+        # "Unicorns have horns" does not show that there are unicorns, nor "whoever cheats fails" that someone cheats.
+        says_more = any(symbol.kind in (VERB, ADJECTIVE) and symbol.word != "exist" for symbol in hypothesis.symbols)
+        is_general = (
+            bool(hypothesis.box.variables)
+            and hypothesis.box.variables[0][0] in "xg"
+            or self._denies
+            and bool(hypothesis.box.denials)
+            and not any(t.tag == "NNP" or t.word == "the" for t in hypothesis.tree.tokens)
+        )
+        is_there = any(token.word == "there" for token in hypothesis.tree.tokens[:1]) and len(hypothesis.symbols) < 2
+        return not assumption.about and is_general and (says_more or len(hypothesis.symbols) > 1) and not is_there
+
+    def _has_one_standard(self, adjective: str) -> bool:
+        nouns = self._nouns[adjective]
+        if len(nouns) > 1:
+            return adjective in _OF_AGE and all(category(noun) == "noun.person" for noun in nouns)
+        # "Dumbo is a small elephant" does not say that he is small.
+        trees = [sentence.tree for sentence in self._sentences]
+        uses = [[t for t in tree.tokens if t.word == adjective] for tree in trees]
+        is_of_kind = any(
+            tree.tokens[t.head].relation in ("attr", "appos")
+            for tree, found in zip(trees[:-1], uses, strict=False)
+            for t in found
+        )
+        return not (is_of_kind and any(token.relation == "acomp" for token in uses[-1]))
+
+    def _may_be_any(self, assumption: Assumption, polarity: int, is_hypothesis: bool) -> bool:
+        name, determiner = assumption.about
+        own, other = self._definites[is_hypothesis], self._definites[not is_hypothesis]
+        if name in other or determiner == "same":
+            return False
+        if self._denies:
+            return polarity == DOWN
+        if polarity == DOWN:
+            return is_hypothesis or any(sign == DOWN and each not in own for each, sign in other.items())
+        # "The students who studied" are not "the students"; but "the poodle" may be "the dog".
+        return is_hypothesis and polarity == UP and determiner == "the"

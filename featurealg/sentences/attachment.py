@@ -1,0 +1,80 @@
+"""Where a phrase hangs when the parse leaves room for doubt."""
+
+import difflib
+
+from featurealg.english import constructions, valency
+from featurealg.english.tagging import category, lemma_of, uses_of
+from featurealg.english.tokens import Token, Tree
+
+_OF_DIRECTION = constructions.phrase_set("to into onto toward towards out_of off")
+_LOGICAL = constructions.RESERVED - constructions.phrase_set("a the some any")
+
+
+def restricted(tree: Tree) -> Tree:
+    """Hang a phrase on the noun before it, wherever that noun would say too much without it.
+
+    Who read every book on the shelf did not read every book, wherever the parser hung "on the shelf".
+    """
+    changes = {}
+    for at, token in enumerate(tree.tokens):
+        verb = token.head
+        if token.relation != "prep" or not 0 <= verb < at - 1 or tree.tokens[verb].tag[0] != "V":
+            continue
+        objects = [tree.tokens[child] for child in tree.below(at, "pobj")]
+        if token.word in _OF_DIRECTION or any(each.quantity or category(each.lemma) == "noun.time" for each in objects):
+            continue
+        noun = at - 1
+        while noun > verb and not _needs_its_phrase(tree, noun):
+            noun = changes[noun][0] if noun in changes else tree.tokens[noun].head
+        if verb < noun < at:
+            changes[at] = noun, "prep"
+    return tree.moved(changes) if changes else tree
+
+
+def _needs_its_phrase(tree: Tree, at: int) -> bool:
+    token, before = tree.tokens[at], [tree.tokens[child] for child in tree.children[at] if child < at]
+    if token.tag[0] != "N" or token.relation not in ("dobj", "pobj", "dative", "attr", "conj"):
+        return False
+    kinds = {constructions.DETERMINERS.get(each.word) for each in before}
+    kinds.add(constructions.INDEFINITES.get(token.word, ("",))[0])
+    is_ranked = any(each.tag == "JJS" or each.word in valency.RANKING for each in before) or any(
+        tree.tokens[place].word in ("most", "least") for place in tree.span(at) if place < at
+    )
+    is_all_of_them = token.tag == "NNS" and ("the" in kinds or any(each.relation == "poss" for each in before))
+    verb = tree.tokens[token.head].lemma
+    is_kind = token.tag == "NNS" and token.relation == "dobj" and category(verb, "v") == "verb.emotion"
+    return is_ranked or is_all_of_them or is_kind or bool(kinds & {"every", "most", "both", "almost every"})
+
+
+def built_like(model: Tree, other: Tree) -> Tree | None:
+    """Return the tree that a sentence has if it is built as another is, less some phrases and with some other words."""
+    spelled = [[token.word for token in tree.tokens] for tree in (model, other)]
+    places: dict[int, int] = {}
+    for kind, start, end, new, new_end in difflib.SequenceMatcher(None, *spelled, autojunk=False).get_opcodes():
+        extra = (end - start) - (new_end - new)
+        if extra < 0 or (kind == "replace" and new_end - new > 2):
+            return None
+        places |= dict(zip(range(start + extra, end), range(new, new_end), strict=True))
+    tokens = []
+    for old, new in places.items():
+        token = _in_place_of(model.tokens[old], other.tokens[new])
+        if token is None or (token.head >= 0 and token.head not in places):
+            return None
+        tokens.append(token._replace(head=places.get(token.head, -1)))
+    return Tree(tokens) if tuple(tokens) != other.tokens else None
+
+
+def _in_place_of(old: Token, new: Token) -> Token | None:
+    if old.word == new.word or (old.quantity and new.quantity):
+        return new._replace(
+            lemma=old.lemma if old.word == new.word else new.word, tag=old.tag, relation=old.relation, head=old.head
+        )
+    if old.word in _LOGICAL or new.word in _LOGICAL:
+        return None
+    tags = [tag for tag in uses_of(new.word, False) if tag[:2] == old.tag[:2]] or [old.tag] * (
+        old.tag == new.tag == "DT"
+    )
+    if not tags:
+        return None
+    tag = old.tag if old.tag in tags else tags[0]
+    return new._replace(lemma=lemma_of(new.word, tag), tag=tag, relation=old.relation, head=old.head)

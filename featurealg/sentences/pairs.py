@@ -1,0 +1,144 @@
+"""One premise and one hypothesis: a proof by edits, first with no assumption and then with those of the default."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from featurealg.english import constructions
+from featurealg.logic.boxes import Box, box_of
+from featurealg.logic.edits import Link, TooHardError, refute
+from featurealg.logic.formulas import ADJECTIVE, SCALE, Not, Symbol
+from featurealg.sentences.assuming import Policy
+from featurealg.sentences.attachment import built_like
+from featurealg.sentences.background import Fact, modal_facts, name_facts, opposition
+from featurealg.sentences.contrasts import contrast
+from featurealg.sentences.drafts import Assumption, Settled
+from featurealg.sentences.grounds import HYPOTHESIS, Grounds, Proof, edit_steps
+from featurealg.sentences.judgment import CONTRADICTION, ENTAILMENT
+from featurealg.sentences.lexicon import Lexicon
+from featurealg.sentences.reading import Sentence
+
+_BUILT_ALIKE = "the two sentences are built alike, though they were parsed differently"
+_GENERAL = constructions.phrase_set("or every all each any no anyone everyone whoever")
+
+
+class _Words(NamedTuple):
+    """A lexicon, as the search for edits asks it."""
+
+    lexicon: Lexicon
+    is_strict: bool
+
+    def includes(self, narrow: Symbol, broad: Symbol) -> bool:
+        inclusion = self.lexicon.link(narrow, broad)
+        return inclusion is not None and not (self.is_strict and inclusion.assumption)
+
+    def excludes(self, first: Symbol, second: Symbol) -> bool:
+        return not self.is_strict and self.lexicon.opposed(first, second)
+
+
+class _Found(NamedTuple):
+    settled: list[Settled]
+    facts: list[Fact]
+    links: list[Link]
+
+
+def same_words(premise: Sentence) -> Proof:
+    return Proof(ENTAILMENT, True, lambda: Grounds([premise], ["the sentences are the same, word for word"]))
+
+
+def prove_pair(
+    premise: Sentence, hypothesis: Sentence, lexicon: Lexicon, strict: bool, is_alone: bool = True
+) -> Proof | None:
+    """Return a proof that one sentence entails or contradicts another. Unless it `is_alone`, more is said around it."""
+    if premise.wording == hypothesis.wording:
+        return same_words(premise)
+    for is_strict in (True, False)[: 2 - strict]:
+        if proof := _by_edits([premise, hypothesis], lexicon, is_strict, is_alone):
+            return proof
+    if strict:
+        return None
+    if proof := contrast(premise, hypothesis, lexicon, is_alone):
+        return proof
+    if tree := built_like(premise.tree, hypothesis.tree):
+        proof = _by_edits([premise, hypothesis.with_tree(tree)], lexicon, False, is_alone, premise)
+    if not proof and (tree := built_like(hypothesis.tree, premise.tree)):
+        proof = _by_edits([premise.with_tree(tree), hypothesis], lexicon, False, is_alone, premise)
+    return proof
+
+
+def is_idle_rule(premises: Sequence[Sentence], hypothesis: Sentence) -> bool:
+    """Return whether a hypothesis has an "if" that only facts could prove: "Tom left" is no ground for a rule."""
+
+    def has_rule(sentence: Sentence) -> bool:
+        kinds = (constructions.SUBORDINATORS.get(token.word) for token in sentence.tree.tokens)
+        return any(kind in ("if", "when", "unless", "only if", "iff") for kind in kinds)
+
+    def is_general(sentence: Sentence) -> bool:
+        tokens = sentence.tree.tokens
+        return has_rule(sentence) or any(t.word in _GENERAL or (t.tag, t.relation) == ("NNS", "nsubj") for t in tokens)
+
+    return has_rule(hypothesis) and not any(map(is_general, premises))
+
+
+def _by_edits(
+    pair: list[Sentence], lexicon: Lexicon, is_strict: bool, is_alone: bool, reread: Sentence | None = None
+) -> Proof | None:
+    for label in (ENTAILMENT, CONTRADICTION):
+        if label == CONTRADICTION and not any(map(_can_conflict, pair)):
+            continue
+        search = _Search(pair, label, lexicon, None if is_strict else Policy(pair, label, is_alone))
+        if (found := search.run()) and not (label == ENTAILMENT and is_idle_rule(pair[:1], pair[1])):
+            return Proof(label, is_strict, lambda: search.grounds(found, reread))  # noqa: B023
+    return None
+
+
+def _can_conflict(sentence: Sentence) -> bool:
+    box = sentence.box
+    return bool(box.denials) or any(atom.symbol.kind in (ADJECTIVE, SCALE) for atom in box.atoms)
+
+
+class _Search:
+    def __init__(self, pair: list[Sentence], label: str, lexicon: Lexicon, policy: Policy | None) -> None:
+        self._pair, self._label, self._lexicon, self._policy = pair, label, lexicon, policy
+
+    def run(self, without: Collection[Assumption] = ()) -> _Found | None:
+        policy, words = self._policy, _Words(self._lexicon, self._policy is None)
+        settled = [policy.settled(at, without) if policy else each.strict for at, each in enumerate(self._pair)]
+        formulas = [each.formula for each in settled]
+        facts = modal_facts(formulas) + (list(name_facts(formulas, self._lexicon, False)) if policy else [])
+        boxes = [self._box(at, each) for at, each in enumerate(settled)] + [box_of(fact.formula) for fact in facts]
+        try:
+            links = refute(boxes, words)
+            # A sentence that contradicts itself shows nothing about another.
+            alone = ([box, *boxes[2:]] for box in boxes[: 1 + (self._label == CONTRADICTION)])
+            if links is None or any(refute(each, words) is not None for each in alone):
+                return None
+        except TooHardError:
+            return None
+        return _Found(settled, facts, links)
+
+    def _box(self, at: int, settled: Settled) -> Box:
+        sentence, is_denied = self._pair[at], at == HYPOTHESIS and self._label == ENTAILMENT
+        if settled is sentence.strict:
+            return sentence.denial if is_denied else sentence.box
+        return box_of(Not(settled.formula) if is_denied else settled.formula)
+
+    def grounds(self, found: _Found, reread: Sentence | None) -> Grounds:
+        needless: list[Assumption] = []
+        for assumption in _made(found):
+            if smaller := self.run([*needless, assumption]):
+                needless, found = [*needless, assumption], smaller
+        assumptions = [assumption.text for assumption in _made(found)] + [_BUILT_ALIKE] * bool(reread)
+        for link in found.links:
+            first, second = link.fact.symbol, link.goal.symbol
+            if link.fact_source > HYPOTHESIS:
+                assumptions.append(found.facts[link.fact_source - 2].assumption)
+            if link.opposed and first != second:
+                assumptions.append(opposition(first.word, second.word))
+            elif first != second and (inclusion := self._lexicon.link(first, second)):
+                assumptions.append(inclusion.assumption)
+        steps = edit_steps(self._label, self._pair, found.settled, found.links, self._lexicon)
+        return Grounds([reread or self._pair[0]], steps, list(dict.fromkeys(filter(None, assumptions))))
+
+
+def _made(found: _Found) -> list[Assumption]:
+    return list(dict.fromkeys(each for settled in found.settled for each, _, is_made in settled.asked if is_made))
