@@ -145,7 +145,7 @@ class Table:
     def check_filled(self, *roles: str) -> None:
         for role in roles:
             if "" in self.columns[role].labels:
-                message = f"the row has no {role}: {self.describe(role)} is empty. Fill it, or drop the row."
+                message = f"{self.describe(role)} is empty. Fill it, or drop the row."
                 raise self.fault(self.columns[role].first_row(""), message)
 
     def read(self, role: str, meaning: Callable[[str], Any] = str, remedy: str = "", dtype: Any = object) -> Array:

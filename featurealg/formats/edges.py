@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 
 from featurealg.formats.cells import Cells, filled
-from featurealg.formats.columns import Column, Layout, Table, Where, read_table, unsure_of_header
+from featurealg.formats.columns import Column, Layout, Table, Where, read_table
 from featurealg.formats.files import PathLike
 from featurealg.formats.headings import is_remark, name_set, plain_name
 from featurealg.formats.pair_columns import (
@@ -72,8 +72,8 @@ def read_edges(
     layout = Layout(by_position, is_row, complete=["narrower"], lone_cells=True)
     table = read_table(path, columns, where=where, layout=layout)
     table.check_filled("narrower")
-    if plain_name(table.describe("narrower")) == "columnlabel" and are_truth_values(table.columns["narrower"].labels):
-        raise unsure_of_header(table.source, columns)
+    if narrower is None and not _holds_terms(table):
+        raise table.source.fault(f"cannot tell which column is the narrower among {table.headings}. Give {_OPTION}.")
     if "score" in table and "label" not in table and not (true or where):
         raise FormatError(f"{table.name} has scores but no labels, so it does not say which pairs are edges.")
     if narrower is None and not (true or where):
@@ -86,6 +86,18 @@ def read_edges(
     if not edges:
         raise FormatError(f"{table.name} holds no true pairs. Give a narrower and a broader word on each line.")
     return edges
+
+
+def _heading(table: Table, role: str) -> str:
+    return plain_name(table.headings[table.positions[role]]) if table.headings else ""
+
+
+def _holds_terms(table: Table) -> bool:
+    """Say whether a column `id` or `label`, taken as the narrower side for want of another, does hold the terms."""
+    terms, heading = table.columns["narrower"].labels, _heading(table, "narrower")
+    if heading == "id":
+        return not set(terms).isdisjoint(table.columns["broader"].labels)
+    return heading != "label" or not are_truth_values(terms)
 
 
 def _truth(label: str) -> bool | None:
@@ -127,9 +139,7 @@ def _parents(table: Table) -> list[str]:
     names.pop("", None)
     # pandas writes a column of numbers with gaps as 1.0.
     ids = [parent if parent in names else parent.removesuffix(".0") for parent in parents]
-    by_id = plain_name(table.describe("broader")).endswith("id") and not plain_name(
-        table.describe("narrower")
-    ).endswith("id")
+    by_id = _heading(table, "broader") == "parentid" and not _heading(table, "narrower").endswith("id")
     if not (by_id or (names.keys() - terms) & set(ids)):
         return parents
     for row, parent in enumerate(ids):

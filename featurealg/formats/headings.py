@@ -69,23 +69,20 @@ def _stands_out(first: Cells, below: list[Cells], marked: Callable[[str], object
 
 def could_be_header(first: Cells, below: list[Cells]) -> bool:
     """Say whether a first row reads as headings, or is written in another way than all the rows below it."""
-    cells = [cell for cell in first if cell]
-    if not below:
+    cells, below = [cell for cell in first if cell], [row for row in below if row != first]
+    # A heading does not recur among the values, nor is it one of a series such as item1, item2.
+    values = {_without_digits(cell) for row in below for cell in row}
+    if not below or any(_without_digits(cell) in values for cell in cells if any(map(str.isalpha, cell))):
         return False
     is_toy = all(len(cell) == 1 for cell in cells) and any(len(cell) == 1 for cell in below[0])
     return (
-        any(_is_heading(cell, _HEADING_WORDS) and not _is_numbered(cell, below) for cell in cells)
-        or (
-            not is_toy
-            and all(_is_heading(cell, _EVERYDAY_HEADINGS) and not _is_numbered(cell, below) for cell in cells)
-        )
+        any(_is_heading(cell, _HEADING_WORDS) for cell in cells)
+        or (not is_toy and all(_is_heading(cell, _EVERYDAY_HEADINGS) for cell in cells))
         or any(_stands_out(first, below, re.compile(r"\d").search, 3))
         or all(_stands_out(first, below, lambda cell: len(cell.split()) > 2, 1))
         or all(_stands_out(first, below, re.compile(r"[^A-Z\d_]+").fullmatch, 2))
     )
 
 
-def _is_numbered(cell: str, below: list[Cells]) -> bool:
-    """Say whether a cell such as item1 is one of a series, or recurs: a heading would not."""
-    stem = re.sub(r"\d+", "0", cell)
-    return any(re.sub(r"\d+", "0", other) == stem for row in below for other in row if stem != cell or "0" in cell)
+def _without_digits(cell: str) -> str:
+    return re.sub(r"\d+", "0", cell.lower())

@@ -177,7 +177,8 @@ def iter_pairs(
 
 def _columns(given: dict[str, str | int | None], roles: Iterable[str]) -> list[Column]:
     return [
-        Column(role, given.get(role), HEADINGS[role], role in _SIDES, role if role in given else "") for role in roles
+        Column(role, given.get(role), HEADINGS[role], role in _SIDES, role if role in given else "", role == "score")
+        for role in roles
     ]
 
 
@@ -264,7 +265,7 @@ def read_pairs(
 
     found = PairTable(
         list(zip(table["premise"], table["hypothesis"], strict=True)),
-        grades=column("score", read_number, "Write a number, such as 4.5.", np.float64),
+        grades=table.columns.get("score"),
         folds=column("fold", lambda text: _FOLDS.get(text.lower(), text.lower()) or None, "Write train, val or test."),
         relations=column("relation"),
         pos=column("pos"),

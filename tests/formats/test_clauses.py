@@ -59,7 +59,7 @@ def test_a_table_may_be_compressed_and_lack_a_column(read):
     ("text", "message"),
     [
         (TABLE + "dog,chase\n", "line 6: .*has 2 cells, not 4"),
-        (TABLE + "dog,,cat,1\n", "line 6: the row has no verb"),
+        (TABLE + "dog,,cat,1\n", "line 6: column 'verb' is empty"),
         (TABLE + "dog,chase,cat,-1\n", "line 6: the count is -1"),
         (TABLE + "dog,chase,cat,many\n", "line 6: cannot read the count 'many'"),
         (TABLE + '"dog,chase,cat,1\n' + ROWS, "line 6: .*Close the quote"),

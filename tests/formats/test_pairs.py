@@ -120,7 +120,7 @@ def test_tags_go_only_if_every_word_has_one_and_the_space_has_none(saved):
         ("a,b,T\nc,d\n", "line 2: the row has no label"),
         ("a,b\nc,d,T\n", "line 1: the row has no label"),
         ("a,b,T\n\nc\n", "line 3: the row is short"),
-        ("a,b,T\n,d,F\n", "line 2: the row has no premise"),
+        ("a,b,T\n,d,F\n", "line 2: column 1 is empty"),
         ("dog animal,T\ncat car,F\n", "line 1: cannot tell"),
         ("hypothesis,label\nanimal,true\n", "line 1: cannot tell"),
         ("word,Score\ndog,4.5\n", "line 1: cannot tell"),
@@ -140,6 +140,7 @@ def test_tags_go_only_if_every_word_has_one_and_the_space_has_none(saved):
         ("a,b\npremise,hypothesis\nc,d\n", "line 1: this could be a title or a row"),
         ("premise,word1,hypothesis\na,b,c\n", "could be the premise column"),
         ("premise,hypothesis,score\na,b,nan\n", "line 2: cannot read the score 'nan'"),
+        ('premise,hypothesis,score\na,b,"1,200"\n', "line 2: .*thousands or decimals"),
         ("premise,hypothesis,fold\na,b,\n", "line 2: the row has no fold"),
         ("premise,hypothesis\n", "holds no pairs"),
         ("\n\n", "is empty"),
@@ -206,7 +207,16 @@ def test_columns_are_not_guessed(saved, text):
             read(saved(text))
 
 
-@pytest.mark.parametrize("text", ["a,b\nc,d", "Paris,city\noak,tree\npug,dog", "boy,child\noak,tree", "b12,vitamin"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a,b\nc,d",
+        "Paris,city\noak,tree\npug,dog",
+        "boy,child\noak,tree",
+        "b12,vitamin",
+        "Pugs,Dogs\ndogs,pets\noak,tree",
+    ],
+)
 def test_a_first_row_like_the_others_is_a_pair(saved, text):
     assert read_pairs(saved(text)).pairs == [tuple(line.split(",")) for line in text.splitlines()]
 
