@@ -64,6 +64,7 @@ class Space:
         *,
         negative: Negative = "raise",
     ) -> None:
+        matrix = sources.as_pandas(matrix)
         self._adopt(owned_csr(matrix), words, sources.named_columns(matrix) if features is None else features, negative)
 
     def _adopt(

@@ -28,7 +28,7 @@ from featurealg.cli.options import (
     open_space,
 )
 from featurealg.cli.output import check_result_path, note, print_rows, progress_bar, write_result
-from featurealg.formats.pairs import iter_pairs, pair_batches
+from featurealg.formats.pairs import iter_pairs, multiword_terms, pair_batches
 from featurealg.phrases.scoring import Scoring, score_and_size
 from featurealg.runtime.blocks import Progress
 from featurealg.runtime.cluster import connect
@@ -76,9 +76,13 @@ def score(
 
     def scored_rows(client: Any, progress: Progress) -> Iterator[tuple[str, str, str, float]]:
         for batch, pairs in itertools.chain([first], batches):
-            scored = score_and_size(space, pairs, how, threads, client)
-            statuses = np.select([np.isnan(scored.scores), scored.empty_premises], ["unknown", "empty"], "ok").tolist()
-            results = zip(batch, statuses, scored.scores.tolist(), strict=True)
+            # The first batch shows whether the file is of words or of phrases.
+            known = ~multiword_terms(pairs, space, 0 if composition is not None else 1 if seen else 0.5)
+            scored = score_and_size(space, list(itertools.compress(pairs, known)), how, threads, client)
+            scores, empty = np.full(len(pairs), np.nan), np.zeros(len(pairs), bool)
+            scores[known], empty[known] = scored.scores, scored.empty_premises
+            statuses = np.select([np.isnan(scores), empty], ["unknown", "empty"], "ok").tolist()
+            results = zip(batch, statuses, scores.tolist(), strict=True)
             yield from ((row.premise, row.hypothesis, status, value) for row, status, value in results)
             seen.update(statuses)
             progress(seen.total(), 0)

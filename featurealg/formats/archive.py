@@ -16,7 +16,7 @@ from featurealg.runtime.errors import FeatureAlgError, FormatError, InputError, 
 from featurealg.runtime.limits import MAX_ARCHIVE_BYTES, MAX_NONZEROS, check_limit
 
 #: The newest format version of each kind. Every older one must still open.
-VERSIONS = {"space": 1, "entailer": 2, "answer ranker": 1, "index": 1, "hypernym ranker": 1, "relation model": 1}
+VERSIONS = {"space": 1, "entailer": 2, "answer ranker": 1, "index": 2, "hypernym ranker": 1, "relation model": 1}
 HEADER = "featurealg"
 #: How a stored index begins.
 MAPPED_START = b"\x89featurealg"

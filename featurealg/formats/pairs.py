@@ -193,6 +193,19 @@ def pair_batches(
         yield batch, _without_tags(table.pairs) if tagged else table.pairs
 
 
+def multiword_terms(pairs: Iterable[tuple[Any, Any]], vocabulary: Container[str], most: float = 0.5) -> Array:
+    """Return a mask of the pairs with a term such as "ice cream" that `vocabulary` lacks, in a list of word pairs.
+
+    Such a term is an unknown word. If more than the share `most` have one, they are phrases, and none is marked.
+    """
+
+    def is_term(text: Any) -> bool:
+        return isinstance(text, str) and " " in text and text not in vocabulary and text.lower() not in vocabulary
+
+    marked = np.array([is_term(u) or is_term(v) for u, v in pairs], bool)
+    return marked & (marked.sum() <= most * len(marked))
+
+
 def read_pairs(
     path: PathLike,
     *,

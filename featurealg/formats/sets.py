@@ -11,10 +11,10 @@ from featurealg.formats.spaces import load, names_a_space
 from featurealg.formats.text_file import open_text_file
 from featurealg.runtime.errors import InputError
 
-#: Long tables go by these suffixes too. A file is one if its first line is not like this, or if columns are named.
+#: The first line of a space whose suffix is also one of long tables.
 _FIRST_LINES = {
-    ".txt": r".*\s[-+.\deE]+\s[-+.\deE]+|\S+ [-+.\deE]+",
-    ".jsonl": r'.*:\s*\{.*|(?!.*:\s*").*',
+    ".txt": r"(?!item\W).*[ \t][-+.\deE]+\s+[-+.\deE]+|[^\t,; ]+ [-+.\deE]+",
+    ".jsonl": r'.*:\s*\{.*|(?!.*(?::\s*"|"item"\s*:.*"tag"|"tag"\s*:.*"item")).*',
     ".dat": r"(?!(?i:item\W+tag|tag\W+item)).*",
 }
 
@@ -22,12 +22,12 @@ _FIRST_LINES = {
 def read_sets(path: PathLike, *, repeats: Any, negative: Any, **columns: Any) -> Space:
     """Read a file by its kind. `columns` are the arguments of `Space.from_long` that only a long table takes."""
     given = [name for name, value in columns.items() if value] + ["repeats"] * (repeats == "add")
-    is_index = _is_index(path)
-    if not is_index and not _is_space(path, bool(given)):
+    stored = is_index(path)
+    if not stored and not _is_space(path, bool(given)):
         return Space.from_long(path, **columns, repeats=repeats, negative=negative)
     if given:
         raise InputError(f"--{given[0]} is for a long table, and {path} is read as a space. Leave it out.")
-    if not is_index:
+    if not stored:
         return load(path, negative=negative, repeats="raise" if repeats == "once" else repeats)
     from featurealg.formats.mapped import load_mapped, mapped_space
 
@@ -35,7 +35,8 @@ def read_sets(path: PathLike, *, repeats: Any, negative: Any, **columns: Any) ->
         return read_from(mapped_space(*load_mapped(path, "index")), path)
 
 
-def _is_index(path: PathLike) -> bool:
+def is_index(path: PathLike) -> bool:
+    """Say whether a file is a stored index, whatever its name."""
     if not os.path.isfile(os.path.expanduser(path)):  # A pipe cannot be looked into.
         return False
     with open(existing(path), "rb") as file:
