@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from featurealg.laws.catalog import CHAPTERS
-from featurealg.laws.law import Chapter, Law
+from featurealg.laws.graded import graded_laws
 from featurealg.laws.operators import operator_laws
 from featurealg.laws.properties import measure_laws
+from featurealg.laws.record import Chapter, Law
 from featurealg.laws.report import with_preconditions
 
 PAGE = Path(__file__).parent.parent / "docs" / "laws.md"
@@ -30,7 +31,7 @@ def section(chapter: Chapter) -> str:
 
 def current_page() -> str:
     """Return the page with its lists made afresh."""
-    chapters = [operator_laws("add"), measure_laws("weeds_prec"), *CHAPTERS]
+    chapters = [operator_laws("add"), measure_laws("weeds_prec"), graded_laws("weeds_prec", "add"), *CHAPTERS]
     return "".join([PAGE.read_text("utf-8").partition(MARK)[0], MARK, *map(section, chapters)])
 
 

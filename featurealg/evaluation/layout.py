@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from featurealg.evaluation.judging import Result
-from featurealg.evaluation.latex import Figure, Table, latex_tables
 from featurealg.evaluation.metrics import Estimate
 from featurealg.evaluation.protocols import PROTOCOLS
+from featurealg.formats.latex import Figure, Table, latex_tables
 from featurealg.formats.tables import csv_table, markdown_table, markdown_text
 from featurealg.runtime.display import printable, text_table, to_json
 

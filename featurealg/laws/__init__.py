@@ -8,7 +8,9 @@
 
 from featurealg.laws.catalog import LAWS
 from featurealg.laws.checking import about, check
-from featurealg.laws.law import Law
+from featurealg.laws.own import law
+from featurealg.laws.record import Law
 from featurealg.laws.report import Report, Result
+from featurealg.laws.tabulating import format_table, table
 
-__all__ = ["LAWS", "Law", "Report", "Result", "about", "check"]
+__all__ = ["LAWS", "Law", "Report", "Result", "about", "check", "format_table", "law", "table"]

@@ -1,7 +1,8 @@
-"""The cases that laws are run on. Each function makes a strategy of arguments from a source of vectors."""
+"""The cases that laws are run on: how to draw them from a source of vectors, and how to list the small ones."""
 
 import dataclasses
-from collections.abc import Callable, Iterator
+import itertools
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,6 +13,9 @@ from featurealg.algebra.canonical import look_up
 from featurealg.algebra.labels import Labels
 from featurealg.algebra.space import Space
 from featurealg.algebra.vector import Vector, features_of, reweighted, wrap_vector
+from featurealg.laws import small
+from featurealg.laws.small import Case as Case
+from featurealg.laws.small import Shape
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.checks import check_integer
 from featurealg.runtime.limits import check_limit
@@ -49,8 +53,30 @@ class Source:
         return self.space is not None or self.weights is not None or self.lengths != _SHORT
 
 
-Case: TypeAlias = tuple[Any, ...]
+#: The source whose lengths of phrase the small cases have.
+SMALL = Source(0)
 Cases: TypeAlias = Callable[[Source], st.SearchStrategy[Case]]
+
+
+@dataclasses.dataclass(frozen=True)
+class Listable:
+    """Cases that can be drawn, and whose small ones can also be listed."""
+
+    draw: Cases
+    shapes: Callable[[Source], list[Shape]]
+
+    def __call__(self, source: Source) -> st.SearchStrategy[Case]:
+        return self.draw(source)
+
+
+def shapes_of(cases: Cases | None, source: Source = SMALL) -> list[Shape]:
+    """Return the shapes of the small cases. A plain function that gives a strategy has none."""
+    return cases.shapes(source) if isinstance(cases, Listable) else []
+
+
+def of_vectors(n: int) -> Callable[[Cases], Cases]:
+    """Mark cases of n vectors, for a law that can be run on any n. Its antecedent then sorts them out."""
+    return lambda draw: Listable(draw, lambda _: [Shape(n, lambda vectors: [tuple(vectors)])])
 
 
 def sources(space: Space | None, widest: int = WIDEST) -> list[Source]:
@@ -65,17 +91,20 @@ def sources(space: Space | None, widest: int = WIDEST) -> list[Source]:
 
 def words(n: int) -> Cases:
     """Return cases of n unrelated vectors."""
-    return lambda source: strategies.phrases(n, **source.options).map(tuple)
+    return of_vectors(n)(lambda source: strategies.phrases(n, **source.options).map(tuple))
 
 
+@of_vectors(2)
 def included(source: Source) -> st.SearchStrategy[Case]:
     return strategies.included_pairs(**source.options)
 
 
+@of_vectors(2)
 def dominated(source: Source) -> st.SearchStrategy[Case]:
     return strategies.dominated_pairs(**source.options)
 
 
+@of_vectors(2)
 def all_but_one(source: Source) -> st.SearchStrategy[Case]:
     """Draw a vector, and the same without its lightest, heaviest, first or last feature."""
 
@@ -87,59 +116,119 @@ def all_but_one(source: Source) -> st.SearchStrategy[Case]:
     return st.builds(lose, strategies.vectors(**source.options), choices)
 
 
+@of_vectors(2)
 def pairs(source: Source) -> st.SearchStrategy[Case]:
     """Draw pairs of every sort, so that both sides of an equivalence come up true and false."""
     converse = included(source).map(lambda pair: pair[::-1])
     return st.one_of(words(2)(source), included(source), dominated(source), converse, all_but_one(source))
 
 
-def sentence(source: Source) -> st.SearchStrategy[Case]:
-    return st.tuples(strategies.phrases(st.sampled_from(source.lengths), **source.options))
+@of_vectors(3)
+def chains(source: Source) -> st.SearchStrategy[Case]:
+    """Draw three vectors, of which each most often entails the next in some way."""
+
+    def step(u: Vector, other: Vector, how: int) -> Vector:
+        return (u, u | other, u + other, u.without(other) | other, u & other, other)[how]
+
+    def chain(three: Case, first: int, second: int) -> Case:
+        middle = step(three[0], three[1], first)
+        return three[0], middle, step(middle, three[2], second)
+
+    steps = st.sampled_from([0, 0, 1, 1, 2, 3, 4, 5])
+    return st.builds(chain, words(3)(source), steps, steps)
+
+
+def phrases(n: int) -> Cases:
+    """Return cases of n unrelated phrases of one length."""
+
+    def draw(source: Source) -> st.SearchStrategy[Case]:
+        counts = st.sampled_from([n * length for length in source.lengths])
+        return strategies.phrases(counts, **source.options).map(lambda drawn: _dealt(drawn, n))
+
+    return Listable(draw, lambda source: [_phrases_of(length, n) for length in source.lengths])
+
+
+def _dealt(vectors: Sequence[Vector], n: int) -> Case:
+    return tuple(list(vectors[at::n]) for at in range(n))
+
+
+def _phrases_of(length: int, n: int, cost: float = 1) -> Shape:
+    return Shape(n * length, lambda vectors: [_dealt(vectors, n)], cost, length)
+
+
+sentence = phrases(1)
 
 
 def sentences(order: str, length: int | None = None) -> Cases:
     """Return cases of a premise and a hypothesis, word for word in this order."""
-    return lambda source: strategies.entailing_sentences(
-        length or st.sampled_from(source.lengths), order=order, **source.options
-    )
+
+    def draw(source: Source) -> st.SearchStrategy[Case]:
+        return strategies.entailing_sentences(length or st.sampled_from(source.lengths), order=order, **source.options)
+
+    # Most small cases fail the antecedent, which is quick to find out.
+    return Listable(draw, lambda source: [_phrases_of(n, 2, 1 / 6) for n in ([length] if length else source.lengths)])
 
 
-def arguments(source: Source, roles: int = 1) -> st.SearchStrategy[Case]:
-    """Draw the nouns that a verb was seen with, as a list for each role."""
-    nouns = st.sampled_from([roles * (length - 1) for length in source.lengths])
-    return strategies.phrases(nouns, **source.options).map(lambda seen: tuple(seen[at::roles] for at in range(roles)))
+def arguments(roles: int) -> Cases:
+    """Return cases of the nouns that a verb was seen with, as a list for each role."""
+    return adapted(phrases(roles), lambda source: dataclasses.replace(source, lengths=_less_one(source.lengths)))
 
 
-def clauses(source: Source) -> st.SearchStrategy[Case]:
-    """Draw the subjects and the objects of a verb's occurrences."""
-    return arguments(source, 2)
+def _less_one(lengths: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple(length - 1 for length in lengths)
 
 
 def one_of(*values: Any) -> Cases:
-    return lambda _: st.tuples(st.sampled_from(values))
+    every = Shape(0, lambda _: [(value,) for value in values], len(values))
+    return Listable(lambda _: st.tuples(st.sampled_from(values)), lambda _: [every])
 
 
 #: Factors to rescale by. Powers of 2 round nothing, and the far ones carry ordinary weights past any threshold.
 factors = one_of(2, 2**-20, 2.0**20, 2**-60, 2.0**60)
 
 
+def adapted(cases: Cases, change: Callable[[Source], Source]) -> Cases:
+    return Listable(lambda source: cases(change(source)), lambda source: shapes_of(cases, change(source)))
+
+
 def of_lengths(cases: Cases, *lengths: int) -> Cases:
     """Return cases whose phrases have these lengths, for a law that would multiply long ones out."""
-    return lambda source: cases(dataclasses.replace(source, lengths=lengths))
+    return adapted(cases, lambda source: dataclasses.replace(source, lengths=lengths))
 
 
 def to_the_limits(cases: Cases) -> Cases:
     """Return cases whose extreme weights reach both ends of float64, for a law that multiplies none."""
-    return lambda source: cases(source if source.weights is None else dataclasses.replace(source, weights=_LIMITS))
+    return adapted(
+        cases, lambda source: source if source.weights is None else dataclasses.replace(source, weights=_LIMITS)
+    )
+
+
+def either(first: Cases, second: Cases) -> Cases:
+    """Return cases that are drawn from two sorts of one shape."""
+    return drawn_as(first, lambda source: first(source) | second(source))
 
 
 def joined(*parts: Cases) -> Cases:
     """Return cases that hold the arguments of each part in turn."""
-    return lambda source: st.tuples(*(part(source) for part in parts)).map(lambda drawn: sum(drawn, ()))
+    return Listable(
+        lambda source: st.tuples(*(part(source) for part in parts)).map(lambda drawn: sum(drawn, ())),
+        lambda source: list(map(small.joined, itertools.product(*(shapes_of(part, source) for part in parts)))),
+    )
 
 
 def changed(cases: Cases, change: Callable[..., Case]) -> Cases:
-    return lambda source: cases(source).map(lambda case: change(*case))
+    def reshaped(shape: Shape) -> Shape:
+        return shape._replace(build=lambda vectors: itertools.starmap(change, shape.build(vectors)))
+
+    return Listable(
+        lambda source: cases(source).map(lambda case: change(*case)),
+        lambda source: list(map(reshaped, shapes_of(cases, source))),
+    )
+
+
+def drawn_as(cases: Cases, draw: Cases) -> Cases:
+    """Return cases that are drawn in another way, and have the same small ones."""
+    return Listable(draw, lambda source: shapes_of(cases, source))
 
 
 def narrow(cases: Cases, most: int = 8, *, keep_width: bool = False) -> Cases:
@@ -163,12 +252,12 @@ def on_grid(cases: Cases, bits: int = 10) -> Cases:
     def rounded(v: Vector) -> Vector:
         return reweighted(v, np.ceil(np.minimum(v.weights, 2**bits) * 2**bits) / 2**bits, "rounding")
 
-    return changed(cases, lambda *case: each_vector(case, rounded))
+    return drawn_as(cases, changed(cases, lambda *case: each_vector(case, rounded)))
 
 
 def moderate(cases: Cases) -> Cases:
     """Bring weights so close that even the square of one feature's share is not lost to rounding."""
-    return lambda source: on_grid(cases, 7 if source.space is None and source.width is None else 2)(source)
+    return drawn_as(cases, lambda source: on_grid(cases, 7 if source.space is source.width is None else 2)(source))
 
 
 def signed(cases: Cases) -> Cases:

@@ -10,7 +10,6 @@ from featurealg.algebra.operators import OPERATORS
 from featurealg.algebra.support import Support, restricted_union
 from featurealg.algebra.vector import Vector
 from featurealg.laws import cases
-from featurealg.laws.law import Chapter
 from featurealg.laws.notation import (
     ANY_SIGN,
     array,
@@ -24,6 +23,7 @@ from featurealg.laws.notation import (
     vec,
     within,
 )
+from featurealg.laws.record import Chapter
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.errors import NumericalError
 

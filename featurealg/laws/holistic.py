@@ -13,8 +13,8 @@ from featurealg.algebra.weighting import ppmi
 from featurealg.corpus.counting import count
 from featurealg.corpus.holistic import count_phrases
 from featurealg.laws import cases
-from featurealg.laws.law import Chapter
 from featurealg.laws.notation import implies, within
+from featurealg.laws.record import Chapter
 
 CHAPTER = Chapter("Holistic vectors")
 law, refuted = CHAPTER.law, CHAPTER.refuted

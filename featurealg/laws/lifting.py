@@ -12,7 +12,6 @@ from featurealg.algebra.operators import OPERATORS
 from featurealg.algebra.vector import Vector
 from featurealg.algebra.weighting import normalize
 from featurealg.laws import cases
-from featurealg.laws.law import Chapter, Claim, Law
 from featurealg.laws.notation import (
     ANY_SIGN,
     Words,
@@ -25,6 +24,7 @@ from featurealg.laws.notation import (
     vec,
     within,
 )
+from featurealg.laws.record import Chapter, Claim, Law
 from featurealg.laws.verbs import MODELS, phrase, sv, unfitted
 from featurealg.measures.scoring import score
 from featurealg.runtime.blocks import Array
@@ -32,7 +32,7 @@ from featurealg.runtime.blocks import Array
 CHAPTER = Chapter("From words to sentences")
 law, refuted = CHAPTER.law, CHAPTER.refuted
 two = cases.words(2)
-_few_clauses = cases.of_lengths(cases.clauses, 2, 3, 4)
+_few_clauses = cases.of_lengths(cases.arguments(2), 2, 3, 4)
 
 
 def _words_are_included(premise: Words, hypothesis: Words, *_: object) -> bool:

@@ -11,8 +11,8 @@ from featurealg.algebra.composition import compose
 from featurealg.algebra.vector import Vector, reweighted
 from featurealg.algebra.weighting import normalize
 from featurealg.laws import cases
-from featurealg.laws.law import Chapter
 from featurealg.laws.notation import implies, meets, near, vec, within
+from featurealg.laws.record import Chapter
 from featurealg.measures.scoring import score
 from featurealg.measures.table import MEASURES
 from featurealg.runtime.blocks import Array

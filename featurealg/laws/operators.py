@@ -14,8 +14,9 @@ from featurealg.algebra.support import Support
 from featurealg.algebra.vector import Vector, as_vector
 from featurealg.laws import cases, verbs
 from featurealg.laws.cases import Case, Cases, Source
-from featurealg.laws.law import Chapter, Claim, Law
 from featurealg.laws.notation import COLUMN_ORDERS, Words, close, intersection, reordered, union, vec, within
+from featurealg.laws.record import Chapter, Claim, Law
+from featurealg.laws.small import remembering
 from featurealg.runtime.errors import InputError
 
 #: An operator that multiplies features out is given words whose product has about this many.
@@ -23,7 +24,7 @@ _MOST_FEATURES = 4096
 _ROUNDING = 1e-9
 
 
-class _Composer:
+class Composer:
     """An operator as a function of a list of vectors, and the phrases that it can be given."""
 
     def __init__(self, operator: Any) -> None:
@@ -39,25 +40,41 @@ class _Composer:
             raise InputError(
                 f"an operator is a name, or a function of two Vectors such as lambda u, v: u + v; got {operator!r:.80}."
             )
+        self._composed = remembering(lambda *words: as_vector(self.raw(list(words))))
 
     def __call__(self, words: Words) -> Vector:
-        return as_vector(self.raw(list(words)))
+        return self._composed(*words)
 
-    def fitted(self, phrases: Cases) -> Cases:
-        """Return those cases, of lengths that the operator takes, and with few features if it multiplies them out."""
+    def fitted(self, phrases: Cases, words: int | None = None) -> Cases:
+        """Return those cases, of lengths that the operator takes, and with few features if it multiplies them out.
 
-        def draw(source: Source) -> Any:
+        `words` is the length of the longest phrase, if the law builds it in steps.
+        """
+
+        def fit(source: Source) -> Cases:
             word = vec(1, 1, 1) if source.space is None else source.space[int(_shortest_row(source.space.matrix))]
             widths = {n: self._width_of([word] * n) for n in ([self.arity] if self.arity else (2, 3, 4))}
             taken = [n for n, width in widths.items() if width] or [self.arity or 2]
             if widths[taken[0]] >= max(word.width**2, 2):
-                most = max(2, int(_MOST_FEATURES ** (1 / taken[:2][-1])))
-                few = cases.of_lengths(phrases, *taken[:2])
-                return cases.narrow(few, most, keep_width=source.space is not None)(source)
+                most = max(2, int(_MOST_FEATURES ** (1 / (words or taken[:2][-1]))))
+                return cases.narrow(cases.of_lengths(phrases, *taken[:2]), most, keep_width=source.space is not None)
             lengths = [max(n, taken[0]) for n in source.lengths] if self.arity is None and 4 in taken else taken
-            return cases.of_lengths(phrases, *lengths)(source)
+            return cases.of_lengths(phrases, *dict.fromkeys(lengths))
 
-        return draw
+        return cases.Listable(lambda source: fit(source)(source), lambda source: cases.shapes_of(fit(source), source))
+
+    @property
+    def takes_two(self) -> bool:
+        if self.arity is not None:
+            return self.arity == 2
+        two, three = (self._width_of([vec(1, 1, 1)] * n) for n in (2, 3))
+        return bool(two or not three)
+
+    def folded(self) -> "Composer":
+        """Return an operator of two vectors as one of any number, as phrases are composed."""
+        if self.arity != 2:
+            return self
+        return Composer(lambda words: functools.reduce(lambda u, v: self([u, v]), words))
 
     def _width_of(self, words: Words) -> int:
         """Return the width of a phrase, or 0 if the operator raises. The laws will report that."""
@@ -67,19 +84,19 @@ class _Composer:
             return 0
 
 
+def _accepts(function: Callable[..., Any], arguments: int) -> bool:
+    try:
+        inspect.signature(function).bind(*[None] * arguments)
+    except TypeError:
+        return False
+    except ValueError:  # Some built-in functions do not say.
+        pass
+    return True
+
+
 def _takes_one(function: Callable[..., Any]) -> bool:
     """Say whether a plain function takes one argument, which is then the list of words, and not two."""
-
-    def accepts(arguments: int) -> bool:
-        try:
-            inspect.signature(function).bind(*[None] * arguments)
-        except TypeError:
-            return False
-        except ValueError:  # Some built-in functions do not say.
-            pass
-        return True
-
-    return accepts(1) and not accepts(2)
+    return _accepts(function, 1) and not _accepts(function, 2)
 
 
 def _shortest_row(matrix: Any) -> Any:
@@ -113,7 +130,7 @@ def operator_laws(operator: Any) -> Chapter:
         # A model composes words that it knows, and not any vectors, so its laws are those of its kind.
         chapter.laws += verbs.LAWS_OF_MODEL[operator.name]
         return chapter
-    op = _Composer(operator)
+    op = Composer(operator)
     chapter.needed = (("stores_only_features",), ("unites", "intersects", "pairs_features"))
     phrases = op.fitted(cases.sentence)
 
@@ -172,6 +189,21 @@ def operator_laws(operator: Any) -> Chapter:
         def ignores_word_order(words: Words) -> bool:
             first, *others = in_other_orders(words)
             return all(other.support == first.support for other in others)
+
+    def grouped(u: Vector, v: Vector, w: Vector) -> tuple[Vector, Vector]:
+        return op([op([u, v]), w]), op([u, op([v, w])])
+
+    if op.takes_two:
+
+        @chapter.law(
+            "(u ∘ v) ∘ w = u ∘ (v ∘ w)",
+            "",
+            op.fitted(cases.words(3), words=3),
+            matters=lambda *three: cases.filled(*three, *grouped(*three)),
+            shows=grouped,
+        )
+        def associative(u: Vector, v: Vector, w: Vector) -> bool:
+            return close(*grouped(u, v, w), _ROUNDING)
 
     def rescaled(u: Vector, v: Vector | None = None, c: float = 2, more: Any = ()) -> tuple[Vector, Vector]:
         return op(_gathered(c * u, v, more)), op(_gathered(u, v, more))

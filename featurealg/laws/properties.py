@@ -3,6 +3,7 @@
 import functools
 import math
 import operator
+import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -12,11 +13,14 @@ from featurealg.algebra.labels import Labels
 from featurealg.algebra.vector import Vector, features_of, wrap_vector
 from featurealg.laws import cases
 from featurealg.laws.cases import Case, Cases
-from featurealg.laws.law import Chapter, Claim, Law, Terms
-from featurealg.laws.notation import COLUMN_ORDERS, meets, near, reordered, within
+from featurealg.laws.notation import COLUMN_ORDERS, Words, meets, near, reordered, within
+from featurealg.laws.record import Chapter, Claim, Law, Terms
+from featurealg.laws.small import remembering
 from featurealg.measures.record import UNBOUNDED
-from featurealg.measures.scoring import score
+from featurealg.measures.scoring import pairwise, score
 from featurealg.measures.table import as_measure
+from featurealg.runtime.blocks import Array
+from featurealg.runtime.errors import EmptyPremiseWarning
 from featurealg.runtime.limits import MAX_DENSE_CELLS, check_limit
 
 
@@ -46,17 +50,47 @@ def _entropies(width: int, columns: str | None) -> Any:
     return (entropies if columns is None else reordered(entropies, columns)).to_numpy()
 
 
+class Scorer:
+    """A measure as a function of two vectors, or of two lists of them, with its range."""
+
+    def __init__(self, given: Any) -> None:
+        self.measure = as_measure(given)
+        self.declared = self.measure.range != UNBOUNDED
+        self.least, self.most = self.measure.range if self.declared else (0.0, 1.0)
+        self.best = self.most if math.isfinite(self.most) else 1.0
+        self._remembered = remembering(lambda u, v: float(score(u, v, self.measure, **self._options(u.width))))
+
+    def _options(self, width: int, columns: str | None = None) -> dict[str, Any]:
+        lacks_entropy = self.measure.options.get("context_entropy", ()) is None
+        return {"threads": 1, **({"context_entropy": _entropies(width, columns)} if lacks_entropy else {})}
+
+    def __call__(self, u: Vector, v: Vector, columns: str | None = None) -> float:
+        if columns is None:
+            return self._remembered(u, v)
+        return float(score(u, v, self.measure, **self._options(u.width, columns)))
+
+    def word_for_word(self, premises: Words, hypotheses: Words) -> Array:
+        """Score each vector against the one at its place."""
+        return self._many(score, premises, hypotheses)
+
+    def pairwise(self, vectors: Words) -> Array:
+        return self._many(pairwise, vectors, vectors)
+
+    def _many(self, how: Callable[..., Any], premises: Words, hypotheses: Words) -> Array:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", EmptyPremiseWarning)
+            return np.asarray(how(premises, hypotheses, self.measure, **self._options(premises[0].width)))
+
+    def is_full(self, scores: Any) -> Any:
+        """Say whether scores are the best. Allowing more than the last digits would let a near miss pass for a hit."""
+        return (scores >= self.best - 1e-15) & (scores <= self.best + 1e-15)
+
+
 def measure_laws(given: Any) -> Chapter:
     """Return the properties of a measure, stated about this one."""
-    measure, chapter = as_measure(given), Chapter("Properties of a measure", (measure_laws, (given,)))
-    declared = measure.range != UNBOUNDED
-    chapter.needed = (("gives_a_number",), ("ignores_column_order",), *[("stays_in_range",)] * declared)
-    least, most = measure.range if declared else (0.0, 1.0)
-    best = most if math.isfinite(most) else 1.0
-
-    def m(u: Vector, v: Vector, columns: str | None = None) -> float:
-        needs = {"context_entropy": _entropies(u.width, columns)} if "context_entropy" in measure.options else {}
-        return float(score(u, v, measure, threads=1, **needs))
+    m, chapter = Scorer(given), Chapter("Properties of a measure", (measure_laws, (given,)))
+    chapter.needed = (("gives_a_number",), ("ignores_column_order",), *[("stays_in_range",)] * m.declared)
+    least, most, best = m.least, m.most, m.best
 
     def has(
         formula: str, on: Cases, relation: Claim, when: Claim = lambda *_: True, matters: Claim = cases.filled
@@ -97,7 +131,7 @@ def measure_laws(given: Any) -> Chapter:
     def full_on_dominance(u: Vector, v: Vector) -> tuple[float]:
         return (m(u, v),)
 
-    outside = cases.moderate(lambda source: cases.all_but_one(source) | cases.words(2)(source))
+    outside = cases.moderate(cases.either(cases.all_but_one, cases.words(2)))
 
     @has(f"u ⋢ v ⇒ m(u, v) < {best:g}", outside, lambda value: value < best, lambda u, v: not within(u, v))
     def full_only_on_inclusion(u: Vector, v: Vector) -> tuple[float]:
@@ -105,7 +139,7 @@ def measure_laws(given: Any) -> Chapter:
 
     @has(
         "F(u) ∩ F(v) = ∅ ⇒ m(u, v) = 0",
-        cases.changed(cases.words(2), _apart),
+        cases.drawn_as(cases.words(2), cases.changed(cases.words(2), _apart)),
         lambda value: near(value, 0),
         lambda u, v: not meets(u, v),
     )
@@ -114,7 +148,7 @@ def measure_laws(given: Any) -> Chapter:
 
     @has(
         "v ≤ w ⇒ m(u, v) ≤ m(u, w)",
-        cases.changed(cases.words(3), lambda u, v, more: (u, v, v | more)),
+        cases.drawn_as(cases.words(3), cases.changed(cases.words(3), lambda u, v, more: (u, v, v | more))),
         _at_most,
         lambda _, v, w: v <= w,
         lambda u, v, w: v != w and meets(u, w),
@@ -124,12 +158,28 @@ def measure_laws(given: Any) -> Chapter:
 
     @has(
         "u ≤ v and F(u) ⊂ F(v) ⇒ m(u, v) > m(v, u)",
-        cases.moderate(lambda source: cases.dominated(source) | cases.all_but_one(source).map(lambda pair: pair[::-1])),
+        cases.moderate(cases.either(cases.dominated, cases.changed(cases.all_but_one, lambda u, v: (v, u)))),
         operator.gt,
         lambda u, v: u <= v and u.support < v.support,
     )
     def finds_direction(u: Vector, v: Vector) -> tuple[float, float]:
         return m(u, v), m(v, u)
+
+    def differ(u: Vector, v: Vector, w: Vector) -> bool:
+        return u != w
+
+    @has(
+        f"m(u, v) = m(v, w) = {best:g} ⇒ m(u, w) = {best:g}",
+        cases.moderate(cases.chains),
+        is_best,
+        lambda u, v, w: m.is_full(m(u, v)) and m.is_full(m(v, w)),
+    )
+    def transitive(u: Vector, v: Vector, w: Vector) -> tuple[float]:
+        return (m(u, w),)
+
+    @has("m(u, w) ≥ min(m(u, v), m(v, w))", cases.moderate(cases.chains), lambda a, b: _at_most(b, a), matters=differ)
+    def transitive_by_minimum(u: Vector, v: Vector, w: Vector) -> tuple[float, float]:
+        return m(u, w), min(m(u, v), m(v, w))
 
     @has("m(u, v) = m(v, u)", cases.pairs, near, matters=lambda u, v: u != v and meets(u, v))
     def symmetric(u: Vector, v: Vector) -> tuple[float, float]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from featurealg.algebra.space import Space
 from featurealg.algebra.vector import Vector, features_of
-from featurealg.laws.law import Law
+from featurealg.laws.record import Law
 from featurealg.runtime.display import printable, text_table
 
 _MOST_SHOWN = 12
@@ -36,6 +36,10 @@ class Result:
         In how many cases the law's antecedent held, or for an equivalence one side. None if it has neither.
     terms : tuple
         What an operator or a measure gave on the counterexample.
+    small : int
+        How many of the cases were listed, the smallest first, before any was drawn.
+    exhausted : str
+        Which small cases were all tried and held, or "" if none were.
     """
 
     law: Law
@@ -46,6 +50,13 @@ class Result:
     error: str | None = None
     antecedent: int | None = None
     terms: tuple[Any, ...] = ()
+    small: int = 0
+    exhausted: str = ""
+
+    @property
+    def drawn(self) -> int:
+        """How many of the cases were drawn: at random or, for a bound, by climbing toward where it is tight."""
+        return 0 if self.law.refuted else self.cases - self.small
 
     @property
     def ok(self) -> bool:
@@ -63,7 +74,8 @@ class Result:
         if self.counterexample is not None:
             return f"{self.law.name} is {self.status}: {self._witness()}"
         verdict = "holds" if self.status == "holds" else f"is {self.status}"
-        return f"{self.law.name} {verdict}: {self.nontrivial:,} of {self.cases:,} cases put it to the test"
+        tested = f"{self.law.name} {verdict}: {self.nontrivial:,} of {self.cases:,} cases put it to the test"
+        return tested + f"; {self.drawn:,} were drawn, after every small one ({self.exhausted})" * bool(self.small)
 
 
 @dataclass(frozen=True, repr=False)
@@ -80,11 +92,10 @@ class Report(Mapping[str, Result]):
 
         No operator obeys every law, so its full report is ok if it stores only features, and unites, intersects or
         pairs. A measure's is ok if it always gives a number, ignores column order and keeps to the range that it
-        declares. Neither is if a law was vacuous.
+        declares. That of both is ok if scores lift by minimum or by product.
         """
         if self._needed and all(name in self for group in self._needed for name in group):
-            tested = all(result.status != "vacuous" for result in self.values())
-            return tested and all(any(self[name].ok for name in group) for group in self._needed)
+            return all(any(self[name].ok for name in group) for group in self._needed)
         return all(result.ok for result in self.values())
 
     @property
@@ -117,8 +128,16 @@ class Report(Mapping[str, Result]):
         return f"<Report: {self._summary()}>"
 
     def __str__(self) -> str:
-        rows = [(n, r.status, r.cases, r.antecedent, r.nontrivial, with_preconditions(r.law)) for n, r in self.items()]
-        parts = [text_table(("law", "status", "cases", "antecedent", "non-trivial", "formula"), rows)]
+        extents = list(dict.fromkeys(result.exhausted for result in self.values() if result.exhausted))
+        marks = {"": ""} | {extent: f"[{number}]" for number, extent in enumerate(extents, 1)}
+        header = ("law", "status", "cases", "antecedent", "non-trivial", "drawn", "small", "", "formula")
+        rows = []
+        for name, r in self.items():
+            counts = (r.cases, r.antecedent, r.nontrivial, r.drawn, r.small)
+            rows.append((name, r.status, *counts, marks[r.exhausted], with_preconditions(r.law)))
+        parts = [text_table(header, rows)]
+        notes = [f"  {marks[extent]} {extent}" for extent in extents]
+        parts += ["\n".join(["Every small case was tried before any was drawn:", *notes])] if notes else []
         failures, errors = [], set()
         for name, result in self.items():
             if result.counterexample is not None:

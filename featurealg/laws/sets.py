@@ -13,8 +13,8 @@ from featurealg.algebra.sets import align, concat
 from featurealg.algebra.space import Space, wrap_space
 from featurealg.algebra.vector import Vector, features_of, stack
 from featurealg.laws import cases
-from featurealg.laws.law import Chapter
 from featurealg.laws.notation import Words, meets, near, vec, within
+from featurealg.laws.record import Chapter
 from featurealg.measures.scoring import score
 from featurealg.measures.table import MEASURES
 

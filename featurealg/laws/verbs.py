@@ -12,16 +12,16 @@ from featurealg.algebra.support import Support, restricted_union
 from featurealg.algebra.vector import Vector, features_of, stack
 from featurealg.algebra.weighting import normalize
 from featurealg.laws import cases
-from featurealg.laws.law import Chapter, Claim
 from featurealg.laws.notation import ANY_SIGN, Words, array, close, dense_rows, features, meets, of_any_sign, union, vec
+from featurealg.laws.record import Chapter, Claim
 from featurealg.phrases.least_squares import LeastSquaresModel
 from featurealg.phrases.verbs import KINDS, VerbModel, needs_clauses
 from featurealg.runtime.blocks import Array
 
 CHAPTER = Chapter("Verb models")
 law, refuted = CHAPTER.law, CHAPTER.refuted
-intransitive = cases.joined(cases.arguments, cases.words(1))
-transitive = cases.joined(cases.clauses, cases.words(2))
+intransitive = cases.joined(cases.arguments(1), cases.words(1))
+transitive = cases.joined(cases.arguments(2), cases.words(2))
 
 
 def _space(rows: dict[str, Vector]) -> Space:
@@ -249,7 +249,7 @@ def _unit_length(X: Words, Y: Words, x: Vector) -> tuple[Words, Words, Vector]:
     return [normalize(Xi) for Xi in X], [normalize(Yi) for Yi in Y], normalize(x)
 
 
-regressions = cases.changed(cases.narrow(cases.joined(cases.clauses, cases.words(1))), _unit_length)
+regressions = cases.changed(cases.narrow(cases.joined(cases.arguments(2), cases.words(1))), _unit_length)
 
 
 @law(

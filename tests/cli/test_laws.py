@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+import pytest
+
 import featurealg as fa
 from featurealg.laws import LAWS
 
@@ -45,6 +47,46 @@ def test_an_operator_is_read_from_a_file(run, tmp_path, monkeypatch):
     (tmp_path / "lawless.py").write_text("def first(u, v):\n    return u\n")
     status, out, _ = run("laws", "unites", "--operator", f"{tmp_path / 'lawless.py'}:first")
     assert status == 1 and "unites: u = (0), v = (1) gives (0)" in out
+
+
+def test_a_measure_and_an_operator_are_checked_together(run):
+    status, out, _ = run("laws", "lifts_by_minimum", "--measure", "weeds_prec", "--operator", "max")
+    assert status == 1 and "lifts_by_minimum: premise = [(" in out
+
+
+def test_the_table_in_each_format(run):
+    command = ("laws", "--table", "--measure", "weeds_prec,lin", "--operator", "min", "--operator", "multiply")
+    assert [line.split() for line in run(*command).out.splitlines()[:2]] == [
+        ["measure", "min", "multiply"],
+        ["weeds_prec", "none", "none"],
+    ]
+    assert r"weeds\_prec & none & none \\" in run(*command, "--format", "latex").out
+    assert run(*command, "--json").json["table"]["lin"] == {"min": "none", "multiply": "none"}
+
+
+def test_a_law_is_read_from_a_file(run, tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    source = tmp_path / "claims.py"
+    source.write_text("from featurealg import laws\n@laws.law\ndef shrinks(u, v):\n    return u + v <= u\n")
+    status, out, _ = run("laws", f"{source}:shrinks", "sum_entails_its_words")
+    assert status == 1 and "shrinks: u = (0), v = (1)" in out and out.endswith("1 broken, 1 refuted\n")
+    assert "Put @laws.law above" in run("laws", f"{source}:laws").err
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (("--format", "latex"), "Add --table"),
+        (("--table", "--format", "html"), "unknown format 'html'"),
+        (("--table", "addition_unites"), "Leave out --space and the laws' names"),
+        (("--table", "--list"), "Leave out --table"),
+        (("--table", "--operator", "ad"), "Did you mean 'add'"),
+        (("--measure", "lin,cosine"), "add --table"),
+    ],
+)
+def test_options_that_do_not_go_together(run, options, message):
+    status, out, err = run("laws", *options)
+    assert (status, out) == (1, "") and message in err
 
 
 def test_listing_names_every_law(run):

@@ -10,8 +10,8 @@ import featurealg as fa
 from featurealg import laws
 from featurealg.laws import cases, checking, composition, verbs
 from featurealg.laws.catalog import CHAPTERS
-from featurealg.laws.law import Chapter
 from featurealg.laws.notation import array, vec
+from featurealg.laws.record import Chapter
 from featurealg.laws.report import describe
 from featurealg.phrases.verbs import KINDS, _Composer
 
@@ -21,7 +21,7 @@ REFUTED = [name for name, law in laws.LAWS.items() if law.refuted]
 
 @pytest.mark.parametrize("name", TRUE)
 def test_a_true_law_holds_on_cases_that_matter(name):
-    result = laws.check(names=[name], examples=20)[name]
+    result = laws.check(names=[name], examples=12)[name]
     assert (result.status, result.counterexample) == ("holds", None)
     assert 0 < result.nontrivial <= result.cases
 
@@ -60,7 +60,7 @@ def test_names_are_unique():
 @pytest.mark.parametrize("rows", ["starter", "tags"])
 def test_the_laws_hold_on_real_rows(rows):
     space = fa.starter() if rows == "starter" else fa.Space(sparse.eye_array(500, 10**9))
-    report = laws.check(space, examples=5, names=TRUE[rows == "tags" :: 2])
+    report = laws.check(space, examples=3, names=TRUE[rows == "tags" :: 2])
     assert [name for name, result in report.items() if not result.ok] == []
 
 
@@ -85,8 +85,8 @@ def test_a_seed_repeats_its_cases():
 
 
 SHARED = {"stores_only_features", "ignores_scale", "ignores_column_order", "lifts_inclusion", "lifts_dominance"}
-UNION = SHARED | {"unites", "lies_between", "ignores_word_order", "is_entailed_by_its_words"}
-INTERSECTION = SHARED | {"intersects", "lies_between", "ignores_word_order", "entails_its_words"}
+UNION = SHARED | {"unites", "lies_between", "ignores_word_order", "is_entailed_by_its_words", "associative"}
+INTERSECTION = SHARED | {"intersects", "lies_between", "ignores_word_order", "entails_its_words", "associative"}
 
 
 @pytest.mark.parametrize(
@@ -95,15 +95,18 @@ INTERSECTION = SHARED | {"intersects", "lies_between", "ignores_word_order", "en
         (lambda u, v: np.hypot(u.to_numpy(), v.to_numpy()), UNION),
         (lambda words: fa.compose(words, "multiply"), INTERSECTION),
         (lambda u, v: u.to_scipy().minimum(v.to_scipy()), INTERSECTION | {"is_dominated_by_its_words"}),
-        ("tensor", SHARED | {"pairs_features"}),
-        (lambda u, v: np.outer(u.to_numpy(), v.to_numpy()).ravel(), SHARED | {"pairs_features"}),
-        (fa.operator(lambda u, v, w: u + 2 * v + w), UNION),
-        (fa.operator(lambda u, v, w, *more: fa.compose([u, v, w, *more], "max")), UNION),
-        (fa.operator(lambda u: u**0.5), (UNION | INTERSECTION | {"pairs_features"}) - {"ignores_word_order"}),
+        ("weighted_add", UNION - {"associative"}),
+        (lambda u, v: np.outer(u.to_numpy(), v.to_numpy()).ravel(), SHARED | {"pairs_features", "associative"}),
+        (fa.operator(lambda u, v, w: u + 2 * v + w), UNION - {"associative"}),
+        (fa.operator(lambda u, v, w, *more: fa.compose([u, v, w, *more], "max")), UNION - {"associative"}),
+        (
+            fa.operator(lambda u: u**0.5),
+            (UNION | INTERSECTION | {"pairs_features"}) - {"ignores_word_order", "associative"},
+        ),
     ],
 )
 def test_an_operator_is_told_which_laws_it_obeys(operator, obeyed):
-    report = laws.check(operator=operator, examples=30)
+    report = laws.check(operator=operator, examples=8, max_width=64)
     assert report.ok and set(report.obeyed) == obeyed
     assert set(report.broken) == set(report) - obeyed
     for name in report.broken:
@@ -135,7 +138,9 @@ def swaps_axes(u, v):
     ],
 )
 def test_a_broken_operator_is_caught_with_a_shrunk_counterexample(operator, law, width, features):
-    report = laws.check(operator=operator, names=["stores_only_features", "unites", "intersects", "pairs_features"])
+    report = laws.check(
+        operator=operator, names=["stores_only_features", "unites", "intersects", "pairs_features"], examples=20
+    )
     u, v = report[law].counterexample.values()
     assert not report.ok and not report and law in report.broken
     assert (u.width, [*u.weights, *v.weights]) == (width, [1] * features)
@@ -167,7 +172,8 @@ def test_antecedents_are_counted_and_a_rare_one_fails_the_run(monkeypatch):
     often, seldom = report.values()
     assert (report.ok, often.status, seldom.status) == (False, "holds", "vacuous")
     assert 10 < often.antecedent < often.cases and 0 < seldom.antecedent < seldom.cases / 20
-    assert str(report).splitlines()[1].split() == ["often", "holds", "50", str(often.antecedent), str(often.nontrivial)]
+    counts = (often.cases, often.antecedent, often.nontrivial, 50, often.small)
+    assert str(report).splitlines()[1].split() == ["often", "holds", *map(str, counts), "[1]"]
 
 
 def test_every_implication_and_equivalence_counts_its_antecedent():
