@@ -9,7 +9,7 @@ import numpy as np
 from featurealg.algebra.judges import decisions
 from featurealg.algebra.space import Space
 from featurealg.corpus.tokens import read_words
-from featurealg.english.wordnet import find_wordnet, wordnet
+from featurealg.english.taxonomy import wordnet
 from featurealg.evaluation.metrics import Auc, Metric, Ranking, accuracy, comparable, most_accurate_threshold
 from featurealg.evaluation.scorers import as_scores
 from featurealg.evaluation.systems import System
@@ -19,8 +19,8 @@ from featurealg.phrases.lookup import Compose
 from featurealg.phrases.scoring import Pairs, Scoring, score_and_size
 from featurealg.runtime.blocks import Array, Progress
 from featurealg.runtime.errors import InputError
-from featurealg.sentences.judging import CONTRADICTION, ENTAILMENT, NEUTRAL
-from featurealg.sentences.reasoner import LABELS, Reasoner
+from featurealg.sentences.judgment import CONTRADICTION, ENTAILMENT, LABELS, NEUTRAL
+from featurealg.sentences.reasoner import Reasoner
 
 #: The breakdown is of the commonest phenomena, at most this many.
 _MAX_PHENOMENA = 40
@@ -99,8 +99,6 @@ def _by_threshold(scores: Array, true: Array, observations: Array) -> Array:
 
 def default_reasoner(space: Space) -> tuple[Reasoner, str]:
     """Return the reasoner as users get it, and a note of what it knows of words."""
-    if not find_wordnet():
-        return Reasoner(space), "The reasoner uses the space alone, as WordNet is not installed."
     if space is starter():
         return Reasoner(taxonomy=wordnet()), "The reasoner uses WordNet."
     return Reasoner(space, taxonomy=wordnet()), "The reasoner uses WordNet, and the space for words that WordNet lacks."
