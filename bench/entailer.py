@@ -11,7 +11,7 @@ from sklearn.model_selection import GroupKFold, StratifiedKFold
 
 import featurealg as fa
 from bench.common import corpus_space, parser, report
-from featurealg.entailer.entailer import probability
+from featurealg.entailer.evidence import probability
 from featurealg.evaluation import read_pairs
 from featurealg.learning.learners import LEARNERS
 from featurealg.learning.summary import sample_by_class

@@ -17,7 +17,8 @@ import featurealg as fa
 from bench.common import corpus_space, parser
 from featurealg.algebra.labels import Names
 from featurealg.algebra.space import wrap_space
-from featurealg.corpus.tokens import lemmatizer, tokenize
+from featurealg.corpus.lemmas import Spelling
+from featurealg.corpus.tokens import tokenize
 from featurealg.english.wordnet import Synset, open_wordnet
 from featurealg.entailer.network import reduce_words
 from featurealg.formats.pairs import PairTable, iter_pairs
@@ -172,7 +173,7 @@ def evaluation_pairs(data: Path, space: fa.Space) -> set[frozenset[str]]:
     tables = (PairTable([(row.premise, row.hypothesis) for row in iter_pairs(file)]) for file in files)
     texts = {pair for table in tables for pair in table.untagged().pairs}
     # As the starter's corpus was read. One pair more or less changes all that is drawn after it.
-    label = lemmatizer("en")
+    label = Spelling("en", 1).label
     read = {text: " ".join(w if w in space else label(w) for w in tokenize(text)) for text in set().union(*texts)}
     return {frozenset(map(read.get, pair)) for pair in texts}
 

@@ -10,9 +10,9 @@ from collections.abc import Mapping
 from simplemma.strategies import DEFAULT_DICTIONARY_FACTORY
 
 from bench.common import corpus_files, parser
-from featurealg.corpus.english import FUNCTION_WORDS
 from featurealg.corpus.lemmas import CORRECTIONS, Spelling
 from featurealg.corpus.windows import Windows
+from featurealg.english.roles import CLOSED_ROLES
 from featurealg.english.wordnet import WordNet, open_wordnet
 
 #: A base form gives way to one that is this many times as frequent.
@@ -49,7 +49,7 @@ def _takes(base: str, form: str) -> bool:
 
 def corrections(frequency: Counter[str]) -> dict[str, str]:
     wordnet, lemma_of = open_wordnet(), Spelling("en", 1).label
-    forms = {*DEFAULT_DICTIONARY_FACTORY.get_dictionary("en"), *frequency} - FUNCTION_WORDS.keys()
+    forms = {*DEFAULT_DICTIONARY_FACTORY.get_dictionary("en"), *frequency} - CLOSED_ROLES.keys()
     given = {form: lemma_of(form) for form in forms if form.isalpha() and form.islower()}
     # The shortest forms are abbreviations and the ends of contractions, which WordNet takes for other words.
     given = {f: lemma for f, lemma in sorted(given.items()) if lemma != f and (len(f) > 2 or not frequency[lemma])}

@@ -21,10 +21,11 @@ import featurealg as fa
 from bench.common import cache_folder, parser, report
 from bench.make_entailer import Lexicon, evaluation_pairs, examples
 from featurealg.entailer.clues import heaviest
-from featurealg.entailer.entailer import main_scores, probability
+from featurealg.entailer.corpus_verdict import starter_entailer
+from featurealg.entailer.entailer import main_scores
+from featurealg.entailer.evidence import probability
 from featurealg.entailer.hypernyms import parts_of
 from featurealg.entailer.relations import MIRROR, RELATIONS, SHIPPED, Kinds, RelationModel, RelationNetwork, columns
-from featurealg.entailer.verdict import starter_entailer
 from featurealg.entailer.weighing import WORDS_PER_BLOCK, gather
 from featurealg.runtime.blocks import slices
 
@@ -82,7 +83,7 @@ def cases(data: Path, fold: str) -> list[Case]:
 
 def starter_kinds() -> Kinds:
     """The likeliest kinds are what the ranker infers, without the pairs that it was taught of each word."""
-    sources, memory, weights = parts_of(fa.HypernymRanker.starter())
+    sources, memory, weights, _ = parts_of(fa.HypernymRanker.starter())
     rows, likely = np.arange(len(sources.space)), []
     for block in slices(len(rows), WORDS_PER_BLOCK):
         dossier = gather(sources, memory, rows[block])

@@ -15,9 +15,9 @@ from featurealg.algebra.canonical import assemble
 from featurealg.algebra.labels import Names
 from featurealg.algebra.space import wrap_space
 from featurealg.corpus.counting import count_source
-from featurealg.corpus.english import FUNCTION_WORDS
 from featurealg.corpus.lemmas import Spelling
 from featurealg.corpus.windows import Windows
+from featurealg.english.roles import CLOSED_ROLES
 from featurealg.formats.spaces import DATA
 
 WORDS = 12_000
@@ -40,7 +40,7 @@ def respelled(space: fa.Space, frequency: Counter[str]) -> fa.Space:
     better = {}
     for label, counted in forms.items():
         wrong = sum(times for form, times in counted.items() if LATEST.label(form) != label)
-        if wrong > 0.8 * counted.total() and label not in FUNCTION_WORDS:
+        if wrong > 0.8 * counted.total() and label not in CLOSED_ROLES:
             # A form that is another row's label has always been read as that row.
             free = [form for form in counted if form.isalpha() and form not in space]
             better[label] = max([label, *free], key=counted.__getitem__)

@@ -9,8 +9,8 @@ import featurealg as fa
 from bench.common import parser, report
 from bench.make_entailer import EVERYDAY
 from bench.make_relations import cases
+from featurealg.entailer.corpus_verdict import starter_entailer
 from featurealg.entailer.relations import RELATIONS
-from featurealg.entailer.verdict import starter_entailer
 from featurealg.formats.pairs import iter_pairs, read_pairs
 
 OUTCOME_OF = {"narrower": "entails", "equivalent": "entails", "broader": "is entailed by"}

@@ -48,9 +48,6 @@ class Recipe:
     spelling: int = SPELLING
     respelled: tuple[tuple[str, str], ...] = field(default=(), repr=False)
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(_completed(state))
-
 
 #: What a stored recipe means by leaving these out. They lie beside it in a header, where any release passes over them.
 _UNSTATED: dict[str, Any] = {"contexts": "window", "patterns": (), "spelling": 1, "respelled": ()}
@@ -64,16 +61,12 @@ def recipe_header(recipe: Recipe) -> dict[str, Any]:
 
 def read_recipe(header: Mapping[str, Any]) -> Recipe:
     """Return the recipe that `recipe_header` stored."""
-    stated = _completed({**header["recipe"], **header.get("counting", {})})
+    no_text_was_read = {} if header["recipe"]["tokenizer"] else {"spelling": SPELLING}
+    stated = _UNSTATED | no_text_was_read | {**header["recipe"], **header.get("counting", {})}
     for name in ("patterns", "respelled"):
         stated[name] = tuple((first, second) for first, second in stated[name])
     stated["steps"] = tuple(stated["steps"])
     return Recipe(**stated)
-
-
-def _completed(stated: dict[str, Any]) -> dict[str, Any]:
-    no_text_was_read = {} if stated["tokenizer"] else {"spelling": SPELLING}
-    return _UNSTATED | no_text_was_read | stated
 
 
 @dataclass(frozen=True, eq=False)

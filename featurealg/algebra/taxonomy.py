@@ -33,6 +33,9 @@ class Hierarchy(Protocol):
     def name_senses(self, name: str) -> Mapping[int, float]:
         """Return the senses of a proper name as it is written. A person's name has none: anyone may bear it."""
 
+    def readings(self, word: str) -> Mapping[int, float]:
+        """Return the senses of a word out of context: how usual each is among those of every part of speech."""
+
     def parents(self, sense: int) -> Sequence[int]: ...
 
     def children(self, sense: int) -> Sequence[int]: ...

@@ -1,5 +1,6 @@
 """`entailer fit` and `entailer predict`."""
 
+import functools
 import itertools
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -9,7 +10,17 @@ import numpy as np
 import typer
 
 import featurealg as fa
-from featurealg.cli.options import JsonOption, SpaceOption, ThreadsOption, open_space
+from featurealg.cli.options import (
+    HypothesisColumn,
+    JsonOption,
+    LabelColumn,
+    PremiseColumn,
+    SpaceOption,
+    ThreadsOption,
+    TrueOption,
+    WhereOption,
+    open_space,
+)
 from featurealg.cli.output import note, print_json, print_rows
 from featurealg.formats.files import split_suffix
 from featurealg.formats.pairs import PairTable, iter_pairs, pair_batches, read_pairs
@@ -33,6 +44,11 @@ def fit(
     fold: Annotated[str | None, typer.Option(help="The fold to fit on, or all.", show_default="all but test")] = None,
     reverse: Annotated[bool, typer.Option("--reverse", help="Add each positive's mirror as a negative.")] = False,
     unknown: Annotated[str, typer.Option(help="Pairs with an unknown word: skip or raise.")] = "skip",
+    premise: PremiseColumn = None,
+    hypothesis: HypothesisColumn = None,
+    label: LabelColumn = None,
+    true: TrueOption = None,
+    where: WhereOption = None,
     threads: ThreadsOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -45,14 +61,17 @@ def fit(
     if split_suffix(output)[1:] != (".npz", ""):
         raise fa.InputError(f"{output}: an entailer is saved as a zip archive, so end its name with .npz.")
     entailer = fa.Entailer(open_space(space), learner, dimensions=dimensions, threads=threads)
-    tables = [_training_rows(read_pairs(file).untagged(entailer.space), fold) for file in files]
+    read = functools.partial(read_pairs, premise=premise, hypothesis=hypothesis)
+    tables = [
+        _training_rows(read(file, label=label, true=true, where=where).untagged(entailer.space), fold) for file in files
+    ]
     pairs = [pair for table in tables for pair in table.pairs]
     labels = [bool(label) for table in tables for label in np.asarray(table.labels)]
     if reverse:
         given = set(pairs)
         mirrors = [(v, u) for (u, v), label in zip(pairs, labels, strict=True) if label and (v, u) not in given]
         pairs, labels = pairs + mirrors, labels + [False] * len(mirrors)
-    extra = read_pairs(unlabeled).untagged(entailer.space) if unlabeled else PairTable([])
+    extra = read(unlabeled).untagged(entailer.space) if unlabeled else PairTable([])
     if unknown == "raise":
         for table in (*tables, extra):
             _check_known(entailer.space, table.source, table.pairs, np.atleast_1d(np.asarray(table.lines)))
@@ -66,6 +85,7 @@ def fit(
 
 def _training_rows(table: PairTable, fold: str | None) -> PairTable:
     if table.labels is None:
+        table.true_pairs()  # It names the option, if a column may hold the labels.
         raise fa.InputError(f"{table.source} has no labels. Add a third column of true and false.")
     if fold == "all" or (fold is None and table.folds is None):
         return table
@@ -96,20 +116,25 @@ def predict(
     ] = None,
     space: SpaceOption = None,
     unknown: Annotated[str, typer.Option(help="Pairs with an unknown word: nan or raise.")] = "nan",
+    premise: PremiseColumn = None,
+    hypothesis: HypothesisColumn = None,
+    where: WhereOption = None,
     threads: ThreadsOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON object on each line.")] = False,
 ) -> None:
     """Print each pair with the probability that the premise entails the hypothesis."""
     from featurealg.entailer.blind_spots import ADVICE
-    from featurealg.entailer.entailer import judge_pairs, probability
-    from featurealg.entailer.verdict import starter_entailer
+    from featurealg.entailer.corpus_verdict import starter_entailer
+    from featurealg.entailer.entailer import judge_pairs
+    from featurealg.entailer.evidence import probability
 
     check_choice("value of --unknown", unknown, ("nan", "raise"))
     opened = open_space(space)
     model = starter_entailer(opened) if entailer is None else fa.Entailer.load(entailer, opened)
     if model is None:
         raise fa.InputError(f"{space} has no entailer of its own. Make one with `entailer fit`, and give --entailer.")
-    model.threads, rows, n_unknown, n_unseen = threads, iter_pairs(path), 0, 0
+    rows = iter_pairs(path, premise=premise, hypothesis=hypothesis, where=where)
+    model.threads, n_unknown, n_unseen = threads, 0, 0
     for block, read in pair_batches(rows, _PAIRS_PER_BLOCK, opened):
         pairs = [(row.premise, row.hypothesis) for row in block]
         if unknown == "raise":

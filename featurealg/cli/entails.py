@@ -1,7 +1,7 @@
 """The command that judges a pair of words, phrases or sentences."""
 
 import contextlib
-import re
+import functools
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,23 +12,24 @@ from featurealg.cli.composition import ClausesOption, HolisticOption, MixVerbOpt
 from featurealg.cli.importing import name_or_object
 from featurealg.cli.options import (
     ComposeOption,
+    HypothesisColumn,
     JsonOption,
     MeasureOption,
     NormalizeOption,
+    PremiseColumn,
     SettingsOption,
     SpaceOption,
+    WhereOption,
     measure_options,
     open_space,
 )
 from featurealg.cli.output import print_json
+from featurealg.cli.taxonomies import NoWordNetOption, TaxonomyColumnsOption, TaxonomyOption, open_taxonomy
 from featurealg.cli.verdict import EntailerOption, verdict_for, verdict_lines
-from featurealg.phrases.lookup import negations
+from featurealg.english.words import ARTICLES, negations
 from featurealg.runtime.display import printable, text_table
 
 _DIRECTIONS = ("forward", "backward")
-_ARTICLE = re.compile(r"^\s*(?:an?|the)\s+", re.IGNORECASE)
-# What shows that three words are more than a bag of words.
-_GRAMMAR = re.compile(r"\b(?:every\w*|all|each|some\w*|any\w*|most|few|only|or|if|is|are|was|were)\b", re.IGNORECASE)
 _MOST_WORDS_IN_A_PHRASE = 3
 
 
@@ -54,31 +55,38 @@ def entails(
     ] = None,
     pairs: Annotated[Path | None, typer.Option(help="Judge each pair of sentences in this file.")] = None,
     strict: Annotated[bool, typer.Option("--strict", help="Of sentences, say only what follows by logic.")] = False,
-    taxonomy: Annotated[
-        Path | None, typer.Option(help="A file of (narrower, broader) words, for sentences.", show_default="WordNet")
-    ] = None,
+    taxonomy: TaxonomyOption = None,
+    taxonomy_columns: TaxonomyColumnsOption = None,
+    no_wordnet: NoWordNetOption = False,
+    premise_column: PremiseColumn = None,
+    hypothesis_column: HypothesisColumn = None,
+    where: WhereOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Judge whether one word, phrase or sentence entails another, and show why.
 
-    Words and phrases are scored in both directions, with the features that are shared and missing. Sentences are
-    parsed, and shown with each word's polarity (↑ upward, ↓ downward, = flat) and the steps between them.
+    Words and phrases get a verdict, from WordNet where it has them and else from the corpus, and are scored in both
+    directions, with the features that are shared and missing. Sentences go to the reasoner, as with `judge`.
     """
     for_phrases = any(
         (compose, normalize, settings, entailer, clauses, pattern, holistic, mix_verb, measure != "apinc")
     )
-    for_sentences = bool(pairs or strict or taxonomy or sentences)
+    for_sentences = bool(pairs or strict or sentences)
     if for_sentences and (for_phrases or sentences is False):
-        raise fa.InputError("--sentences, --pairs, --strict and --taxonomy cannot go with the options for vectors.")
+        raise fa.InputError("--sentences, --pairs and --strict cannot go with the options for vectors.")
+    if pairs is None and (premise_column or hypothesis_column or where):
+        raise fa.InputError("--premise, --hypothesis and --where read a table. Give that with --pairs.")
     if pairs is not None:
         if premise is not None:
             raise fa.InputError("give either a premise and a hypothesis, or --pairs.")
         from featurealg.cli.reasoning import judge_file, open_reasoner
 
-        return judge_file(open_reasoner(space_path, taxonomy, strict), pairs, as_json)
+        reasoner = open_reasoner(space_path, open_taxonomy(taxonomy, taxonomy_columns, no_wordnet), strict)
+        return judge_file(reasoner, pairs, as_json, premise=premise_column, hypothesis=hypothesis_column, where=where)
     if premise is None or hypothesis is None:
         raise typer.BadParameter("Missing argument: give a premise and a hypothesis, or a file with --pairs.")
     space, texts = open_space(space_path), (premise, hypothesis)
+    kinds = functools.cache(lambda: open_taxonomy(taxonomy, taxonomy_columns, no_wordnet))
 
     def compared() -> dict[str, Any]:
         words = [fa.read_phrase(space, text) for text in texts]
@@ -87,8 +95,14 @@ def entails(
             compositions = {"multiply": "multiply", "add": "add"}
         chosen = name_or_object(measure)
         how = {"measure": chosen, "normalize": normalize, **measure_options(settings, chosen)}
+        # The verdict on a user's own space or model is theirs alone, unless they ask for a taxonomy too.
+        is_own = (space_path or entailer) and not (taxonomy or taxonomy_columns)
+        verdict = verdict_for(space, premise, hypothesis, entailer, None if is_own else kinds())
         results: list[dict[str, Any]] = []
-        for name, composition in compositions.items():
+        unknown = [word for side in words for word in side if word not in space]
+        # Whoever asks for a way of scoring wants the scores, and is told why there are none.
+        is_answered = unknown and verdict and not for_phrases
+        for name, composition in () if is_answered else compositions.items():
             u, v = (fa.phrase_vector(space, text, composition) for text in texts)
             forward, backward = fa.explain(u, v, **how), fa.explain(v, u, **how)
             results.append({"compose": name, "forward": forward.as_dict(top), "backward": backward.as_dict(top)})
@@ -100,22 +114,24 @@ def entails(
             "measure": measure,
             "normalize": normalize,
             "results": results,
-            "verdict": verdict_for(space, premise, hypothesis, entailer),
-            "notes": _notes(texts, results),
+            "verdict": verdict,
+            "notes": [f"The space has no {unknown[0]!r}, so there are no scores."]
+            if is_answered
+            else _notes(texts, results),
         }
 
     if for_sentences or (sentences is None and not for_phrases and _are_sentences(space, texts)):
         from featurealg.cli.reasoning import judgment_keys, judgment_lines, open_reasoner
 
         try:
-            judgment = open_reasoner(space_path, taxonomy, strict).judge(*texts)
+            judgment = open_reasoner(space_path, kinds(), strict).judge(*texts)
         except fa.MissingDependencyError as error:
             raise type(error)(f"{error}\nOr give --phrases, to compare the words' vectors without grammar.") from error
         if not as_json:
             return print("\n".join(judgment_lines(judgment)))
         report = {"premise": premise, "hypothesis": hypothesis}
         with contextlib.suppress(fa.InputError):  # The keys of a phrase are there too, if every word has a vector.
-            report = compared()
+            report = scored if (scored := compared())["results"] else report
         print_json(report | judgment_keys(judgment))
     elif as_json:
         print_json(compared())
@@ -124,16 +140,23 @@ def entails(
 
 
 def _are_sentences(space: "fa.Space", texts: tuple[str, str]) -> bool:
-    """Return whether both sides have several words, and one has more to it than a phrase's vector can hold."""
+    """Return whether both sides have several words, and one has a finite verb or more than a vector can hold."""
     if any(text in space or len(text.split()) < 2 for text in texts):
         return False
-    # A run of the space's own labels, with no article, capital or ending, is a phrase however long.
-    bare = all(word in space and not _ARTICLE.match(f"{word} ") for text in texts for word in text.split())
+    from featurealg.english.finite_clauses import has_finite_verb, has_grammar, is_noun_phrase, typed_words
+
+    sides = list(map(typed_words, texts))
+    if any(map(has_grammar, sides)):
+        return True
+    # A run of the space's own labels, with no article or ending, is a phrase however long: "people want food".
+    if all(word in space and word not in ARTICLES for words in sides for word in words):
+        if all(text.islower() for text in texts):
+            return False
+        return any(map(has_finite_verb, sides))
     return any(
-        (len(_ARTICLE.sub("", text).split()) > _MOST_WORDS_IN_A_PHRASE and not bare)
-        or text.rstrip().endswith(".")
-        or (len(text.split()) > 2 and bool(negations(text) or _GRAMMAR.search(text)))
-        for text in texts
+        has_finite_verb(words)
+        or (sum(word not in ARTICLES for word in words) > _MOST_WORDS_IN_A_PHRASE and not is_noun_phrase(words))
+        for words in sides
     )
 
 
@@ -161,7 +184,10 @@ def _paragraphs(report: dict[str, Any]) -> list[list[str]]:
         [arrow, *(result[direction]["score"] for result in results)]
         for arrow, direction in zip((f"{u} -> {v}", f"{v} -> {u}"), _DIRECTIONS, strict=True)
     ]
-    paragraphs = [verdict_lines(report["verdict"]) if report["verdict"] else [], [text_table(header, scores)]]
+    paragraphs = [
+        verdict_lines(report["verdict"]) if report["verdict"] else [],
+        [text_table(header, scores)] if results else [],
+    ]
     for result in results:
         lists = [
             ("shared", result["forward"], "shared"),

@@ -14,39 +14,49 @@ EntailerOption = Annotated[
 ]
 _EVIDENCE_SHOWN = 4
 _ANSWERS = {
-    "narrower": "{} entails {} (probability {chance:.2f})",
-    "broader": "{} is entailed by {} (probability {chance:.2f})",
-    "equivalent": "{} entails {} (probability {chance:.2f}); likely equivalent ({own:.2f})",
-    "sisters": "unrelated: neither implies the other (probability {chance:.2f}); likely sisters ({own:.2f})",
-    "unrelated": "unrelated: neither implies the other (probability {chance:.2f})",
+    "narrower": "{} entails {} ({grounds})",
+    "broader": "{} is entailed by {} ({grounds})",
+    "equivalent": "{} entails {} ({grounds}); {likely}equivalent{own}",
+    "sisters": "unrelated: neither implies the other ({grounds}); {likely}sisters{own}",
+    "opposites": "unrelated: neither implies the other ({grounds}); opposites",
+    "unrelated": "unrelated: neither implies the other ({grounds})",
 }
 
 
-def verdict_for(space: "fa.Space", premise: str, hypothesis: str, entailer_path: Path | None) -> dict[str, Any] | None:
-    """Return the verdict, ready for JSON, or None if no entailer is given and the space is not the starter."""
-    from featurealg.entailer.verdict import judge, starter_entailer, starter_verdict
+def verdict_for(
+    space: "fa.Space", premise: str, hypothesis: str, entailer_path: Path | None, taxonomy: "fa.Taxonomy | None" = None
+) -> dict[str, Any] | None:
+    """Return the verdict, ready for JSON; or None if there is no taxonomy, and no entailer for the space."""
+    from featurealg.entailer.verdict import WordJudge
 
-    entailer = starter_entailer(space) if entailer_path is None else fa.Entailer.load(entailer_path, space)
-    if entailer is None:
+    judge = WordJudge(space if entailer_path is None else fa.Entailer.load(entailer_path, space), taxonomy)
+    if not judge.has_grounds:
         return None
-    verdict = (starter_verdict if entailer_path is None else judge)(entailer, premise, hypothesis)
+    verdict = judge.explain(premise, hypothesis)
     evidence = [item._asdict() for item in verdict.evidence]
     return {"premise": premise, "hypothesis": hypothesis, **verdict._asdict(), "evidence": evidence}
 
 
 def verdict_lines(verdict: dict[str, Any]) -> list[str]:
-    """Return a verdict as lines of text: the answer, then the evidence with the largest effects."""
-    from featurealg.entailer.blind_spots import ADVICE
+    """Return a verdict as lines of text: the answer, then the taxonomy's chains or the corpus's main evidence."""
+    from featurealg.entailer.blind_spots import ADVICE, UNSEEN
 
     said, sides = verdict["verdict"], [printable(verdict[side]) for side in ("premise", "hypothesis")]
-    if verdict["reason"]:
-        return [f"Verdict: {said} ({verdict['reason']})", *([f"  {ADVICE}"] if said == "unsure" else [])]
+    chains = [f"  {printable(chain)}" for chain in verdict["chains"]]
+    if reason := verdict["reason"]:
+        return [f"Verdict: {said} ({printable(reason)})", *([f"  {ADVICE}"] if reason.startswith(UNSEEN) else chains)]
+    if verdict["basis"] == "taxonomy":
+        grounds = "by the taxonomy" if chains or said != "unrelated" else "the taxonomy has no link"
+        return [f"Verdict: {_ANSWERS[verdict['relation']].format(*sides, grounds=grounds, likely='', own='')}", *chains]
     if said == "unsure":
-        answer = f"unsure ({', '.join(f'{name} {p:.2f}' for name, p in verdict['probabilities'].items())})"
+        answer = (
+            f"unsure (by the corpus: {', '.join(f'{name} {p:.2f}' for name, p in verdict['probabilities'].items())})"
+        )
     else:
         # Rounding must not turn a model's near certainty into certainty.
         chance, own = (min(p, 0.99) for p in (verdict["probability"], verdict["relations"][verdict["relation"]]))
-        answer = _ANSWERS[verdict["relation"]].format(*sides, chance=chance, own=own)
+        grounds = f"by the corpus, probability {chance:.2f}"
+        answer = _ANSWERS[verdict["relation"]].format(*sides, grounds=grounds, likely="likely ", own=f" ({own:.2f})")
     narrower, broader = sides if verdict["direction"] == "entails" else sides[::-1]
     header = ("evidence", f"{narrower} -> {broader}", "converse", "effect on log-odds")
     rows = [[item[key] for key in ("score", "value", "converse", "effect")] for item in verdict["evidence"]]

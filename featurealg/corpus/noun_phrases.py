@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from featurealg.corpus.english import Role
+from featurealg.english.roles import Role
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.jit import device, kernel
 

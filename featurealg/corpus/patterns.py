@@ -14,13 +14,13 @@ from featurealg.algebra.canonical import Matrix, keep_cells, per_cell
 from featurealg.algebra.labels import Names
 from featurealg.corpus.accumulator import Tally, accumulate, add_counts
 from featurealg.corpus.contexts import Contexts, Survey
-from featurealg.corpus.english import FUNCTION_WORDS, Role, is_english, role_of
 from featurealg.corpus.noun_phrases import LONGEST_LIST, REACH, Lists, Slot, read_lists
 from featurealg.corpus.reading import running_text
 from featurealg.corpus.sequences import SequenceFinder
 from featurealg.corpus.splitting import fold_case, is_word, split_lines_with_marks
 from featurealg.corpus.templates import Form, Pattern, Side, Wordings, form_of
 from featurealg.corpus.transcript import Transcript
+from featurealg.english.roles import CLOSED_ROLES, Role, is_english, role_of
 from featurealg.formats.files import PathLike
 from featurealg.runtime.blocks import Array, Progress
 from featurealg.runtime.errors import FeatureAlgWarning
@@ -54,7 +54,7 @@ class Patterns(Contexts):
         uses = transcript.record(threads, progress)
         survey = Survey.of({token: times for token, times in uses.items() if is_word(token)}, self.spelling)
         plain = {True: Role.NOUN.value, False: Role.OTHER.value}
-        roles = [FUNCTION_WORDS.get(token.lower(), plain[token in survey.labels]) for token in uses]
+        roles = [CLOSED_ROLES.get(token.lower(), plain[token in survey.labels]) for token in uses]
         codes = dict(zip(uses, itertools.count()))
         lone = _LoneWords(codes, -1, (1, len(uses)), 2, np.array([*roles, Role.END], np.int8))
         alone = zip(uses, accumulate(transcript, lone, threads).toarray()[0].tolist(), strict=True)
@@ -73,7 +73,7 @@ class Patterns(Contexts):
             lower = fold_case(token)
             usual = lower if uses.get(lower, 0) >= times else token
             if token not in survey.labels:
-                role = FUNCTION_WORDS.get(token, Role.OTHER)
+                role = CLOSED_ROLES.get(token, Role.OTHER)
             else:  # A plural is a whole phrase, whatever its neighbors are.
                 role = role_of(usual, uses[usual], alone.get(usual, 0)) if english else Role.PLURAL
             codes[token] = readings.setdefault(

@@ -4,7 +4,6 @@ import contextlib
 import io
 import re
 import threading
-import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import IO, TypeAlias, cast
@@ -12,7 +11,7 @@ from typing import IO, TypeAlias, cast
 from featurealg.formats.conllu import Word, is_conllu, parse_sentences
 from featurealg.formats.files import PathLike, existing, numbered_lines
 from featurealg.runtime.blocks import Block, Progress, Result, map_blocks
-from featurealg.runtime.errors import FeatureAlgWarning, FormatError, InputError
+from featurealg.runtime.errors import FormatError, InputError
 from featurealg.runtime.limits import check_limit
 
 #: Turns a file's decompressed bytes into blocks of text that are cut at white space.
@@ -61,8 +60,7 @@ def _as_written(sentence: list[Word]) -> str:
 def _text_blocks(stream: IO[bytes], path: Path) -> Iterator[bytes]:
     rest = b""
     if _PARSED_WORD.search(cast(io.BufferedReader, stream).peek()):
-        message = f"{path} looks like CoNLL-U, but is counted as prose. To count its words, name it .conllu."
-        warnings.warn(message, FeatureAlgWarning, stacklevel=2)
+        raise FormatError(f"{path} looks like CoNLL-U, and would be counted as prose. Name it .conllu.")
     while fresh := stream.read(_BLOCK_BYTES):
         if b"\0" in fresh:
             raise FormatError(f"{path} holds NUL bytes, so it is binary or UTF-16. Save it as UTF-8 text.")

@@ -8,6 +8,9 @@ _WORD = r"\w+(?:'\w+)*"
 _SENTENCE_END = r"""[.!?…]["')\]”»]*(?=\s)|[。！？।]"""
 #: Soft hyphens and marks of direction, which are no part of a word. Zero-width spaces and joiners have a meaning.
 _INVISIBLE = r"[^\P{Cf}\u200b-\u200d]"
+#: What tells "C++", "C#", "A-", ".NET", "$5" and "AT&T" from the words within them. Punctuation does not.
+_SYMBOL = r"[^\P{S}`´]|[#%@]|\w&\w|^[^*]*\w\*$|^[-−.]\w|^\w{1,2}[-−]$|\d\.\d"
+_PUNCTUATION = r"""^["'`´“‘«(\[{¿¡]+|["'`´”’»)\]}.,;:!?…。！？]+$"""
 
 
 @functools.cache
@@ -30,6 +33,16 @@ def fold_case(text: str) -> str:
 
 def is_word(token: str) -> bool:
     return token.isalpha() or bool(_pattern(_WORD).fullmatch(token))
+
+
+def without_punctuation(token: str) -> str:
+    """Return a token without the quotes, brackets and stops around it."""
+    return token if token.isalnum() else str(_pattern(_PUNCTUATION).sub("", token))
+
+
+def has_symbols(token: str) -> bool:
+    """Return whether splitting a token into words would lose more than punctuation."""
+    return not token.isalnum() and bool(_pattern(_SYMBOL).search(without_punctuation(token)))
 
 
 def split_words(text: str) -> list[str]:

@@ -5,8 +5,7 @@ from collections.abc import Callable
 
 from featurealg.algebra.space import Space
 from featurealg.corpus.lemmas import Spelling
-from featurealg.corpus.splitting import fold_case as fold_case
-from featurealg.corpus.splitting import split_lines, split_words
+from featurealg.corpus.splitting import fold_case, has_symbols, split_lines, split_words, without_punctuation
 from featurealg.runtime.errors import InputError
 
 
@@ -39,7 +38,12 @@ def read_words(space: Space, text: str) -> list[str]:
         return [_as_labeled(space, part) for part in text.split()]
     words = []
     for part in text.split():
-        words += [part] if part in space else [_label_in(space, word) for word in split_words(part)]
+        if part in space:
+            words.append(part)
+        elif has_symbols(part):  # Counting took "C++" for "c", so the space knows nothing of it.
+            words.append(fold_case(without_punctuation(part)))
+        else:
+            words += [_label_in(space, word) for word in split_words(part)]
     return words
 
 

@@ -47,7 +47,9 @@ class ListedSenses:
         spellings: dict[str, str] = {}
         for word in listing.entries():
             spellings.setdefault(entry_key(word), word)
-        singulars = _singulars(spellings)
+        # An ontology's terms are all distinct, however alike they are spelled.
+        terms = {entry_key(entry) for entry, _ in listing.synonyms}
+        singulars = {key: base for key, base in _singulars(spellings).items() if not {key, base} <= terms}
         self.names: list[str] = []
         self._lemmas: list[list[str]] = []
         self._numbers: dict[str, list[int]] = {}
@@ -106,6 +108,9 @@ class ListedSenses:
 
     def name_senses(self, name: str) -> Mapping[int, float]:
         return self.lemma_senses(name, "n")
+
+    def readings(self, word: str) -> Mapping[int, float]:
+        return self.senses(word, "")
 
     def parents(self, sense: int) -> Sequence[int]:
         return self._parents.get(sense, ())

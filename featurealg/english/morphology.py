@@ -30,6 +30,10 @@ _IRREGULAR_DEGREES: dict[str, tuple[str, Degree]] = {
 }
 #: Adjectives that only look like the degrees of others.
 _NO_DEGREES = word_set("inner outer upper utter offer former latter proper sheer tender modest earnest honest")
+_PARTICIPLE = re.compile(r"\w{2,}ed|\w+(?:aken|iven|itten|oken|olen|osen|aten|idden|own|awn|ought|aught)|\w{2,}orn")
+_IRREGULAR_PARTICIPLES = word_set(
+    "hit cut hurt put shot fed led held kept lost made met paid sent sold told seen sung built won"
+)
 #: A final consonant after one short vowel, which an ending would have doubled.
 _DOUBLES = re.compile(r"[^aeiou][aeiou][^aeiouwxy]$")
 #: How the endings of words that WordNet lacks are undone. The first that fits is taken.
@@ -45,6 +49,27 @@ _GUESSES = {
     "a": [(r"(?<=.[^aeiou])i(?:er|est)$", "y"), (r"(?<=...)(?:er|est)$", "")],
     "r": [],
 }
+
+
+def is_participle(word: str) -> bool:
+    """Return whether a lowercase word looks like a past participle. No dictionary is asked."""
+    return word in _IRREGULAR_PARTICIPLES or bool(_PARTICIPLE.fullmatch(word))
+
+
+@functools.lru_cache(_REMEMBERED)
+def parts_of_speech(word: str) -> dict[str, float]:
+    """Return the share of each part of speech that a word, as it is written, can be. An unknown word has none."""
+    wordnet = open_wordnet()
+    uses = {
+        pos: max(wordnet.uses(base, pos) + 1 for base in bases) for pos in "nvar" if (bases := base_forms(word, pos))
+    }
+    return {pos: count / sum(uses.values()) for pos, count in uses.items()}
+
+
+def usual_part_of_speech(word: str) -> str:
+    """Return a word's commonest part of speech, or "" if WordNet lacks it."""
+    shares = parts_of_speech(word)
+    return max(shares, key=shares.__getitem__, default="")
 
 
 def is_lemma(word: str, pos: str) -> bool:

@@ -53,6 +53,20 @@ class WordNetSenses:
             return {}
         return _usual(entry for entry in capitalized if self._can_be_named(entry.synset))
 
+    def readings(self, word: str) -> Mapping[int, float]:
+        if _SENSE_NAME.fullmatch(word):
+            return self.senses(word, "")
+        weights: dict[int, float] = {}
+        for pos in PARTS:
+            for base in self._bases(word, pos):
+                entries = self.wordnet.entries(base, pos)
+                # A name that is spelled like a common noun, as Stephen Crane's is, comes after its senses.
+                entries.sort(key=lambda entry: word.islower() and not entry.spelling.islower())
+                for sense, weight in _weights(entries).items():
+                    weights.setdefault(sense, weight)
+        most = max(weights.values(), default=1)
+        return {sense: weights[sense] / most for sense in sorted(weights, key=weights.__getitem__, reverse=True)}
+
     def parents(self, sense: int) -> Sequence[int]:
         return self._linked(sense, "parents")
 
@@ -89,14 +103,17 @@ class WordNetSenses:
             return bool(self._linked(sense, "instance_hypernyms"))
         return self.category(sense) != "noun.person"
 
+    def _bases(self, word: str, pos: str) -> list[str]:
+        # A degree is no mere form: what is richer need not be rich.
+        return self.wordnet.morphy(word, pos) if pos in "nv" else [key_of(word)]
+
     def _find_senses(self, word: str, pos: str) -> Mapping[int, float]:
         if named := _SENSE_NAME.fullmatch(word):
             listed, rank = _usual(self.wordnet.entries(named["lemma"], named["pos"].replace("s", "a"))), named["rank"]
             return dict.fromkeys(list(listed)[int(rank) - 1 : int(rank)], 1)
         found: dict[int, float] = {}
         for part in pos or PARTS:
-            # A degree is no mere form: what is richer need not be rich.
-            for base in self.wordnet.morphy(word, part) if part in "nv" else [key_of(word)]:
+            for base in self._bases(word, part):
                 for sense, usual in _usual(self.wordnet.entries(base, part)).items():
                     found.setdefault(sense, usual)
         return found
@@ -110,12 +127,16 @@ class WordNetSenses:
         return found
 
 
-def _usual(entries: Iterable[Entry]) -> dict[int, float]:
+def _weights(entries: Iterable[Entry]) -> dict[int, float]:
     counts = {entry.synset: entry.tagged for entry in entries}
     # Most senses were never tagged, and then only their order tells them apart.
-    weights = [count + 1 / rank for rank, count in enumerate(counts.values(), 1)]
-    most = max(weights, default=1)
-    return {sense: weight / most for sense, weight in zip(counts, weights, strict=True)}
+    return {sense: count + 1 / rank for rank, (sense, count) in enumerate(counts.items(), 1)}
+
+
+def _usual(entries: Iterable[Entry]) -> dict[int, float]:
+    weights = _weights(entries)
+    most = max(weights.values(), default=1)
+    return {sense: weight / most for sense, weight in weights.items()}
 
 
 @functools.cache

@@ -14,7 +14,8 @@ from featurealg.english.listed import ListedSenses, Listing, entry_key
 from featurealg.english.senses import WordNetSenses, senses_of
 from featurealg.english.union import UnitedSenses
 from featurealg.english.wordnet import open_wordnet
-from featurealg.formats.files import PathLike
+from featurealg.formats.files import PathLike, split_suffix
+from featurealg.formats.obo import read_obo
 from featurealg.runtime.errors import InputError, UnknownWordError
 
 
@@ -60,11 +61,38 @@ class Taxonomy:
         return cls.__new__(cls)._hold(base, own)
 
     @classmethod
-    def read(cls, path: PathLike) -> Self:
-        """Read a table of pairs."""
-        from featurealg.formats.edges import read_edges
+    def read(
+        cls,
+        path: PathLike,
+        *,
+        narrower: str | int | None = None,
+        broader: str | int | None = None,
+        where: Any = None,
+        true: Any = None,
+    ) -> Self:
+        """Read a table of pairs, or an ontology whose name ends in `.obo`.
 
-        return cls(read_edges(path))
+        Of an ontology it takes the `is_a` links of the terms that are not obsolete. A term is found by its name, its
+        id and its exact synonyms.
+
+        Parameters
+        ----------
+        path : path
+        narrower, broader : str or int, optional
+            A table's columns, by heading or by number from 1, if their headings do not say.
+        where : dict, optional
+            Read only the rows that have these values in these columns.
+        true : list of str, optional
+            The values of a column `relation` that mean "is a kind of", if not `is_a`, `hypernym` or the like.
+        """
+        if split_suffix(path)[1] != ".obo":
+            from featurealg.formats.edges import read_edges
+
+            return cls(read_edges(path, narrower=narrower, broader=broader, where=where, true=true))
+        if any(option is not None for option in (narrower, broader, where, true)):
+            raise InputError(f"{path} is an ontology, and has no columns to name.")
+        edges, synonyms = read_obo(path)
+        return cls._of(None, ListedSenses(Listing(edges, (), synonyms)))
 
     def __or__(self, other: "Taxonomy") -> "Taxonomy":
         if not isinstance(other, Taxonomy):

@@ -77,6 +77,9 @@ class UnitedSenses:
         own += [entry for entry in self.own.name_senses(name) if self._sense_of[entry] in named]
         return self._own_first(own, named, "n")
 
+    def readings(self, word: str) -> Mapping[int, float]:
+        return self._own_first(self.own.readings(word), self.base.readings(word), "")
+
     def parents(self, sense: int) -> Sequence[int]:
         return self._parents(sense)
 

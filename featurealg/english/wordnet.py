@@ -4,7 +4,7 @@ import bisect
 import functools
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -79,6 +79,11 @@ class WordNet:
         self._synsets, self._tagged, self._files = (arrays[name].data for name in ("synsets", "tagged", "files"))
         self._link_starts = _starts(arrays["link_counts"]).data
         self._links = [arrays[name].data for name in ("relations", "targets", "linked_words")]
+
+    @classmethod
+    def packaged(cls) -> Self:
+        with np.load(PACKAGED) as stored:
+            return cls(dict(stored), None)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return open_wordnet, (self.folder,)
@@ -219,10 +224,7 @@ def _starts(counts: Array) -> Array:
 
 @functools.cache
 def _opened(place: Path | None) -> WordNet:
-    if place is not None:
-        return WordNet(read_arrays(place), place)
-    with np.load(PACKAGED) as stored:
-        return WordNet(dict(stored), None)
+    return WordNet.packaged() if place is None else WordNet(read_arrays(place), place)
 
 
 def open_wordnet(folder: PathLike | None = None) -> WordNet:

@@ -4,6 +4,8 @@ Stored answer rankers were fitted on features that these classes define, down to
 to one of those needs a new format version.
 """
 
+import re
+
 
 def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -24,6 +26,11 @@ COMMON_PREPOSITIONS = word_set(
     "since until against near within without across around behind above below per upon than like off out up down"
 )
 PRONOUNS = word_set("i me you he him she it we us they them there")
+#: The verbs that can open a question, and the adverbs that can follow its wh-word.
+IMPERATIVES = word_set("name list give tell define describe identify")
+QUESTION_ADVERBS = word_set("ever once first now most best still often never not also")
+#: In "what kind of animal", the noun that matters comes after these.
+EMPTY_NOUNS = word_set("name names kind kinds type types sort sorts form brand breed species variety one part style")
 #: The commonest words that carry no topic.
 COMMON_FUNCTION_WORDS = (
     WH_WORDS
@@ -48,6 +55,17 @@ QUANTIFIERS = word_set(
 #: Contractions in "n't" are negations too.
 NEGATIONS = word_set("not no never none nobody nothing nowhere neither nor without cannot")
 NEAR_NEGATIONS = word_set("hardly scarcely barely rarely seldom")
+DISJUNCTIONS = word_set("or either")
+#: Words of quantity under which a broader word need not follow.
+NOT_UPWARD = word_set(
+    "all every each any most few fewer fewest only both exactly everyone everybody everything anyone anybody anything "
+    "less least except"
+)
+#: Words that set what follows apart from the main claim: "the owner of a dog barks" does not say that a dog does.
+LINKS = word_set("that which who whom whose of by with near behind beside from to for about against than before after")
+REMOTE_MODALS = word_set("might could would")
+GET = word_set("get gets got")
+SUBJECT_PRONOUNS = word_set("i you he she it we they")
 CONDITIONALS = word_set("if unless whether whenever")
 FUNCTION_WORDS = (
     COMMON_FUNCTION_WORDS
@@ -111,3 +129,36 @@ MATERIALS = word_set(
 #: Affixes that a tokenizer parts from their word, which then seems to be there: "non-toxic", "sugar-free".
 DENYING_PREFIXES = word_set("non un anti ex pseudo quasi semi mock faux")
 DENYING_SUFFIXES = word_set("free proof like")
+#: Verbs whose objects entail downward: who lacks money lacks gold, and not the other way round.
+DOWNWARD_VERBS = word_set("lack avoid prevent forbid prohibit ban deny refuse reject stop exclude omit doubt miss")
+
+#: Opposites that WordNet lacks, since it has no function words and files some pairs apart.
+OPPOSITES = frozenset(
+    frozenset(pair.split("/"))
+    for pair in word_set(
+        "with/without before/after over/under above/below to/from for/against in/out on/off into/out up/down he/she "
+        "him/her his/her all/none all/no some/none some/no everyone/nobody someone/nobody everything/nothing "
+        "something/nothing always/never yes/no this/that here/there now/then happy/sad teach/learn cause/effect "
+        "life/death profit/loss friend/enemy child/adult send/receive build/destroy create/destroy ask/answer"
+    )
+)
+#: Everyday senses that WordNet files under another word, or counts as rare.
+EVERYDAY_SENSES = {
+    "human": "person.n.01",
+    "human being": "person.n.01",
+    "people": "person.n.01",
+    "apparel": "clothing.n.01",
+    "clothes": "clothing.n.01",
+    "food": "food.n.02",
+    "fruit": "edible_fruit.n.01",
+    "drink": "beverage.n.01",
+    "instrument": "musical_instrument.n.01",
+    "place": "location.n.01",
+}
+
+_NEGATION = re.compile(rf"\b(?:{'|'.join(sorted(NEGATIONS))}|\w+n['’]t)\b", re.IGNORECASE)
+
+
+def negations(text: str) -> list[str]:
+    """Return the negations in a text, as they are written."""
+    return _NEGATION.findall(text)

@@ -10,43 +10,27 @@ from typing import NamedTuple
 import numpy as np
 
 from featurealg.algebra.space import Space
+from featurealg.english import words as english
+from featurealg.english.morphology import is_participle, usual_part_of_speech
+from featurealg.english.nouns import has_likenesses
+from featurealg.english.words import negations
 from featurealg.entailer.matches import Sides
-from featurealg.phrases.lookup import Text, negations
+from featurealg.phrases.lookup import Text
 from featurealg.runtime.blocks import Array
 
 ADVICE = "fa.Reasoner reads the grammar of sentences."
-
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
+UNSEEN = "match scores cannot see what"
 #: Words that turn or block entailment wherever they stand: "all dogs bark" does not entail "all animals bark".
 _ANYWHERE = {
-    "a quantifier": _words("all every each any most few fewer fewest only both exactly everyone everybody everything")
-    | _words("anyone anybody anything less least except"),
-    '"or"': _words("or either"),
-    "a condition": _words("if unless whether whenever"),
-    "a negation": _words("hardly scarcely barely rarely seldom"),
-    "a hedge": _words("perhaps maybe possibly probably allegedly supposedly reportedly almost might could would"),
+    "a quantifier": english.NOT_UPWARD,
+    '"or"': english.DISJUNCTIONS,
+    "a condition": english.CONDITIONALS,
+    "a negation": english.NEAR_NEGATIONS,
+    "a hedge": english.HEDGES | english.REMOTE_MODALS,
 }
-#: Adjectives after which the noun need not hold.
-_PRIVATIVE = _words("fake former alleged counterfeit imaginary fictional fictitious supposed pretend phony")
-#: Affixes that the tokenizer parts from their word, which then seems to be included: "non-toxic", "sugar-free".
-_PREFIXES, _SUFFIXES = _words("non un anti ex pseudo quasi semi mock faux"), _words("free proof like")
-_MODALS = _words("may can must should")
-#: Verbs that do not vouch for what follows them.
-_NON_FACTIVE = _words(
-    "deny doubt refuse fail pretend claim say believe think suppose imagine dream hope wish want try attempt plan "
-    "intend promise expect suspect fear allege assume seem appear forget avoid prevent forbid prohibit stop lack "
-    "decline neglect hesitate threaten suggest"
-)
-_BE = _words("am is are was were be been being get gets got")
-_PARTICIPLE = re.compile(r"\w{2,}ed|\w+(?:aken|iven|itten|oken|olen|osen|aten|idden|own|awn|ought|aught)|\w{2,}orn")
-_IRREGULAR = _words("hit cut hurt put shot fed led held kept lost made met paid sent sold told seen sung built won")
-#: Words that set what follows apart from the main claim: "the owner of a dog barks" does not say that a dog does.
-_LINKS = _words("that which who whom whose of by with near behind beside from to for about against than before after")
-_ARTICLES = _words("a an the")
+#: These are nouns too, so they count only inside a phrase.
+_MODALS = english.MODALS - english.REMOTE_MODALS - {"will", "shall"}
+_PASSIVE_AUXILIARIES = english.BE | english.GET
 
 
 class _Reading(NamedTuple):
@@ -66,13 +50,22 @@ def blind_spots(space: Space, texts: list[Text] | None, sides: Sides) -> Array:
     labels = {row: space.words[row] for row in np.unique(rows).tolist()}
     lemmas, bounds = [labels[row] for row in rows.tolist()], starts.tolist()
     readings = {n: _read(str(texts[n]), lemmas[bounds[n] : bounds[n + 1]]) for n in {*left, *right}}
-    unseen = (_unseen(readings[u], readings[v]) for u, v in zip(left, right, strict=True))
-    reasons[at] = [what and f"match scores cannot see what {what} does" for what in unseen]
+    reasons[at] = [_reason(readings[u], readings[v]) for u, v in zip(left, right, strict=True)]
     return reasons
 
 
+def blind_spot(texts: tuple[str, str], lemmas: tuple[list[str], list[str]]) -> str | None:
+    """Return why one pair cannot be judged word by word, or None."""
+    return _reason(*map(_read, texts, lemmas)) if max(map(len, lemmas)) > 1 else None
+
+
+def _reason(first: _Reading, second: _Reading) -> str | None:
+    what = _unseen(first, second)
+    return what and f"{UNSEEN} {what} does"
+
+
 def _read(text: str, lemmas: list[str]) -> _Reading:
-    words = [word for word in lemmas if word not in _ARTICLES]
+    words = [word for word in lemmas if word not in english.ARTICLES]
     if negations(text):
         return _Reading(words, "a negation")
     # Lemmas lose what marks a passive, and turn "most" into "much".
@@ -80,27 +73,38 @@ def _read(text: str, lemmas: list[str]) -> _Reading:
     for what, signs in _ANYWHERE.items():
         if not signs.isdisjoint(typed):
             return _Reading(words, what)
-    if not _PREFIXES.isdisjoint(typed[:-1]) or not _SUFFIXES.isdisjoint(re.findall(r"(?<=\w-)\w+", text.lower())):
+    if not english.DENYING_PREFIXES.isdisjoint(typed[:-1]) or not english.DENYING_SUFFIXES.isdisjoint(
+        re.findall(r"(?<=\w-)\w+", text.lower())
+    ):
         return _Reading(words, "an affix")
-    if not _PRIVATIVE.isdisjoint(typed[:-1]) or not _MODALS.isdisjoint(typed[1:-1]):
+    if _has_hedging_modifier(text) or not _MODALS.isdisjoint(typed[1:-1]):
         return _Reading(words, "a hedge")
     for first, second in itertools.pairwise(word for word in typed if not word.endswith("ly")):
-        if (first in _BE and _is_participle(second)) or (second == "by" and _is_participle(first)):
+        if (first in _PASSIVE_AUXILIARIES and is_participle(second)) or (second == "by" and is_participle(first)):
             return _Reading(words, "a passive")
     return _Reading(words, "a non-factive verb" if _takes_clause(words, typed) else None)
 
 
 def _takes_clause(words: list[str], typed: list[str]) -> bool:
     """Return whether a non-factive verb has more than a plain object. "plan allows change" has no such verb."""
-    for at in (at for at, word in enumerate(words[:-1]) if word in _NON_FACTIVE):
+    for at in (at for at, word in enumerate(words[:-1]) if word in english.NON_FACTIVE_VERBS):
         rest = words[at + 1 :]
         if rest[0] in ("to", "that") or (at if len(rest) > 1 else typed[-1].endswith("ing")):
             return True
     return False
 
 
-def _is_participle(word: str) -> bool:
-    return word in _IRREGULAR or bool(_PARTICIPLE.fullmatch(word))
+def _has_hedging_modifier(text: str) -> bool:
+    """Return whether a phrase has a modifier such as "toy". In "model predict outcome" the word is the subject."""
+    for word, following in itertools.pairwise(re.findall(r"\w+(?:-\w+)*", text.lower())):
+        listed = word in english.NON_SUBSECTIVE or word.rpartition("-")[2] in english.NON_SUBSECTIVE
+        if listed and following not in english.FUNCTION_WORDS:
+            is_subject = usual_part_of_speech(word) == "n" and usual_part_of_speech(following) == "v"
+            if not is_subject or text.lower().rstrip(" .").endswith(following):
+                return True
+        if word in english.MATERIALS and has_likenesses(following):
+            return True
+    return False
 
 
 def _unseen(first: _Reading, second: _Reading) -> str | None:
@@ -109,7 +113,7 @@ def _unseen(first: _Reading, second: _Reading) -> str | None:
     if hidden := first.hidden or second.hidden:
         return hidden
     u, v = first.words, second.words
-    if len(u) != len(v) and not _NON_FACTIVE.isdisjoint(u[1:-1] + v[1:-1]):
+    if len(u) != len(v) and not english.NON_FACTIVE_VERBS.isdisjoint(u[1:-1] + v[1:-1]):
         return "a non-factive verb"
     shared = {word for word in set(u).intersection(v) if u.count(word) == v.count(word) == 1}
     if sorted(u) == sorted(v) or [word for word in u if word in shared] != [word for word in v if word in shared]:
@@ -119,5 +123,5 @@ def _unseen(first: _Reading, second: _Reading) -> str | None:
 
 def _unlinked(words: list[str], others: list[str]) -> bool:
     """Return whether the other side keeps a word that follows a link here, and drops the link."""
-    links = (at for at, word in enumerate(words) if at and word in _LINKS and word not in others)
+    links = (at for at, word in enumerate(words) if at and word in english.LINKS and word not in others)
     return any(not set(words[at + 1 :]).isdisjoint(others) for at in links)

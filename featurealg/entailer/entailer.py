@@ -16,6 +16,8 @@ from featurealg.entailer.calibration import (
     fit_log_odds,
     held_out_scores,
 )
+from featurealg.entailer.evidence import Evidence, probability
+from featurealg.entailer.judging import answers, pack_pairs, unpack_pairs
 from featurealg.entailer.matches import Sides, match_scores, readable, score_layout
 from featurealg.entailer.network import WordNetwork, reduce_words
 from featurealg.entailer.reading import Unknown, check_labels, look_up
@@ -43,25 +45,6 @@ _SHOWN = (
     _PROFILE,
     _NETWORK,
 )
-
-
-class Evidence(NamedTuple):
-    """What one kind of match score did for a pair.
-
-    Attributes
-    ----------
-    score : str
-        The kind, such as "weeds_prec" or "generality".
-    value, converse : float
-        Its main variant, for the pair and for the pair reversed.
-    effect : float
-        The log-odds of entailment, less what they would be if all its variants were at their training means.
-    """
-
-    score: str
-    value: float
-    converse: float
-    effect: float
 
 
 class Learned(NamedTuple):
@@ -128,7 +111,7 @@ class Entailer:
     [True, False]
     """
 
-    #: What the last `fit` was given. It is not saved.
+    #: What the last `fit` was given. It is saved too, so that evaluation can leave these pairs out.
     training_pairs: PairTable | None = None
     _added = Added()
 
@@ -241,9 +224,14 @@ class Entailer:
         scores = self.decision_function(pairs, unknown=unknown)
         return probability(np.column_stack([-scores, scores]))
 
-    def predict(self, pairs: Any) -> Array:
-        """Return whether each entailment is likelier than not. Where the entailer abstains, it is not."""
-        return self.decision_function(pairs) > 0
+    def predict(self, pairs: Any, *, abstain: Any = "raise", unknown: Unknown = "raise") -> Array:
+        """Return whether each entailment is likelier than not.
+
+        A pair on which the entailer abstains is an error, unless `abstain` gives a value for it, such as None. With
+        `unknown="nan"`, it abstains on unknown words too.
+        """
+        scores, reasons = self._judge(pairs, unknown)
+        return answers(scores, abstain, lambda at: reasons[at] or "a word is unknown")
 
     def explain(self, premise: Text, hypothesis: Text) -> list[Evidence]:
         """Return what each kind of score did for a pair, the largest effect first.
@@ -282,7 +270,7 @@ class Entailer:
     def save(self, path: PathLike) -> None:
         """Write the fitted entailer as an `.npz`, without pickle.
 
-        The space is not in it, only its fingerprint. Nor are your own measures and operators: give them to `load`.
+        It holds the training pairs, and the space's fingerprint. Give your own measures and operators to `load`.
         """
         fitted = self._state()
         learner = self.learner if isinstance(self.learner, str) else None
@@ -298,7 +286,8 @@ class Entailer:
             arrays["probes"] = self._probe(fitted.probes)
         if network := fitted.learned.network:
             arrays |= {f"network.{name}": array for name, array in vars(network).items()}
-        save_archive(path, "entailer", header, arrays, compress=True)
+        texts, pairs = pack_pairs(self.training_pairs)
+        save_archive(path, "entailer", header | texts, arrays | pairs, compress=True)
 
     @classmethod
     def load(cls, path: PathLike, space: Space, *, measures: Any = None, operators: Any = None) -> Self:
@@ -341,6 +330,7 @@ class Entailer:
             log_odds = unpack_model(header["log_odds"], arrays, 1)
             self._fitted = Fitted(names, learned, mean, spread, learner, log_odds, probes)
             self.learner = header["learner_name"] or self.learner
+            self.training_pairs = unpack_pairs(header, arrays)
         return self
 
     def __repr__(self) -> str:
@@ -354,12 +344,6 @@ class Entailer:
 
 # Ways in for the command line and the benchmarks. They are not methods, so that they stay out of the public class.
 judge_pairs, main_scores = Entailer._judge, Entailer._main_scores
-
-
-def probability(log_odds: Array) -> Array:
-    """Return the logistic function, without overflow. NaN stays NaN."""
-    with np.errstate(invalid="ignore"):
-        return np.asarray(np.exp(-np.logaddexp(0, -log_odds)))
 
 
 def _numbers_by_content(sides: Sides) -> tuple[Array, Array]:

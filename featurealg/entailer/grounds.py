@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from featurealg.entailer.entailer import Evidence
+from featurealg.entailer.evidence import Evidence
 from featurealg.runtime.blocks import Array
 from featurealg.search.hits import Hits
 

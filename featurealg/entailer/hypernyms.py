@@ -10,8 +10,9 @@ from scipy import sparse
 from featurealg.algebra.canonical import Matrix
 from featurealg.algebra.space import Space, check_space
 from featurealg.entailer.clues import CLUES, Sources, cells, heaviest
-from featurealg.entailer.entailer import Evidence, probability
+from featurealg.entailer.evidence import Evidence, probability
 from featurealg.entailer.grounds import Grounds, HypernymHits
+from featurealg.entailer.judging import answers
 from featurealg.entailer.likeness import place_words
 from featurealg.entailer.memory import RECALLED, Memory
 from featurealg.entailer.parts import Parts, counts_by_label, load_parts, save_parts, unfitted_weights
@@ -34,7 +35,7 @@ from featurealg.runtime.blocks import Array, map_blocks, slices, thread_count
 from featurealg.runtime.checks import check_integer
 from featurealg.runtime.errors import FeatureAlgWarning, InputError
 from featurealg.runtime.limits import MAX_DENSE_CELLS, check_limit
-from featurealg.search.asking import read_candidates
+from featurealg.search.queries import read_candidates
 
 SHIPPED = DATA / "hypernyms.npz"
 #: What being taught adds to a pair's log-odds, and takes from its reverse's.
@@ -74,9 +75,6 @@ class HypernymRanker:
     ([['fish'], ['fish']], [[False], [True]])
     """
 
-    #: What the last `fit` was given. It is not saved.
-    training_pairs: PairTable | None = None
-
     def __init__(self, space: Space, patterns: Space, *, threads: int | None = None) -> None:
         thread_count(threads)
         counts = counts_by_label(check_space(space), check_space(patterns))
@@ -84,20 +82,30 @@ class HypernymRanker:
         self._sources = Sources(space, counts, place_words(space))
         self._memory: Memory | None = None
         self._weights = unfitted_weights(self._sources)
+        self._given: PairTable | None = None
 
     @classmethod
     def _of(cls, parts: Parts) -> Self:
         ranker = cls.__new__(cls)
-        ranker.threads, (ranker._sources, ranker._memory, ranker._weights) = None, parts
+        ranker.threads, (ranker._sources, ranker._memory, ranker._weights, ranker._given) = None, parts
         return ranker
 
     def _parts(self) -> Parts:
-        return Parts(self._sources, self._memory, self._weights)
+        return Parts(self._sources, self._memory, self._weights, self._given)
 
     @property
     def space(self) -> Space:
         """The space whose words are ranked."""
         return self._sources.space
+
+    @property
+    def training_pairs(self) -> PairTable | None:
+        """What the last `fit` was given. It is saved too, so that evaluation can leave these pairs out."""
+        if self._given is not None or self._memory is None:
+            return self._given
+        # The starter's ranker, and those of earlier releases, hold the true pairs only.
+        u, v = (self.space.words.take(rows.tolist()) for rows in self._memory.pairs.nonzero())
+        return PairTable(list(zip(u, v, strict=True)), np.ones(len(u), bool))
 
     def fit(self, pairs: Any, y: Any = None, *, unknown: Unknown = "raise") -> Self:
         """Learn from true pairs, in place of any learned before. The order of the pairs does not matter.
@@ -124,7 +132,7 @@ class HypernymRanker:
         start = Hurdles(np.pad(default.weights, ((0, len(RECALLED)), (0, 0))), default.intercepts)
         taught = lessons(self._sources, memory, true, false, self.threads)
         self._weights = fit_hurdles(taught, start, np.array([*column_signs(memory).values()]), _PENALTY)
-        self._memory, self.training_pairs = memory, PairTable(found.as_given(), labels)
+        self._memory, self._given = memory, PairTable(found.as_given(), labels)
         return self
 
     def _marked(self, u: Array, v: Array) -> Matrix:
@@ -144,6 +152,13 @@ class HypernymRanker:
         """
         scores = self.decision_function(pairs, unknown=unknown)
         return probability(np.column_stack([-scores, scores]))
+
+    def predict(self, pairs: Any, *, abstain: Any = "raise", unknown: Unknown = "raise") -> Array:
+        """Return whether each pair is likelier true than false.
+
+        With `unknown="nan"`, a pair with an unknown word gets the value of `abstain`, such as None.
+        """
+        return answers(self.decision_function(pairs, unknown=unknown), abstain, lambda _: "a word is unknown")
 
     def broader(self, words: Any, k: int = 10, *, candidates: Any = None) -> HypernymHits:
         """Find the `k` likeliest hypernyms of each word, among the hundred or so for which something speaks.

@@ -13,8 +13,8 @@ from scipy import sparse
 from featurealg.algebra.canonical import Matrix
 from featurealg.algebra.space import Space, per_space
 from featurealg.algebra.weighting import prune, top_contexts
+from featurealg.index import Index
 from featurealg.runtime.blocks import Array, slices
-from featurealg.search.index import Index
 
 _CONTEXTS, _DIMENSIONS, _SAMPLE = 3000, 256, 12_000
 #: Coordinates are whole numbers, of this length in all, so that they are small to store.

@@ -10,12 +10,12 @@ from scipy import sparse
 from featurealg.algebra.canonical import Matrix
 from featurealg.algebra.space import Space, fingerprint
 from featurealg.entailer.clues import CLUES, Sources
+from featurealg.entailer.judging import pack_pairs, unpack_pairs
 from featurealg.entailer.memory import Memory
-from featurealg.entailer.weighing import (
-    column_signs,
-)
+from featurealg.entailer.weighing import column_signs
 from featurealg.formats.archive import damage_reported, load_archive, save_archive
 from featurealg.formats.files import PathLike
+from featurealg.formats.pairs import PairTable
 from featurealg.formats.spaces import DATA
 from featurealg.learning.hurdles import Hurdles
 from featurealg.learning.models import check_shapes
@@ -34,6 +34,8 @@ class Parts(NamedTuple):
     sources: Sources
     memory: Memory | None
     weights: Hurdles
+    #: The true and false pairs as they were given. The memory has only the true ones, as rows.
+    training_pairs: PairTable | None = None
 
 
 def counts_by_label(space: Space, patterns: Space) -> Matrix:
@@ -70,11 +72,12 @@ def unfitted_weights(sources: Sources) -> Hurdles:
 
 
 def save_parts(path: PathLike, parts: Parts) -> None:
-    sources, memory, weights = parts
+    sources, memory, weights, training_pairs = parts
     arrays = {"coordinates": sources.coordinates, **vars(weights), **_packed("counts", sources.counts)}
     arrays |= _packed("pairs", memory.pairs) if memory else {}
     header = {"space": fingerprint(sources.space), "clues": list(column_signs(memory))}
-    save_archive(path, "hypernym ranker", header, arrays, compress=True)
+    texts, pairs = pack_pairs(training_pairs)
+    save_archive(path, "hypernym ranker", header | texts, arrays | pairs, compress=True)
 
 
 def load_parts(path: PathLike, space: Space) -> Parts:
@@ -88,7 +91,7 @@ def load_parts(path: PathLike, space: Space) -> Parts:
         memory = Memory(sources, _unpacked("pairs", arrays, len(space))) if "pairs.data" in arrays else None
         if header["clues"] != list(column_signs(memory)) or len(weights.weights) != len(header["clues"]):
             raise ValueError("its clues are not the ones that its weights are for")
-    return Parts(sources, memory, weights)
+        return Parts(sources, memory, weights, unpack_pairs(header, arrays))
 
 
 def _packed(name: str, matrix: Matrix) -> dict[str, Array]:

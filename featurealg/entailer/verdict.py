@@ -1,162 +1,182 @@
-"""From an entailer's probabilities in both directions to one word for a pair."""
+"""One verdict on two words or phrases, from a taxonomy where that speaks and from a corpus where it does not."""
 
 import functools
-import re
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, TypeAlias
 
 import numpy as np
 
-from featurealg.algebra.space import Space, fingerprint, per_space
-from featurealg.entailer.entailer import Entailer, Evidence, main_scores, probability
-from featurealg.entailer.reading import look_up
-from featurealg.entailer.relations import RELATIONS, SHIPPED, SHOWN, RelationModel, columns
-from featurealg.formats.archive import load_archive
-from featurealg.formats.spaces import DATA, starter
-from featurealg.phrases.lookup import read_phrase
+from featurealg.algebra.sides import iter_sides
+from featurealg.algebra.space import Space, per_space
+from featurealg.algebra.taxonomy import Hierarchy
+from featurealg.corpus.splitting import fold_case, has_symbols, without_punctuation
+from featurealg.english.relations import ENTAILING
+from featurealg.english.taxonomy import Taxonomy, hierarchy_of, wordnet
+from featurealg.entailer.corpus_verdict import entailer_verdict, starter_entailer, starter_verdict
+from featurealg.entailer.entailer import Entailer
+from featurealg.entailer.judging import answers
+from featurealg.entailer.outcomes import ENTAILS, IS_ENTAILED, SAME_WORDS, Verdict, abstention, conclude
+from featurealg.entailer.reading import Unknown
+from featurealg.entailer.taxonomy_verdict import Ruling, read_words, ruling
+from featurealg.formats.spaces import starter
 from featurealg.runtime.blocks import Array
-from featurealg.runtime.errors import InputError
+from featurealg.runtime.checks import check_choice
+from featurealg.runtime.errors import InputError, UnknownWordError
+from featurealg.runtime.limits import check_limit
 
-OUTCOMES = ("entails", "is entailed by", "unrelated")
-#: The likeliest outcome must be this likely, or the verdict is "unsure".
-SURE = 0.55
-_ARTICLE = re.compile(r"(?<!\S)(?:an?|the)\s+(?=\w)", re.IGNORECASE)
-
-
-#: The relations that make up each outcome, the usual one first.
-_WITHIN = dict(zip(OUTCOMES, (("narrower", "equivalent"), ("broader",), ("unrelated", "sisters")), strict=True))
+#: What gives a corpus's verdict on a premise and a hypothesis.
+Corpus: TypeAlias = Callable[[str, str], Verdict]
+#: Every word of one side is compared with every word of the other.
+MOST_WORDS = 100
 
 
-class Verdict(NamedTuple):
-    """A judgment of a pair.
+def verdict(
+    premise: str, hypothesis: str, entailer: Entailer | None = None, *, taxonomy: Taxonomy | None = None
+) -> Verdict:
+    """Judge how two words or short phrases are related, and say on what basis. For sentences, use `Reasoner`.
 
-    Attributes
-    ----------
-    verdict : {"entails", "is entailed by", "unrelated", "unsure"}
-        "unrelated" means that neither side entails the other, however alike they are.
-    probability : float
-        Of the likeliest of the first three, also when the verdict is "unsure".
-    probabilities : dict
-        Of each of the three.
-    evidence : list of Evidence
-        Effects on the likelier direction of entailment, the largest first.
-    direction : {"entails", "is entailed by"}
-        That direction.
-    reason : str or None
-        Why the model's answer was set aside, if it was.
-    relation : {"narrower", "broader", "equivalent", "sisters", "unrelated", "unsure"}
-        What the premise is to the hypothesis. Only the starter's verdict on two words finds synonyms and sisters.
-    relations : dict
-        The probability of each relation that was considered.
-    """
-
-    verdict: str
-    probability: float
-    probabilities: dict[str, float]
-    evidence: list[Evidence]
-    direction: str
-    reason: str | None = None
-    relation: str = "unsure"
-    relations: Mapping[str, float] = {}
-
-
-def verdict(premise: str, hypothesis: str, entailer: Entailer | None = None) -> Verdict:
-    """Judge how two words or short phrases are related. For sentences, use `Reasoner`.
+    Where the taxonomy links the words, it decides. Where it knows both and links neither, there is no entailment.
+    Where it lacks one, the corpus decides.
 
     Parameters
     ----------
     premise, hypothesis : str
     entailer : Entailer, optional
-        A fitted entailer. By default, the models that come with the starter judge.
+        A fitted entailer, which stands for the corpus. By default, the models that come with the starter.
+    taxonomy : Taxonomy, optional
+        By default WordNet or, with an `entailer`, none. `Taxonomy([])` leaves the starter's models to themselves.
 
     Examples
     --------
-    >>> verdict("dog", "animal").verdict, verdict("dog", "cat").relation
-    ('entails', 'sisters')
+    >>> verdict("poodle", "animal").chains
+    ('poodle → dog → domestic animal → animal',)
+    >>> verdict("rise", "fall").relation, verdict("iphone", "device").basis
+    ('opposites', 'corpus')
     """
     if not (isinstance(premise, str) and isinstance(hypothesis, str) and isinstance(entailer, Entailer | None)):
         raise InputError("a verdict takes two words or phrases, and optionally a fitted Entailer.")
-    return (
-        starter_verdict(_shipped(), premise, hypothesis) if entailer is None else judge(entailer, premise, hypothesis)
+    judge = (
+        WordJudge(starter(), wordnet() if taxonomy is None else taxonomy)
+        if entailer is None
+        else WordJudge(entailer, taxonomy)
     )
+    return judge.explain(premise, hypothesis)
 
 
-@functools.cache
-def _shipped() -> Entailer:
-    return Entailer.load(DATA / "entailer.npz", starter())
+class WordJudge:
+    """The verdict as a `Judge` of many pairs.
+
+    The corpus is an entailer, or a space: the starter has models of its own, and any other space has no say.
+    """
+
+    def __init__(self, corpus: Entailer | Space, taxonomy: Taxonomy | None) -> None:
+        self._hierarchy = None if taxonomy is None or not len(hierarchy_of(taxonomy)) else hierarchy_of(taxonomy)
+        self._corpus: Corpus | None = None
+        if isinstance(corpus, Entailer):
+            self._corpus = functools.partial(entailer_verdict, corpus)
+        elif entailer := _models_of(corpus):
+            self._corpus = functools.partial(starter_verdict, entailer)
+
+    @property
+    def has_grounds(self) -> bool:
+        return self._corpus is not None or self._hierarchy is not None
+
+    def decision_function(self, pairs: Any, *, unknown: Unknown = "raise") -> Array:
+        """Return the probability of each entailment less a half, and NaN where the verdict is "unsure"."""
+        return _scores(self._verdicts(pairs, unknown))
+
+    def predict(self, pairs: Any, *, abstain: Any = "raise", unknown: Unknown = "raise") -> Array:
+        """Return whether each verdict is "entails". "unsure" is an error, unless `abstain` gives a value for it."""
+        verdicts = self._verdicts(pairs, unknown)
+        return answers(_scores(verdicts), abstain, lambda at: verdicts[at].reason or "no verdict is likely enough")
+
+    def explain(self, premise: str, hypothesis: str) -> Verdict:
+        corpus, hierarchy = self._corpus, self._hierarchy
+        for text in (premise, hypothesis):
+            check_limit("words in a phrase", len(text.split()), MOST_WORDS, "For sentences, use fa.Reasoner.")
+        try:
+            found, unknown = corpus(premise, hypothesis) if corpus else None, None
+        except UnknownWordError as error:
+            found, unknown = None, error
+        if found and (hierarchy is None or found.reason == SAME_WORDS):
+            return found
+        if _tokens(premise) == _tokens(hypothesis) != []:
+            return conclude({"equivalent": 1.0}, [], ENTAILS, SAME_WORDS)._replace(
+                basis="taxonomy" if hierarchy else "corpus"
+            )
+        suggested = found.relation if found else None
+        ruled = Ruling(open=ENTAILING) if hierarchy is None else ruling(hierarchy, premise, hypothesis, suggested)
+        if found is None and (ruled.open or ruled.relation == "unsure"):
+            _check_known(premise, hypothesis, corpus, hierarchy, unknown)
+        if found is None and ruled.open:
+            return abstention(_lack(premise, hypothesis, corpus), [])._replace(basis="corpus" if corpus else "taxonomy")
+        return _ruled(ruled, found)
+
+    def _verdicts(self, pairs: Any, unknown: Unknown) -> list[Verdict]:
+        check_choice("value of unknown", unknown, ("raise", "nan"))
+        verdicts = []
+        for premise, hypothesis in iter_sides(pairs):
+            try:
+                verdicts.append(self.explain(str(premise), str(hypothesis)))
+            except UnknownWordError:
+                if unknown == "raise":
+                    raise
+                verdicts.append(abstention("a word is unknown", []))
+        return verdicts
 
 
-@per_space
-def _relation_model(space: Space) -> RelationModel:
-    return RelationModel.load(SHIPPED, space)
+_models_of = per_space(starter_entailer)
 
 
-def starter_entailer(space: Space) -> Entailer | None:
-    """Return the entailer inside the package if `space` is the starter or a saved copy of it, and else None."""
-    path = DATA / "entailer.npz"
-    # The shape rules out other spaces without reading all their weights.
-    header, arrays = load_archive(path, "entailer")
-    if list(space.shape) != header["shape"] or not space.statistics or fingerprint(space) != header["space"]:
-        return None
-    return Entailer(space)._restore(path, header, arrays)
+def _scores(verdicts: list[Verdict]) -> Array:
+    return np.array([np.nan if v.verdict == "unsure" else v.probabilities[ENTAILS] - 0.5 for v in verdicts], float)
 
 
-def starter_verdict(entailer: Entailer, premise: str, hypothesis: str) -> Verdict:
-    """Return the verdict of the starter's entailer. On two words, the relation model has the last say."""
-    space, first = entailer.space, judge(entailer, premise, hypothesis)
-    words = [word for text in (premise, hypothesis) for word in read_phrase(space, _without_articles(space, text))]
-    if first.reason or len(words) > 2:
-        return first
-    model, (u, v) = _relation_model(space), map(space.row, words)
-    pairs = np.array([[u, v], [v, u]])
-    table = columns(space, model.kinds, pairs, main_scores(entailer, pairs))
-    relations = model.network.probabilities(*table)
-    side = int(relations[1] > relations[0])
-
-    def log_odds(table: Array) -> float:
-        chances = model.network.probabilities(*table)
-        return float(np.log(chances[side] / np.delete(chances, side).sum()))
-
-    values = zip(SHOWN, *(model.kinds.shown(*pairs[at]) for at in (side, 1 - side)), strict=True)
-    evidence = [
-        Evidence(name, value, converse, log_odds(table) - log_odds(table * (np.arange(table.shape[1]) != at)))
-        for at, (name, value, converse) in enumerate(values)
-    ]
-    evidence += first.evidence if first.direction == OUTCOMES[side] else entailer.explain(*pairs[side].tolist())
-    evidence.sort(key=lambda item: -abs(item.effect))
-    return conclude(dict(zip(RELATIONS, relations.tolist(), strict=True)), evidence, OUTCOMES[side])
-
-
-def judge(entailer: Entailer, premise: str, hypothesis: str) -> Verdict:
-    """Return an entailer's verdict on a pair. Swapping the sides swaps "entails" and "is entailed by"."""
-    space = entailer.space
-    texts = [_without_articles(space, text) for text in (premise, hypothesis)]
-    (ahead, for_entails), (back, for_converse) = entailer._weigh(*texts)
-    reason = look_up(space, [(premise, hypothesis)]).blind_spots(space)[0]
-    if not reason and read_phrase(space, texts[0]) == read_phrase(space, texts[1]):
-        return conclude({"equivalent": 1.0}, [], OUTCOMES[0], "both sides are the same words")
-    both = np.full(2, 1 / 3) if reason else probability(np.array([ahead, back]))
-    # The directions are scored apart, so their probabilities can add up to more than 1.
-    chances = np.append(both, max(1 - both.sum(), 0)) / max(both.sum(), 1)
-    relations = dict(zip(("narrower", "broader", "unrelated"), chances.tolist(), strict=True))
-    evidence, direction = (for_entails, OUTCOMES[0]) if ahead >= back else (for_converse, OUTCOMES[1])
-    return conclude(relations, evidence, direction, reason)
+def _ruled(ruled: Ruling, found: Verdict | None) -> Verdict:
+    evidence, direction = (found.evidence, found.direction) if found else ([], ENTAILS)
+    if found and found.reason and ruled.relation in (None, "unsure"):
+        return found
+    if (
+        found
+        and ruled.relation is None
+        and ruled.open
+        and found.relation in (*ruled.open, "sisters", "unrelated", "unsure")
+    ):
+        return found
+    if ruled.reason:
+        said = abstention(ruled.reason, evidence, direction)
+    elif ruled.relation is None and found and found.relation in ENTAILING:
+        chance = min(found.probability, 0.99)
+        reason = (
+            f"the corpus says {found.verdict!r}, at {chance:.2f}, but the taxonomy knows the words and has no such link"
+        )
+        said = abstention(reason, evidence, direction)
+    else:
+        own = {"narrower": ENTAILS, "broader": IS_ENTAILED}.get(ruled.relation or "", direction)
+        said = conclude({ruled.relation or "unrelated": 1.0}, evidence if own == direction else [], own)
+    return said._replace(basis="taxonomy", chains=ruled.chains)
 
 
-def conclude(
-    relations: dict[str, float], evidence: list[Evidence], direction: str, reason: str | None = None
-) -> Verdict:
-    """Return the verdict that the probabilities of relations amount to."""
-    chance = dict.fromkeys(RELATIONS, 0.0) | relations
-    outcomes = {outcome: sum(chance[name] for name in names) for outcome, names in _WITHIN.items()}
-    if chance["equivalent"] < max(chance.values()):  # Then it favors neither direction.
-        outcomes[OUTCOMES[0]] -= chance["equivalent"] / 2
-        outcomes[OUTCOMES[1]] += chance["equivalent"] / 2
-    best = max(outcomes, key=outcomes.__getitem__)
-    said, relation = (best, max(_WITHIN[best], key=chance.__getitem__)) if outcomes[best] >= SURE else ("unsure",) * 2
-    return Verdict(said, outcomes[best], outcomes, evidence, direction, reason, relation, relations)
+def _tokens(text: str) -> list[str]:
+    return [token for token in map(without_punctuation, fold_case(text).split()) if token]
 
 
-def _without_articles(space: Space, text: str) -> str:
-    """Drop English articles, which would be matched with the other side's words as if they had content."""
-    return _ARTICLE.sub("", text) if space.recipe.lemmatize == "en" and text not in space else text
+def _check_known(
+    premise: str, hypothesis: str, corpus: Corpus | None, hierarchy: Hierarchy | None, error: UnknownWordError | None
+) -> None:
+    """Raise if a word is known to neither source: that is most often a slip of the keyboard."""
+    for text in (premise, hypothesis):
+        lacking = _tokens(text) if hierarchy is None else [w.text for w in read_words(hierarchy, text) if not w.doubts]
+        if not _tokens(text):
+            raise error or UnknownWordError(f"the phrase {text!r} is empty. Give at least one word.")
+        for word in lacking:
+            if corpus and not has_symbols(word):
+                corpus(word, word)
+
+
+def _lack(premise: str, hypothesis: str, corpus: Corpus | None) -> str:
+    if corpus is None:
+        return "the taxonomy does not settle it, and the space has no entailer"
+    if marked := [token for token in (*premise.split(), *hypothesis.split()) if has_symbols(token)]:
+        return f"the space was counted without symbols, so it knows nothing of {without_punctuation(marked[0])!r}"
+    return "the taxonomy does not settle it, and the space lacks a word"

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from featurealg.algebra.space import Space
-from featurealg.corpus.tokens import fold_case
+from featurealg.corpus.splitting import fold_case
 from featurealg.formats.clauses import read_clauses
 from featurealg.phrases.patterns import Pattern
 from featurealg.runtime.blocks import Array

@@ -1,6 +1,5 @@
 """From typed words and phrases to rows and vectors."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
@@ -23,9 +22,6 @@ from featurealg.runtime.limits import MAX_COMPOSED_NONZEROS, check_limit
 Compose: TypeAlias = str | Callable[..., Any] | None
 #: A word, a phrase or a row number.
 Text: TypeAlias = str | int
-_NEGATION = re.compile(
-    r"\b(?:not|no|never|none|nobody|nothing|nowhere|neither|nor|without|cannot|\w+n['’]t)\b", re.IGNORECASE
-)
 
 
 def read_phrase(space: Space, text: Text) -> list[str]:
@@ -43,11 +39,6 @@ def read_phrase(space: Space, text: Text) -> list[str]:
         return [text]
     words = read_words(space, text)
     return [" ".join(words)] if " ".join(words) in space else words
-
-
-def negations(text: str) -> list[str]:
-    """Return the English negations in a phrase. Inclusion of features cannot see what they do."""
-    return _NEGATION.findall(text)
 
 
 def check_compose(compose: Compose) -> Operator | None:

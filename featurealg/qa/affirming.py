@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from featurealg.english.wordnet import WordNet
-from featurealg.qa.english import (
-    ADVERBS,
+from featurealg.english.words import (
     AUXILIARIES,
     BE,
+    COMMON_FUNCTION_WORDS,
+    COMMON_PREPOSITIONS,
     DETERMINERS,
     DO,
-    FUNCTION_WORDS,
     IMPERATIVES,
-    PREPOSITIONS,
+    QUESTION_ADVERBS,
     WH_WORDS,
 )
 from featurealg.qa.focus import Focus, is_past
@@ -46,7 +46,7 @@ def affirm(parse: Parse, focus: Focus, answer_type: str, wordnet: WordNet | None
     asked = [at for at in range(focus.start + 1, focus.stop) if at > focus.start + focus.wh.count(" ")]
 
     def say(*parts: Sequence[int] | None) -> str:
-        spoken = [lower[0] if lower[0] in PREPOSITIONS | AUXILIARIES else parse.words[0], *parse.words[1:]]
+        spoken = [lower[0] if lower[0] in COMMON_PREPOSITIONS | AUXILIARIES else parse.words[0], *parse.words[1:]]
         blank = [f"[{answer_type}]", *(spoken[at] for at in asked)]
         return " ".join(word for part in parts for word in (blank if part is None else [spoken[at] for at in part]))
 
@@ -68,7 +68,7 @@ def affirm(parse: Parse, focus: Focus, answer_type: str, wordnet: WordNet | None
             if verb is not None or lower[inverted] in BE:
                 cut = _subject_length(parse, rest) if verb is None else rest.index(verb)
                 clause = [*rest[:cut], inverted, *rest[cut:]]
-                stranded = lower[rest[-1]] in PREPOSITIONS and cut < len(rest)
+                stranded = lower[rest[-1]] in COMMON_PREPOSITIONS and cut < len(rest)
                 adverbial = before or stranded or focus.wh.startswith(("whe", "why", "how"))
                 gap = "modifier" if adverbial and focus.wh not in ("how many", "how much") else "object"
                 text = say(clause, before, None)
@@ -92,7 +92,7 @@ def _verb_after(parse: Parse, auxiliary: int) -> int | None:
     for at, word in enumerate(parse.words[auxiliary + 1 :], auxiliary + 1):
         if word in ("be", "been") or (word.islower() and (is_past(word) or _is_participle(parse, at))):
             return at
-        if not (word in ADVERBS or (word.islower() and word.endswith("ly") and parse.tags[at] == "RB")):
+        if not (word in QUESTION_ADVERBS or (word.islower() and word.endswith("ly") and parse.tags[at] == "RB")):
             break
     return None
 
@@ -107,7 +107,7 @@ def _subject_length(parse: Parse, rest: list[int]) -> int:
             return len(rest)
     if words[0] == "there":
         return 1
-    predicate = words[-1] in PREPOSITIONS | {"there"} or (parse.tags[rest[-1]] == "JJ" and words[-1].islower())
+    predicate = words[-1] in COMMON_PREPOSITIONS | {"there"} or (parse.tags[rest[-1]] == "JJ" and words[-1].islower())
     return len(rest) - (predicate and len(rest) > 1 and words[-2] not in DETERMINERS)
 
 
@@ -124,14 +124,14 @@ def _main_verb(parse: Parse, rest: list[int], auxiliary: str, bare: bool, wordne
     if auxiliary in BE or auxiliary in ("have", "has", "had"):
         participles = [at for at in plain if parse.tags[at] in ("VBN", "VBD") or is_past(words[at])]
         # In "What is the drug derived from yew?", the participle describes the noun.
-        last = [at for at in participles if at == rest[-1] or words[at + 1] in PREPOSITIONS]
+        last = [at for at in participles if at == rest[-1] or words[at + 1] in COMMON_PREPOSITIONS]
         last = [at for at in last if not bare or at >= rest[-1] - 1 or auxiliary not in BE]
         return last[0] if last else None
-    plain = [at for at in plain if words[at] not in FUNCTION_WORDS or words[at] in DO | {"have", "be"}]
+    plain = [at for at in plain if words[at] not in COMMON_FUNCTION_WORDS or words[at] in DO | {"have", "be"}]
 
     def likelihood(at: int) -> tuple[bool, bool, bool, int]:
         listed = wordnet is None or bool(wordnet.synsets(words[at], "v"))
-        closes = at == rest[-1] or words[at + 1] in FUNCTION_WORDS or not words[at + 1].islower()
+        closes = at == rest[-1] or words[at + 1] in COMMON_FUNCTION_WORDS or not words[at + 1].islower()
         return listed, parse.tags[at] in ("VB", "VBP"), closes, -at
 
     return max(plain, key=likelihood, default=None)
@@ -152,9 +152,9 @@ def _split(parse: Parse, text: str, gap: str, clause: list[int], head: int | Non
 
 def _phrases(positions: list[int], lower: list[str]) -> list[list[int]]:
     """Return the content words before the first preposition, and then those of each later phrase."""
-    opened = itertools.accumulate(lower[at] in PREPOSITIONS | WH_WORDS | {",", "that"} for at in positions)
+    opened = itertools.accumulate(lower[at] in COMMON_PREPOSITIONS | WH_WORDS | {",", "that"} for at in positions)
     phrases: dict[int, list[int]] = {0: []}
     for at, number in zip(positions, opened, strict=True):
-        if lower[at] not in FUNCTION_WORDS and any(map(str.isalnum, lower[at])):
+        if lower[at] not in COMMON_FUNCTION_WORDS and any(map(str.isalnum, lower[at])):
             phrases.setdefault(number, []).append(at)
     return list(phrases.values())

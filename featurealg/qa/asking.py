@@ -4,9 +4,9 @@ import itertools
 
 import numpy as np
 
+from featurealg.english.words import word_set
 from featurealg.qa.affirming import affirm
 from featurealg.qa.components import Sentence
-from featurealg.qa.english import words
 from featurealg.qa.focus import find_focus
 from featurealg.qa.lexicon import Lexicon, Term
 from featurealg.qa.question_types import QuestionType
@@ -14,7 +14,7 @@ from featurealg.qa.questions import Parse
 
 MAX_MODIFIERS = 3
 # An answer need not repeat these, as in "what kind of animal".
-_FRAMING = words("name kind type sort")
+_FRAMING = word_set("name kind type sort")
 
 
 class Asked:

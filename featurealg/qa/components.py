@@ -4,19 +4,19 @@ import functools
 import math
 from typing import NamedTuple
 
-from featurealg.qa.english import BE, words
+from featurealg.english.words import BE, word_set
 from featurealg.qa.lexicon import Lexicon, Term
 from featurealg.qa.questions import Parse
 
 # TrecQA's dependency labels are in capitals, and spaCy's in lower case. A passive's subject is what is acted on, but
 # it is the subject of a passive question too.
 _ROLES = {
-    **dict.fromkeys(words("SUB nsubj nsubjpass csubj"), "subject"),
-    **dict.fromkeys(words("OBJ PRD dobj attr acomp oprd dative"), "object"),
+    **dict.fromkeys(word_set("SUB nsubj nsubjpass csubj"), "subject"),
+    **dict.fromkeys(word_set("OBJ PRD dobj attr acomp oprd dative"), "object"),
 }
-_PREMODIFIERS = words("NMOD AMOD DEP compound amod nummod nmod poss quantmod advmod npadvmod")
-_ANAPHORS = words("he she it they his her its their")
-_APPOSED = words("appos conj")
+_PREMODIFIERS = word_set("NMOD AMOD DEP compound amod nummod nmod poss quantmod advmod npadvmod")
+_ANAPHORS = word_set("he she it they his her its their")
+_APPOSED = word_set("appos conj")
 
 
 class Component(NamedTuple):

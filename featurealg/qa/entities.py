@@ -5,24 +5,26 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from featurealg.english.words import word_set
 from featurealg.qa.asking import Asked
 from featurealg.qa.components import Sentence
-from featurealg.qa.english import words
 from featurealg.qa.lexicon import Lexicon
 from featurealg.qa.questions import Entity
 
 FINE, COARSE = 1.0, 0.5
 # The kinds are those of TrecQA (BBN's) and of spaCy (OntoNotes'), and those that `_entities` adds.
 _COARSE_KINDS = {
-    "HUM": words("PERSON ORGANIZATION ORG NAME"),
-    "LOC": words("GPE LOCATION LOC FAC NATIONALITY NORP PLACE"),
-    "NUM": words("DATE TIME CARDINAL ORDINAL MONEY PERCENT QUANTITY NUMBER YEAR"),
-    "ENTY": words("PRODUCT WORK_OF_ART EVENT LAW LANGUAGE SUBSTANCE DISEASE ANIMAL PLANT GAME NATIONALITY NORP NAME"),
-    "ABBR": words("ORGANIZATION ORG NAME"),
-    "DESC": words(""),
+    "HUM": word_set("PERSON ORGANIZATION ORG NAME"),
+    "LOC": word_set("GPE LOCATION LOC FAC NATIONALITY NORP PLACE"),
+    "NUM": word_set("DATE TIME CARDINAL ORDINAL MONEY PERCENT QUANTITY NUMBER YEAR"),
+    "ENTY": word_set(
+        "PRODUCT WORK_OF_ART EVENT LAW LANGUAGE SUBSTANCE DISEASE ANIMAL PLANT GAME NATIONALITY NORP NAME"
+    ),
+    "ABBR": word_set("ORGANIZATION ORG NAME"),
+    "DESC": word_set(""),
 }
 _FINE_KINDS = {
-    label: words(kinds)
+    label: word_set(kinds)
     for labels, kinds in {
         "HUM:ind": "PERSON",
         "HUM:gr ABBR:exp": "ORGANIZATION ORG",
@@ -59,7 +61,7 @@ _DATE = re.compile(
 )
 _DURATION = re.compile(r"(?:second|minute|hour|day|week|month|year|decade)s\b|-(?:day|week|month|year)|^\d\d?$")
 _LASTING = re.compile(r"\w+-(?:hour|day|week|month|year)")
-_QUOTES = words("`` '' \" “ ”")
+_QUOTES = word_set("`` '' \" “ ”")
 _LONGEST_TITLE = 8
 
 

@@ -5,24 +5,24 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from featurealg.english.wordnet import WordNet
-from featurealg.qa.english import (
-    ADVERBS,
+from featurealg.english.words import (
     AUXILIARIES,
     BE,
+    COMMON_FUNCTION_WORDS,
     DETERMINERS,
     EMPTY_NOUNS,
-    FUNCTION_WORDS,
     IMPERATIVES,
+    QUESTION_ADVERBS,
     WH_WORDS,
-    words,
+    word_set,
 )
 
 _TOKEN = re.compile(r"(?:\w\.){2,}|\w+(?=n't)|n't|'s\b|\w+(?:[-&]\w+)*|``|''|\S")
 _WH = "|".join(sorted(WH_WORDS))
 _REQUEST = re.compile(rf"(?i)^(?:(?:please|(?:can|could|do) you|tell me|know|explain|i wonder)[\s,]+)+(?=(?:{_WH})\b)")
 _CONTRACTED = re.compile(rf"(?i)^({_WH})(?: ?')?s\b")
-_WITHIN_PHRASES = words("`` '' \" - . / ( ) &")
-_PAST_VERBS = words(
+_WITHIN_PHRASES = word_set("`` '' \" - . / ( ) &")
+_PAST_VERBS = word_set(
     "won wrote made sang took gave became began led built sold said ran flew held lost met got came went drew sank "
     "shot found stole threw spoke taught bought brought fought left saw wore fell hit beat known born written"
 )
@@ -58,7 +58,7 @@ def find_focus(tokens: Sequence[str], wordnet: WordNet | None) -> Focus:
         return Focus("", 0, 0, "")
     wh, after = lower[start], start + 1
     following = lower[after] if after < len(lower) else ""
-    if wh == "how" and following.isalpha() and following not in FUNCTION_WORDS:
+    if wh == "how" and following.isalpha() and following not in COMMON_FUNCTION_WORDS:
         stop, noun = _noun_phrase(tokens, after + 1, wordnet) if following in ("many", "much") else (after + 1, "")
         return Focus(f"how {following}", start, stop, noun)
     if wh in ("when", "where", "why", "how"):
@@ -81,12 +81,12 @@ def _noun_phrase(tokens: Sequence[str], start: int, wordnet: WordNet | None, own
         elif (word in DETERMINERS and not noun) or word in _WITHIN_PHRASES or _joins_names(tokens, at):
             continue
         elif (
-            (word in FUNCTION_WORDS and tokens[at] != "US")
+            (word in COMMON_FUNCTION_WORDS and tokens[at] != "US")
             or not word[0].isalnum()
             or (tokens[at].islower() and (noun or at == start) and _is_verb(word, noun, following, wordnet))
         ):
             return at, noun
-        elif not (noun and (word.endswith("ly") or word in ADVERBS)):
+        elif not (noun and (word.endswith("ly") or word in QUESTION_ADVERBS)):
             # In "what boxer Ali", the name is in apposition.
             noun = noun if tokens[at].istitle() and noun and tokens[at - 1].islower() and not owned else word
     return len(tokens), noun
@@ -105,7 +105,7 @@ def _is_verb(word: str, noun: str, following: str, wordnet: WordNet | None) -> b
     if following in AUXILIARIES or following == "of":
         return False
     if is_past(word):
-        return bool(noun) or following in FUNCTION_WORDS or not following.isalpha()
+        return bool(noun) or following in COMMON_FUNCTION_WORDS or not following.isalpha()
     if word.endswith("s") and noun and following in DETERMINERS:
         return True
     if wordnet is None:  # A plural is seldom followed by another noun.
@@ -113,7 +113,6 @@ def _is_verb(word: str, noun: str, following: str, wordnet: WordNet | None) -> b
     if not (word.endswith("s") or noun.endswith("s") or word not in wordnet.morphy(word, "v")):
         return False
     verb, other = (
-        sum(1 + wordnet.uses(base, pos) for pos in parts for base in wordnet.morphy(word, pos))
-        for parts in ("v", "na")
+        sum(1 + wordnet.uses(base, pos) for pos in parts for base in wordnet.morphy(word, pos)) for parts in ("v", "na")
     )
     return verb > other and not word.endswith("ing")

@@ -6,9 +6,9 @@ from typing import Any, cast
 
 import numpy as np
 
+from featurealg.english.words import word_set
 from featurealg.learning.learners import fit_learner, fit_scaled_svm, in_own_order
 from featurealg.learning.models import GraphModel, KernelModel, LinearModel, Model
-from featurealg.qa.english import words
 from featurealg.qa.features import FEATURES
 from featurealg.qa.listwise import fit_listwise
 from featurealg.runtime.blocks import Array
@@ -17,10 +17,10 @@ COPULA = list(FEATURES).index("copula")
 #: Round numbers, chosen on TrecQA and WikiQA: the question's words, close and early, and a typed answer by them.
 FIXED_WEIGHTS = {
     "number": 2,
-    **dict.fromkeys(words("rarity_overlap distinctive_overlap topic compactness word_agreement"), 1),
-    **dict.fromkeys(words("synonyms word_entailment pronoun full_stop qtcf"), 0.5),
-    **dict.fromkeys(words("answer_nearness answer_attachment answer_agreement"), 0.5),
-    **dict.fromkeys(words("verbs preposition definition"), 0.25),
+    **dict.fromkeys(word_set("rarity_overlap distinctive_overlap topic compactness word_agreement"), 1),
+    **dict.fromkeys(word_set("synonyms word_entailment pronoun full_stop qtcf"), 0.5),
+    **dict.fromkeys(word_set("answer_nearness answer_attachment answer_agreement"), 0.5),
+    **dict.fromkeys(word_set("verbs preposition definition"), 0.25),
 }
 #: Chosen by cross-validation on TrecQA. The SVM's gamma is for points of unit variance in all.
 _NEIGHBORS, _GAMMA = 50, 0.02

@@ -8,13 +8,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from featurealg.algebra.space import Space
-from featurealg.corpus.tokens import lemmatizer, read_words, tokenize
-from featurealg.english.wordnet import WordNet
-from featurealg.qa.english import FUNCTION_WORDS
+from featurealg.corpus.lemmas import Spelling
+from featurealg.corpus.tokens import read_words, tokenize
+from featurealg.english.wordnet import WordNet, key_of
+from featurealg.english.words import COMMON_FUNCTION_WORDS
 from featurealg.runtime.blocks import Array
 
 #: How many of a word's WordNet senses count as its common ones.
 _SENSES = 3
+#: The features of stored rankers rest on the lemmas of this edition.
+_LEMMAS = Spelling("en", 1)
 _REMEMBERED = 2**17
 
 
@@ -24,6 +27,23 @@ class Term(NamedTuple):
     lemma: str
     rarity: float
     row: int | None
+
+
+class UnsparingWordNet(WordNet):
+    """WordNet as the first stored rankers knew it: "boss" was also a plural, that of "Bos"."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return unsparing_wordnet, ()
+
+    def morphy(self, word: str, pos: str) -> list[str]:
+        return [
+            base for base in dict.fromkeys([key_of(word), *self.detached(key_of(word), pos)]) if self.has(base, pos)
+        ]
+
+
+@functools.cache
+def unsparing_wordnet() -> WordNet:
+    return UnsparingWordNet.packaged()
 
 
 class Lexicon:
@@ -42,13 +62,13 @@ class Lexicon:
     def _terms(self, token: str) -> tuple[Term, ...]:
         """Return the content words of a token: none for "the", and two for "Hale-Bopp"."""
         joined = re.sub(r"(?<=\w)[.,](?=\w)", "", token)
-        if joined.lower().replace("’", "'") in FUNCTION_WORDS and joined.rstrip(".") != "US":
+        if joined.lower().replace("’", "'") in COMMON_FUNCTION_WORDS and joined.rstrip(".") != "US":
             return ()
         parts = tokenize(joined)
-        return tuple(self._term(part, token) for part in parts if len(parts) == 1 or part not in FUNCTION_WORDS)
+        return tuple(self._term(part, token) for part in parts if len(parts) == 1 or part not in COMMON_FUNCTION_WORDS)
 
     def _term(self, word: str, token: str) -> Term:
-        lemma = lemmatizer("en")(word)
+        lemma = _LEMMAS.label(word)
         typed = [token] if token.lower() == word else []
         rows = map(self.space.words.find, (*read_words(self.space, word)[:1], *typed, lemma))
         row = next((row for row in rows if row is not None), None)

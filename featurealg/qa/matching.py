@@ -3,9 +3,9 @@
 import itertools
 from collections.abc import Set
 
+from featurealg.english.words import BE
 from featurealg.qa.asking import Asked
 from featurealg.qa.components import Component, Sentence
-from featurealg.qa.english import BE
 from featurealg.qa.entities import possible_answers
 from featurealg.qa.lexicon import Lexicon, Term
 

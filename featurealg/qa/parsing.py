@@ -4,9 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from featurealg.english.spacy_model import MODEL as MODEL
 from featurealg.english.spacy_model import documents
-from featurealg.english.spacy_model import pipeline as pipeline
 from featurealg.formats.files import PathLike, open_text
 from featurealg.qa.focus import plain_question
 from featurealg.qa.questions import Entity, Parse, Parsed, Question, check_questions, with_parse

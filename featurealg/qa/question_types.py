@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from featurealg.english.wordnet import WordNet, open_wordnet
+from featurealg.english.words import BE, COMMON_FUNCTION_WORDS, DETERMINERS, DO
 from featurealg.formats.files import PathLike, numbered_lines, open_bytes
-from featurealg.qa.english import BE, DETERMINERS, DO, FUNCTION_WORDS
 from featurealg.qa.focus import Focus, find_focus, split_words
 from featurealg.qa.questions import check_text
 from featurealg.runtime.blocks import Array
@@ -103,7 +103,7 @@ class QuestionClassifier:
         A training file of lines such as `NUM:date When did Nixon die ?`, for a linear SVM. Without one, rules on
         the wh-word and the noun that it asks about give the type, and "other" where they know no fine class.
     wordnet : bool, optional
-        Whether to use WordNet. By default it is used if it is installed.
+        False leaves WordNet out.
 
     Examples
     --------
@@ -149,7 +149,9 @@ class QuestionClassifier:
         yield from lower
         yield from map(" ".join, itertools.pairwise(lower))
         yield f"last={lower[-1]}"
-        shapes = [word.lower() if word.lower() in FUNCTION_WORDS else _shape(word) for word in tokens if word != "?"]
+        shapes = [
+            word.lower() if word.lower() in COMMON_FUNCTION_WORDS else _shape(word) for word in tokens if word != "?"
+        ]
         yield "shape=" + " ".join(shape for shape, _ in itertools.groupby(shapes))
         if focus.noun and not focus.wh.startswith("how"):
             yield f"focus={_singular(focus.noun)}"
@@ -206,7 +208,12 @@ def _by_rule(tokens: list[str], focus: Focus, wordnet: WordNet | None) -> str:
         return "ABBR:exp"
     if lower and lower[0] in DO and "mean" in lower:
         return "DESC:def"
-    if linked and len(named) <= 3 and FUNCTION_WORDS.isdisjoint(map(str.lower, named)) and not {"the", "'"} & {*lower}:
+    if (
+        linked
+        and len(named) <= 3
+        and COMMON_FUNCTION_WORDS.isdisjoint(map(str.lower, named))
+        and not {"the", "'"} & {*lower}
+    ):
         return "DESC:def"
     noun = _singular(focus.noun)
     senses = wordnet.synsets(noun, "n") if wordnet else []

@@ -16,7 +16,7 @@ from featurealg.qa.explanation import AnswerExplanation, Reason
 from featurealg.qa.features import FEATURES, match_features
 from featurealg.qa.inclusion import WordVectors
 from featurealg.qa.learning import fit_answers, fixed_model, relative
-from featurealg.qa.lexicon import Lexicon
+from featurealg.qa.lexicon import Lexicon, UnsparingWordNet, unsparing_wordnet
 from featurealg.qa.matching import Match
 from featurealg.qa.parsing import parse
 from featurealg.qa.question_types import QuestionClassifier
@@ -53,7 +53,7 @@ class AnswerRanker:
         "logistic", "svm", "graph" (the hybrid graph), "summary" (its summary), or any classifier.
         "fixed" is a weighted sum of features that needs no fitting, and "logistic" learns corrections to it.
     wordnet : bool, optional
-        Whether to use WordNet. By default it is used if it is installed.
+        False leaves WordNet out.
 
     Examples
     --------
@@ -154,6 +154,7 @@ class AnswerRanker:
             "space": fingerprint(self.space),
             "counted": self.space.statistics is not None,
             "wordnet": self._lexicon.wordnet is not None,
+            "spares_nouns": not isinstance(self._lexicon.wordnet, UnsparingWordNet),
             "features": list(FEATURES),
             "learner_name": self.learner if isinstance(self.learner, str) else _NEAREST_NAME[learner["kind"]],
             "learner": learner,
@@ -163,7 +164,7 @@ class AnswerRanker:
 
     @classmethod
     def load(cls, path: PathLike, space: Space) -> Self:
-        """Read a saved ranker. It needs the space that it was fitted with, and WordNet if it was fitted with that."""
+        """Read a saved ranker. It needs the space that it was fitted with."""
         check_space(space)
         header, arrays = load_archive(path, _KIND)
         with damage_reported(path):
@@ -177,6 +178,8 @@ class AnswerRanker:
             if header["features"] != list(FEATURES):
                 raise ValueError("it lists other features")
             self = cls(space, learner=header["learner_name"], wordnet=bool(header["wordnet"]))
+            if header["wordnet"] and not header.get("spares_nouns"):
+                self._types._wordnet = self._lexicon.wordnet = unsparing_wordnet()
             self._types._restore(header["types"], arrays)
             self._model = unpack_model(header["learner"], arrays, len(FEATURES))
         return self

@@ -91,10 +91,10 @@ def test_the_starter_predicts_with_no_options(run):
 def test_the_verdict_as_text():
     verdict = verdict_for(fa.starter(), "animal", "dog", None)
     first, header, *evidence = verdict_lines(verdict | {"probability": 0.999})
-    assert first == "Verdict: animal is entailed by dog (probability 0.99)"
+    assert first == "Verdict: animal is entailed by dog (by the corpus, probability 0.99)"
     assert "dog -> animal" in header and verdict["evidence"][0]["score"] in evidence[0]
     unsure = verdict | {"verdict": "unsure", "probabilities": {"entails": 0.5, "unrelated": 0.5}}
-    assert verdict_lines(unsure)[0] == "Verdict: unsure (entails 0.50, unrelated 0.50)"
+    assert verdict_lines(unsure)[0] == "Verdict: unsure (by the corpus: entails 0.50, unrelated 0.50)"
     assert verdict_lines(verdict_for(fa.starter(), "dog", "no animal", None)) == [
         "Verdict: unsure (match scores cannot see what a negation does)",
         "  fa.Reasoner reads the grammar of sentences.",

@@ -74,7 +74,7 @@ def test_the_other_sources_count_the_words_of_a_parse(count):
     assert windows.words == prose.words and (windows.matrix != prose.matrix).nnz == 0
     text = conllu("Pets _ _ _; such _ _ _; as _ _ _; cats _ _ _")
     assert contexts(count(text, contexts="patterns"))["cat"] == {"pet"}
-    with pytest.warns(fa.FeatureAlgWarning, match="looks like CoNLL-U"):
+    with pytest.raises(fa.FormatError, match="looks like CoNLL-U"):
         count(UD, "parsed.txt", contexts="window")
 
 

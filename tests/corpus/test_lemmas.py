@@ -1,5 +1,3 @@
-import pickle
-
 import pytest
 
 import featurealg as fa
@@ -62,9 +60,3 @@ def test_models_know_the_starter_and_its_parts_by_the_labels_that_were_counted()
     assert fingerprint(starter) == "2cfb383950b1e0eac1ed7488368fd29e66c949cd0498388a50b45787df803fc2"
     part = starter.select(["playing", "dog"], ["singing", "bark"])
     assert fingerprint(part) == fingerprint(fa.Space(part.matrix, ["playe", "dog"], ["singe", "bark"]))
-
-
-def test_a_recipe_pickled_without_an_edition_is_of_the_first():
-    recipe = fa.Recipe.__new__(fa.Recipe)
-    vars(recipe).update(tokenizer="words", lemmatize="en", window=5, min_count=5, steps=())
-    assert pickle.loads(pickle.dumps(recipe)) == fa.Recipe("words", "en", 5, 5, spelling=1)

@@ -5,7 +5,7 @@ import pytest
 
 import featurealg as fa
 from featurealg.cli import main
-from featurealg.entailer.verdict import starter_entailer
+from featurealg.entailer.corpus_verdict import starter_entailer
 
 UNSEEN = [
     ("dog", "not a dog", "a negation"),
@@ -17,6 +17,9 @@ UNSEEN = [
     ("if dogs bark cats run", "cats run", "a condition"),
     ("the dog may bark", "the dog barks", "a hedge"),
     ("fake gun", "gun", "a hedge"),
+    ("toy gun", "gun", "a hedge"),
+    ("potential winner", "winner", "a hedge"),
+    ("stone lion", "lion", "a hedge"),
     ("the man denies that dogs bark", "dogs bark", "a non-factive verb"),
     ("he denies stealing", "he is stealing", "a non-factive verb"),
     ("refuse to eat", "want to eat", "a non-factive verb"),
@@ -32,6 +35,8 @@ SEEN = [
     ("not", "never"),
     ("the dog barks", "an animal barks"),
     ("plan allow difference", "design permit variety"),
+    ("model predict result", "model predict outcome"),
+    ("wooden chair", "chair"),
     ("people want food", "people want bread"),
     ("a man plays guitar in the park", "a man plays guitar"),
     ("no dog barks", "No dog barks"),
@@ -56,8 +61,15 @@ def test_a_batch_abstains_on_the_same_pairs_and_scores_the_rest_as_alone(shipped
         chances = shipped.predict_proba(pairs, unknown="nan")
     assert np.isnan(chances[: -len(SEEN)]).all()
     assert chances[-len(SEEN) :].tolist() == [shipped.predict_proba([pair])[0].tolist() for pair in SEEN]
-    with pytest.warns(fa.FeatureAlgWarning):
-        assert not shipped.predict([pair[:2] for pair in UNSEEN]).any()
+
+
+def test_an_abstention_is_no_answer(shipped):
+    pairs = [("dog", "animal"), ("dog", "not a dog"), ("animal", "dog")]
+    with pytest.raises(fa.InputError, match=r"1 of 3 pairs.* position 1.* a negation.*abstain="):
+        shipped.predict(pairs)
+    assert shipped.predict(pairs, abstain=None).tolist() == [True, None, False]
+    assert shipped.predict([*pairs, ("qqq", "dog")], abstain=True, unknown="nan").tolist() == [True, True, False, True]
+    assert shipped.predict(pairs[::2]).dtype == shipped.predict(pairs, abstain=False).dtype == bool
 
 
 def test_the_command_abstains_on_the_same_pairs(tmp_path, capsys):

@@ -97,7 +97,7 @@ def test_blocks_and_threads_change_nothing(fitted, monkeypatch):
 
 
 def test_a_word_is_recalled_as_if_it_had_not_been_taught(fitted):
-    sources, whole, _ = parts_of(fitted)
+    sources, whole, *_ = parts_of(fitted)
     row = fitted.space.row("word1x2")
     others = (sparse.diags_array((np.arange(len(fitted.space)) != row) * 1.0) @ whole.pairs).tocsr()
     leads = sources.leads(np.array([row]))

@@ -1,3 +1,4 @@
+import csv
 import subprocess
 import sys
 from pathlib import Path
@@ -5,8 +6,11 @@ from pathlib import Path
 import pytest
 
 import featurealg as fa
-from featurealg.entailer.verdict import judge, starter_entailer
-from featurealg.formats.pairs import iter_pairs
+from featurealg.entailer.corpus_verdict import starter_entailer
+
+
+def by_corpus(premise, hypothesis):
+    return fa.verdict(premise, hypothesis, taxonomy=fa.Taxonomy([]))
 
 
 @pytest.fixture(scope="module")
@@ -40,11 +44,12 @@ def shipped():
     ],
 )
 def test_plain_cases(shipped, premise, hypothesis, expected):
-    assert judge(shipped, premise, hypothesis).verdict == fa.verdict(premise, hypothesis).verdict == expected
+    verdicts = fa.verdict(premise, hypothesis, shipped), by_corpus(premise, hypothesis), fa.verdict(premise, hypothesis)
+    assert [found.verdict for found in verdicts] == [expected] * 3
 
 
 def test_swapping_the_sides_swaps_the_directions(shipped):
-    ahead, back = judge(shipped, "oak", "tree"), judge(shipped, "tree", "oak")
+    ahead, back = fa.verdict("oak", "tree", shipped), fa.verdict("tree", "oak", shipped)
     entails, converse, unrelated = ahead.probabilities.values()
     assert list(back.probabilities.values()) == pytest.approx([converse, entails, unrelated])
     assert entails + converse + unrelated == pytest.approx(1)
@@ -52,8 +57,9 @@ def test_swapping_the_sides_swaps_the_directions(shipped):
 
 
 def test_the_everyday_pairs_stay_within_their_stated_error_rate():
-    rows = [row.cells for row in iter_pairs(Path(__file__).parents[2] / "bench" / "everyday_pairs.tsv")]
-    verdicts = [(fa.verdict(u, v).verdict, expected) for u, v, expected, _ in rows]
+    with open(Path(__file__).parents[2] / "bench" / "everyday_pairs.tsv", encoding="utf-8") as file:
+        _, *rows = csv.reader(file, delimiter="\t")
+    verdicts = [(by_corpus(u, v).verdict, expected) for u, v, expected, _ in rows]
     assert sum(found == expected for found, expected in verdicts) >= 41
     assert sum(found not in (expected, "unsure") for found, expected in verdicts) <= 4
 
@@ -71,14 +77,15 @@ def test_the_everyday_pairs_stay_within_their_stated_error_rate():
     ],
 )
 def test_five_relations_within_the_three_verdicts(premise, hypothesis, verdict, relation):
-    found = fa.verdict(premise, hypothesis)
+    found = by_corpus(premise, hypothesis)
+    assert (found.basis, found.chains, fa.verdict(premise, hypothesis).relation) == ("corpus", (), relation)
     assert isinstance(found, fa.Verdict) and (found.verdict, found.relation) == (verdict, relation)
     assert list(found.probabilities) == ["entails", "is entailed by", "unrelated"]
     assert sum(found.probabilities.values()) == pytest.approx(sum(found.relations.values())) == 1
 
 
 def test_the_starters_verdict_is_mirrored_and_shows_the_patterns():
-    ahead, back = fa.verdict("salmon", "fish"), fa.verdict("fish", "salmon")
+    ahead, back = by_corpus("salmon", "fish"), by_corpus("fish", "salmon")
     entails, converse, unrelated = ahead.probabilities.values()
     assert list(back.probabilities.values()) == pytest.approx([converse, entails, unrelated])
     assert ahead.evidence == back.evidence and all(isinstance(item, fa.Evidence) for item in ahead.evidence)
@@ -121,4 +128,4 @@ def test_predicting_imports_no_heavy_library(taxonomy, tmp_path):
     "pair", [("non-toxic", "toxic"), ("sugar-free", "sugar"), ("anti war", "war"), ("ex-wife", "wife")]
 )
 def test_an_affix_that_undoes_its_word_is_not_passed_over(pair):
-    assert fa.verdict(*pair).verdict == "unsure"
+    assert by_corpus(*pair).verdict == "unsure" and fa.verdict(*pair).verdict in ("unsure", "unrelated")

@@ -2,7 +2,7 @@ import pytest
 
 import featurealg as fa
 from featurealg import qa
-from featurealg.english.wordnet import find_wordnet
+from featurealg.english.wordnet import open_wordnet
 
 # Made-up facts: a name, the verb's two forms, what it did that to, the year and the town.
 FACTS = [
@@ -22,7 +22,7 @@ def spacy_model():
 
 @pytest.fixture(scope="session")
 def wordnet():
-    return find_wordnet() or pytest.skip("WordNet is not installed")
+    return open_wordnet()
 
 
 @pytest.fixture(scope="session")

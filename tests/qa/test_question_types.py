@@ -92,8 +92,6 @@ def test_bad_training_files(path, text, message):
         qa.QuestionClassifier(path)
 
 
-def test_wordnet_that_is_asked_for_must_be_there(tmp_path, monkeypatch):
-    monkeypatch.setenv("WNSEARCHDIR", str(tmp_path))
-    assert qa.QuestionClassifier().classify("Which chemist found radium?").fine == "ENTY:other"
-    with pytest.raises(ImportError, match="wordnet-base"):
-        qa.QuestionClassifier(wordnet=True)
+def test_wordnet_is_used_unless_it_is_left_out():
+    found = [qa.QuestionClassifier(wordnet=use).classify("Which chemist found radium?").fine for use in (None, False)]
+    assert found == ["HUM:ind", "ENTY:other"]

@@ -139,13 +139,6 @@ def test_loading_refuses_another_space_and_damage(fitted, pets, tmp_path):
             qa.AnswerRanker.load(path, fa.starter())
 
 
-def test_a_ranker_fitted_with_wordnet_needs_it(fixed, tmp_path, monkeypatch):
-    fixed.save(tmp_path / "ranker.npz")
-    monkeypatch.setenv("WNSEARCHDIR", str(tmp_path))
-    with pytest.raises(ImportError, match="wordnet-base"):
-        qa.AnswerRanker.load(tmp_path / "ranker.npz", fa.starter())
-
-
 @pytest.mark.parametrize(
     ("misuse", "message"),
     [

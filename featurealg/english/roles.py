@@ -4,6 +4,9 @@ import re
 from collections import Counter
 from enum import IntEnum
 
+from featurealg.english import words as english
+from featurealg.english.words import word_set
+
 
 class Role(IntEnum):
     """The roles from `NAME` on are those of content words."""
@@ -27,45 +30,44 @@ class Role(IntEnum):
     VERB = 16  # Or an adverb. Either may come before a noun, but ends its phrase after one.
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
+#: These open a clause or follow a verb as often as they open a phrase.
+_NO_PREPOSITIONS = word_set("before after since until up down out")
+#: These can be adjectives, as in "a few fish".
+_AMOUNTS = word_set("few fewer fewest much less least")
+_ADVERBS = word_set(
+    "thus however therefore now still just only even too often sometimes usually always already again ever once rather "
+    "instead together especially particularly notably mainly mostly namely perhaps here"
+)
+_OTHERS = word_set("others other such one ones having etc e g eg ie become becomes became include includes")
+#: A word that is in several classes has the last one's role.
 _CLOSED_CLASSES = {
-    Role.COMMA: ",",
-    Role.CONJUNCTION: "and or & /",
-    Role.DETERMINER: "a an the its their his her our your my some many several various certain most all any each every "
-    "another both numerous",
-    Role.PREPOSITION: "in on at by for from with without within into onto to about above across against along among "
-    "amongst around behind below beneath beside between beyond during except inside near off outside over per through "
-    "throughout toward towards under upon via as like than including",
-    Role.OF: "of",
-    Role.OPENING: "( [",
-    Role.CLOSING: ") ]",
-    Role.HYPHEN: "-",
-    Role.QUOTE: "\" ' “ ” ‘ « »",
-    Role.OTHER: "i you he she it we they me him us them this that these those there here who whom whose which what "
-    "when where why how whether if because although though while whereas since until unless after before but nor so "
-    "yet not no never neither either none nothing something anything everything someone anyone everyone others other "
-    "such am is are was were be been being has have had having do does did can could may might must shall should will "
-    "would cannot also then thus however therefore now still just only even too often sometimes usually always "
-    "already again ever once etc e g eg ie up down out itself themselves himself herself one ones rather instead "
-    "together especially particularly notably mainly mostly namely perhaps become becomes became include includes",
+    Role.OTHER: (english.FUNCTION_WORDS - _AMOUNTS) | _ADVERBS | _OTHERS,
+    Role.COMMA: word_set(","),
+    Role.CONJUNCTION: word_set("and or & /"),
+    Role.DETERMINER: (english.DETERMINERS | english.QUANTIFIERS | {"certain"})
+    - (english.DEMONSTRATIVES | english.NEGATIONS | english.DISJUNCTIONS | _AMOUNTS),
+    Role.PREPOSITION: english.PREPOSITIONS - _NO_PREPOSITIONS,
+    Role.OF: word_set("of"),
+    Role.OPENING: word_set("( ["),
+    Role.CLOSING: word_set(") ]"),
+    Role.HYPHEN: word_set("-"),
+    Role.QUOTE: word_set("\" ' “ ” ‘ « »"),
 }
-FUNCTION_WORDS = {word: role for role, words in _CLOSED_CLASSES.items() for word in words.split()}
-_KIND_NOUNS = _words(
+#: The role of each word that is no content word.
+CLOSED_ROLES = {word: role for role, words in _CLOSED_CLASSES.items() for word in sorted(words)}
+_KIND_NOUNS = word_set(
     "kind kinds type types sort sorts form forms species genus genera variety varieties breed breeds class classes "
     "example examples style styles subspecies piece pieces"
 )
-_IRREGULAR_PLURALS = _words("people men women children feet teeth mice geese cattle bacteria fungi media")
+_IRREGULAR_PLURALS = word_set("people men women children feet teeth mice geese cattle bacteria fungi media")
 #: Participles, adverbs and adjectives that follow a noun, as in "a fish native to Asia".
-_AFTER_NOUNS = _words(
+_AFTER_NOUNS = word_set(
     "made found known born built held grown written taken given seen sold kept worn shown drawn spoken sung led won "
     "began came took gave went got grew brought eaten ate very more less quite well native similar able capable "
     "famous common due close responsible popular"
 )
 #: A small corpus cannot show that these are verbs.
-_PLAIN_VERBS = _words(
+_PLAIN_VERBS = word_set(
     "live eat swim grow make give take get come see know find keep bring begin appear occur exist contain provide "
     "produce require allow tend seem remain depend belong consist prefer thrive feed sing sleep bloom breathe sit "
     "speak write read say tell think want need help"
@@ -82,14 +84,14 @@ _PRIOR_USES = 20
 
 def is_english(frequency: Counter[str]) -> bool:
     """Function words are nearly half of English prose, and few of them are words of another language."""
-    return 10 * sum(frequency[word] for word in FUNCTION_WORDS) >= frequency.total()
+    return 10 * sum(frequency[word] for word in CLOSED_ROLES) >= frequency.total()
 
 
 def role_of(token: str, uses: int, alone: int) -> Role:
     """Return the role of a word that was a whole noun phrase in `alone` of its `uses`."""
     word = token.lower()
-    if word in FUNCTION_WORDS:
-        return FUNCTION_WORDS[word]
+    if word in CLOSED_ROLES:
+        return CLOSED_ROLES[word]
     if word in _KIND_NOUNS:
         return Role.KIND
     if word in _AFTER_NOUNS:
