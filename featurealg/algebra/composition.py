@@ -104,7 +104,7 @@ def _entries(array: Any) -> tuple[list[Array], Array]:
     if not sparse.issparse(array):
         array = sparse.coo_array(array.astype(np.float64))
     entries = array.tocoo()
-    # Numbering only the fibers that occur lets a cube go through the same door as a matrix.
+    # Numbering only the fibers that occur lets a cube be checked as a matrix is.
     fibers, rows = np.unique(np.stack(entries.coords[:-1]), axis=1, return_inverse=True)
     flat = sparse.coo_array(
         (entries.data, (rows.ravel(), entries.coords[-1])), shape=(fibers.shape[1], array.shape[-1])

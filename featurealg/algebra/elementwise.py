@@ -28,7 +28,8 @@ def compose_rows(matrix: Matrix, rows: Array, starts: Array, how: str) -> Matrix
     indptr = np.zeros(len(starts), np.int64)
     source = (matrix.indptr, matrix.indices, matrix.data)
     spare = (np.empty(longest, columns.dtype), np.empty(longest))
-    _compose(source, frozen(rows), frozen(starts), operator, (indptr, columns, weights), spare)
+    compose = _compose.for_steps(3 * lengths.sum() + 5 * len(rows))
+    compose(source, frozen(rows), frozen(starts), operator, (indptr, columns, weights), spare)
     for array in (columns, weights):
         array.resize(indptr[-1], refcheck=False)
     if operator in (_ADD, _MULTIPLY):
@@ -55,7 +56,7 @@ def check_range(weights: Array, operation: str) -> None:
         )
 
 
-@kernel
+@kernel(seconds=1.5)
 def _compose(
     source: tuple[Array, Array, Array],
     rows: Array,

@@ -13,9 +13,18 @@ from featurealg.algebra.labels import Labels, ProductLabels
 from featurealg.algebra.support import Support, check_product_size
 from featurealg.algebra.vector import Vector, as_vector, common_columns, elementwise
 from featurealg.runtime.blocks import Array
-from featurealg.runtime.checks import check_choice, check_number, did_you_mean
+from featurealg.runtime.checks import check_choice, check_number
 from featurealg.runtime.errors import InputError
-from featurealg.runtime.functions import Decorated, Table, name_of, options_of, positional_counts
+from featurealg.runtime.functions import (
+    Decorated,
+    Table,
+    call_users,
+    check_option_names,
+    name_of,
+    options_of,
+    positional_counts,
+)
+from featurealg.runtime.snapshots import snapshot
 
 #: Composes the phrases `rows[starts[p]:starts[p + 1]]` of a matrix all at once.
 OnRows = Callable[[Matrix, Array, Array], Matrix]
@@ -51,6 +60,7 @@ class Operator(Decorated):
         self._arity = None if counts.stop == math.inf else int(max(counts.start, min(2, counts.stop - 1)))
         self._fewest = counts.start
         self._options = options_of(function, self._arity)
+        check_option_names(f"the operator {self.name}", self._options, ("normalize",))
 
     @property
     def arity(self) -> int | None:
@@ -70,11 +80,10 @@ class Operator(Decorated):
         """
         if not options:
             return self
-        for option in options.keys() - self.options.keys():
-            takes = f"It takes: {', '.join(self.options)}." if self.options else "It takes none."
-            raise InputError(f"{self.name} has no option {option!r}.{did_you_mean(option, self.options)} {takes}")
-        settings = ", ".join(f"{option}={value!r}" for option, value in options.items())
-        return Operator(functools.partial(self._function, **options), f"{self.name}({settings})")
+        self._check_known(f"the operator {self.name}", options, self.options)
+        made = Operator(functools.partial(self._function, **options), self._base_name)
+        made._name_settings({**self._settings, **options})
+        return made
 
     def __call__(self, *vectors: Any) -> Vector:
         """Compose Vectors or 1-D arrays."""
@@ -91,7 +100,7 @@ class Operator(Decorated):
         )
 
     def _apply(self, *words: Vector) -> Vector:
-        result = self._function(*words)
+        result = call_users(f"the operator {self.name}", self._function, *words)
         if isinstance(result, Vector):
             return result
         try:
@@ -121,7 +130,7 @@ def operator(function: Callable[..., Any] | None = None, /, *, name: str | None 
 
     The function takes two Vectors, and is then folded from the left; or any other fixed number; or `*vectors`.
     Its parameters with defaults are options, which `with_options` sets. A phrase of one word is that word's
-    vector, unless the function can take just one.
+    vector, unless the function can take just one. Global names keep the values that they have here.
 
     Examples
     --------
@@ -131,7 +140,7 @@ def operator(function: Callable[..., Any] | None = None, /, *, name: str | None 
     >>> dilate([1, 0], [1, 1])
     Vector([2.0, 1.0])
     """
-    return functools.partial(Operator, name=name) if function is None else Operator(function, name)
+    return functools.partial(operator, name=name) if function is None else Operator(snapshot(function), name)
 
 
 def takes_words(operator: Operator) -> bool:

@@ -11,7 +11,7 @@ from featurealg.measures.pairs import score_rows
 from featurealg.measures.record import Measure
 from featurealg.measures.requests import Request
 from featurealg.measures.rows import RowCache
-from featurealg.measures.table import MEASURES, factors_of
+from featurealg.measures.table import MEASURES
 from featurealg.runtime.blocks import Array, slices
 
 
@@ -37,18 +37,19 @@ class Account(NamedTuple):
 
 def basis_of(measure: Measure) -> Measure:
     """Return the measure whose account explains this one: itself, or the sum that it is built on."""
-    factors = factors_of(measure)
-    if not factors or factors[0] in (f.FUNCTION, f.COUNTS):
-        return measure
-    code = factors[0] if factors[-1] == f.SURPLUS else factors[-1]
-    code = {f.INCLUSION: f.PRECISION, f.DOMINANCE: f.CLARKE, f.REPRESENTATIVENESS: f.NEG_KL}.get(code, code)
-    return next(other for other in MEASURES.values() if factors_of(other) == (code,))
+    name = _name_of(measure)
+    return MEASURES[_BASES[name]] if name in _BASES else measure
+
+
+def _name_of(measure: Measure) -> str:
+    """Return a built-in measure's name in `MEASURES`, whatever its options, and "" for a user's."""
+    return measure._base_name if measure._built_in else ""
 
 
 def account(pair: Aligned) -> Account:
     """Share out the score of a measure that is its own basis."""
     with np.errstate(all="ignore"):
-        return _ACCOUNTS[pair.request.plan.first](pair)
+        return _ACCOUNTS.get(_name_of(pair.request.measure), _by_leaving_out)(pair)
 
 
 def _unit(weights: Array, norm: int = f.L1) -> Array:
@@ -60,7 +61,7 @@ def _unit(weights: Array, norm: int = f.L1) -> Array:
 
 def _as_compared(pair: Aligned) -> tuple[Array, Array, Array]:
     """Return both sides as the measure sees them, and where u is at most v."""
-    norm = pair.request.plan.norm
+    norm = pair.request.norm
     if norm == f.RAW:
         return pair.u, pair.v, pair.u <= pair.v
     u, v = _unit(pair.u, norm), _unit(pair.v, norm)
@@ -117,21 +118,21 @@ def _apinc(pair: Aligned) -> Account:
 
 def _sapinc(pair: Aligned) -> Account:
     own, parts, costs = pair.u > 0, np.zeros(len(pair.u)), np.zeros(len(pair.u))
-    hits, width = _as_compared(pair)[2][own], max(1.0, pair.request.plan.width)
+    hits, width = _as_compared(pair)[2][own], max(1.0, pair.request.width)
     if own.any():
         parts[own], taken = _precisions(pair.u[own], hits, np.ones(len(hits)))
         costs[own] = ~hits * (1 + pair.tail) + taken
-    if pair.request.uses(f.NEG_DEFICIT):
+    if _name_of(pair.request.measure) == "neg_sapinc_deficit":
         return Account(0.0 - costs, costs)
     return Account(parts / width, costs / width, float(1 - (len(hits) + np.count_nonzero(~hits) * pair.tail) / width))
 
 
 def _divergence(pair: Aligned) -> Account:
-    plan, p, q = pair.request.plan, _unit(pair.u), _unit(pair.v)
-    if pair.request.uses(f.NEG_SKEW):
-        q = plan.alpha * q + (1 - plan.alpha) * p
+    request, p, q = pair.request, _unit(pair.u), _unit(pair.v)
+    if _name_of(request.measure) == "neg_skew":
+        q = request.alpha * q + (1 - request.alpha) * p
     elif p.any():
-        p, q = ((1 - plan.smoothing) * side + plan.smoothing / plan.width for side in (p, q))
+        p, q = ((1 - request.smoothing) * side + request.smoothing / request.width for side in (p, q))
     parts = np.where(p > 0, p * (np.log(q) - np.log(p)), 0)
     return Account(parts, np.maximum(0.0 - parts, 0))
 
@@ -173,19 +174,29 @@ def _by_leaving_out(pair: Aligned) -> Account:
     return Account(effects, np.maximum(0.0 - effects, 0), adds_up=False)
 
 
-_ACCOUNTS: dict[int, Callable[[Aligned], Account]] = {
-    f.PRECISION: lambda pair: _split(_unit(pair.u), pair.v > 0),
-    f.RECALL: lambda pair: _split(_unit(pair.v), pair.u > 0),
-    f.CLARKE: _clarke,
-    f.LIN: _lin,
-    f.COSINE: _cosine,
-    f.APINC: _apinc,
-    f.SAPINC: _sapinc,
-    f.NEG_DEFICIT: _sapinc,
-    f.NEG_KL: _divergence,
-    f.NEG_SKEW: _divergence,
-    f.SLQS: _slqs,
-    f.COUNTS: _by_counts,
-    f.FUNCTION: _by_leaving_out,
-    f.NONE: _by_leaving_out,
+_BASES = {
+    "inclusion": "weeds_prec",
+    "cos_weeds": "weeds_prec",
+    "bal_prec": "weeds_prec",
+    "dominance": "clarke_de",
+    "inv_cl": "clarke_de",
+    "bal_apinc": "apinc",
+    "representativeness": "neg_kl",
+    "sbal_apinc": "sapinc",
+}
+#: Any other measure is explained by leaving features out.
+_ACCOUNTS: dict[str, Callable[[Aligned], Account]] = {
+    "weeds_prec": lambda pair: _split(_unit(pair.u), pair.v > 0),
+    "weeds_rec": lambda pair: _split(_unit(pair.v), pair.u > 0),
+    "clarke_de": _clarke,
+    "lin": _lin,
+    "cosine": _cosine,
+    "apinc": _apinc,
+    "sapinc": _sapinc,
+    "neg_sapinc_deficit": _sapinc,
+    "neg_kl": _divergence,
+    "neg_skew": _divergence,
+    "slqs": _slqs,
+    "containment": _by_counts,
+    "jaccard": _by_counts,
 }

@@ -51,12 +51,12 @@ class Explanation:
     _adds_up = True
 
     def __init__(self, u: Vector, v: Vector, measure: Measure, normalize: str | None, options: dict[str, Any]) -> None:
-        check_options(measure, normalize, options)
+        chosen = check_options(measure, normalize, options)
         basis = accounts.basis_of(measure)
-        own = {name: value for name, value in options.items() if name in basis.options}
+        own = {name: value for name, value in chosen.items() if name in basis.options}
         premise, hypothesis = as_rows(u)[0], as_rows(v)[0]
         request = request_for(premise, hypothesis, basis, normalize, own)
-        self.measure, self.basis = measure.name, basis.name
+        self.measure, self.basis, self._matched = measure.name, basis.name, request.matched
         self.score: float = score(u, v, measure, normalize=normalize, **options)
         self.basis_score: float = score(u, v, basis, normalize=normalize, **own)
 
@@ -126,7 +126,7 @@ class Explanation:
 
     def _for(self, top: int | None) -> list[Feature]:
         # Smoothing gives a little to every feature of the hypothesis, which is no evidence.
-        counted = self._u > 0 if self.basis == "slqs" else self._shared
+        counted = self._shared if self._matched else self._u > 0
         free = (self._costs == 0) & (self.basis == "neg_sapinc_deficit")
         return self._listed(counted & ((self._parts > 0) | free), self._parts, top)
 

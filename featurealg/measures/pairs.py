@@ -1,22 +1,24 @@
-"""Scoring pairs of rows: find the features that they share, then work out the measure's factors.
+"""Scoring pairs of rows: find the features that they share, then call the measure's function.
 
 Shared features always come in column order, however they were found, so a pair's score is the same to the
-last bit in `score`, `score_pairs`, `pairwise` and search, on any number of threads.
+last bit in `score`, `score_pairs`, `pairwise` and search, on any number of threads, compiled or not.
 """
 
-import math
 import threading
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from featurealg.algebra.canonical import frozen
 from featurealg.measures import factors as f
-from featurealg.measures.plain import score_in_python
+from featurealg.measures.calling import RANKS, U_RANKS, U_WEIGHTS, V_RANKS, V_WEIGHTS, Tally
+from featurealg.measures.factors import score_sides
+from featurealg.measures.plain import score_plain
 from featurealg.measures.requests import Request
 from featurealg.measures.rows import RowCache, Rows, harmonic_numbers
+from featurealg.measures.uncompiled import score_uncompiled
 from featurealg.runtime.blocks import Array, map_blocks, slices, thread_count
-from featurealg.runtime.jit import device, kernel, prefetch
+from featurealg.runtime.jit import Kernel, device, kernel, prefetch
 
 #: Past this width a dense row of slots misses the cache more than merging mispredicts.
 _WIDEST_SLOTS = 2**22
@@ -44,16 +46,27 @@ def scratch(
     slots = np.zeros(width if width <= min(_WIDEST_SLOTS, 50 * cells) else 0, np.uint32)
     matcher = Matcher(slots, np.array([-1, 1, 1]), np.empty(most_shared, np.uint32), np.empty(most_shared, np.uint32))
     ranks = u_longest if request is None or request.ranked else 0
-    tally, marks = np.zeros((ranks, 3), np.int64), np.zeros(ranks // 64 + 1, np.uint64)
-    shown = 2 * most_shared + max(u_longest, v_longest) if request is None or request.uses(f.FUNCTION) else 0
-    return matcher, f.Workspace(
-        np.empty(most_shared),
-        tally,
-        marks,
-        np.empty(most_shared + 4, np.uint32),
-        harmonic_numbers(ranks),
-        np.empty((2, shown)),
-    )
+    listed = np.empty(most_shared + 4, np.uint32)
+    tally = Tally(np.zeros((ranks, 3), np.int64), np.zeros(ranks // 64 + 1, np.uint64), listed)
+    above, tied = np.empty((2, 2, most_shared), np.int32)
+    spare = np.empty((2, 2 * most_shared + max(u_longest, v_longest)))
+    shared = np.empty((2, most_shared))
+    return matcher, f.Workspace(shared, above, tied, spare, tally, harmonic_numbers(ranks), shared[0])
+
+
+def kernels_of(request: Request) -> tuple[Kernel[..., Any], ...]:
+    """Return what `request.plan` compiles, to be counted in `Kernel.pays`."""
+    return (request.formula.entry,) if request.formula else ()
+
+
+def uncompiled_seconds(n_pairs: float, cells: float) -> float:
+    """Return about how long `score_rows` takes without kernels, for pairs whose rows add up to so many non-zeros."""
+    return 2e-4 + 5e-6 * n_pairs + 5e-8 * cells
+
+
+def compiling_pays(request: Request, n_pairs: float, cells: float) -> bool:
+    """Count a job toward compiling `score_rows`, and say if that now pays. Work done in parts tells its size first."""
+    return _score_in_order.pays(uncompiled_seconds(n_pairs, cells), _group, *kernels_of(request))
 
 
 def score_rows(
@@ -64,10 +77,16 @@ def score_rows(
     if not len(left):
         return scores
     if not request.in_kernel:
-        return score_in_python(premises.matrix, left, hypotheses.matrix, right, request)
+        return score_plain(premises.matrix, left, hypotheses.matrix, right, request)
     left, right = frozen(left), frozen(right)
     same = premises is hypotheses
     u, v = premises.prepare(request, left, workers), hypotheses.prepare(request, right, workers)
+    # The first question spares a large job the count.
+    if not (
+        compiling_pays(request, len(left), 0)
+        or compiling_pays(request, 0, 3 * np.minimum(premises.lengths[left], hypotheses.lengths[right]).sum())
+    ):
+        return score_uncompiled(u, left, v, right, request)
     # Each pair holds its longer row in the slots and streams the shorter, so pairs are grouped by the longer.
     order, keys = np.empty(len(left), np.int64), np.empty(len(left), np.int32)
     groups = np.zeros(min(len(u.summary) + (0 if same else len(v.summary)), 4 * len(left)) + 1, np.int64)
@@ -117,7 +136,7 @@ def _group(
     return u_longest, v_longest, cells
 
 
-@kernel
+@kernel(seconds=4)
 def _score_in_order(
     u: Rows,
     left: Array,
@@ -131,8 +150,6 @@ def _score_in_order(
     work: f.Workspace,
     scores: Array,
 ) -> None:
-    ranked = plan.ranked or plan.first == f.APINC or plan.second == f.APINC
-    weighed = plan.first != f.APINC and plan.first != f.COUNTS
     # A pair is matched one step before it is scored, so that its shared cells are on their way meanwhile.
     ahead, behind, n = matcher, Matcher(matcher.slots, matcher.state, spare[0], spare[1]), 0
     for at in range(len(order) + 1):
@@ -153,27 +170,24 @@ def _score_in_order(
             i, j = left[order[at]], right[order[at]]
             hold_u, key = _held_row(u.indptr, i, v.indptr, j, same)
             n = _match(u, i, v, j, hold_u, key, plan, ahead)
-            _fetch_cells(_side(u, i, ahead.in_u[:n]), _side(v, j, ahead.in_v[:n]), weighed, False)
+            prefetch(u.summary, i * u.summary.shape[1])
+            prefetch(v.summary, j * v.summary.shape[1])
+            _fetch_cells(u.weights, u.indptr[i], 1, ahead.in_u, n if plan.reads & U_WEIGHTS else 0)
+            _fetch_cells(v.weights, v.indptr[j], 1, ahead.in_v, n if plan.reads & V_WEIGHTS else 0)
         if at:
             pair = order[at - 1]
             premise = _side(u, left[pair], behind.in_u[:n_behind])
             scores[pair] = score_sides(premise, _side(v, right[pair], behind.in_v[:n_behind]), plan, work)
-        if at < len(order) and ranked:  # Apart from the weights, since too many requests at once stall.
-            _fetch_cells(_side(u, i, ahead.in_u[:n]), _side(v, j, ahead.in_v[:n]), False, True)
+        if at < len(order) and plan.reads & RANKS:  # Apart from the weights, since too many requests at once stall.
+            _fetch_cells(u.ranks, u.indptr[i], 2, ahead.in_u, n if plan.reads & U_RANKS else 0)
+            _fetch_cells(v.ranks, v.indptr[j], 2, ahead.in_v, n if plan.reads & V_RANKS else 0)
         ahead, behind = behind, ahead
 
 
 @device
-def _fetch_cells(u: f.Side, v: f.Side, weighed: bool, ranked: bool) -> None:
-    prefetch(u.summary, 0)
-    prefetch(v.summary, 0)
-    for at in range(len(u.shared)):
-        if weighed:
-            prefetch(u.weights, u.shared[at])
-            prefetch(v.weights, v.shared[at])
-        if ranked:
-            prefetch(u.ranks, 2 * np.int64(u.shared[at]))
-            prefetch(v.ranks, 2 * np.int64(v.shared[at]))
+def _fetch_cells(values: Array, start: int, per_cell: int, positions: Array, n: int) -> None:
+    for at in range(n):
+        prefetch(values, per_cell * (np.int64(start) + np.int64(positions[at])))
 
 
 @device
@@ -208,7 +222,7 @@ def score_pair(
 @device
 def _match(u: Rows, i: int, v: Rows, j: int, hold_u: bool, key: int, plan: f.Plan, matcher: Matcher) -> int:
     """Write where the shared features are in each row, and count them."""
-    if plan.first == f.SLQS:
+    if not plan.matched:
         return 0
     of_u, of_v = u.indices[u.indptr[i] : u.indptr[i + 1]], v.indices[v.indptr[j] : v.indptr[j + 1]]
     held, streamed = (of_u, of_v) if hold_u else (of_v, of_u)
@@ -222,23 +236,6 @@ def _match(u: Rows, i: int, v: Rows, j: int, hold_u: bool, key: int, plan: f.Pla
 def _side(rows: Rows, row: int, shared: Array) -> f.Side:
     cells = slice(rows.indptr[row], rows.indptr[row + 1])
     return f.Side(rows.weights[cells], rows.ranks[cells], rows.summary[row], rows.optional[row], shared)
-
-
-@device
-def score_sides(premise: f.Side, hypothesis: f.Side, plan: f.Plan, work: f.Workspace) -> float:
-    """Score two rows whose shared features have been found."""
-    score = 1.0
-    for position in range(1 if plan.second == f.NONE else 2):
-        value = f.factor(plan.second if position else plan.first, premise, hypothesis, plan, work)
-        score = geometric_mean(score, value) if position else value
-    return score
-
-
-@device
-def geometric_mean(first: float, second: float) -> float:
-    """Return √(first · second), also where the product would underflow."""
-    product = first * second
-    return math.sqrt(product) if product > 1e-300 else math.sqrt(first) * math.sqrt(second)
 
 
 @device

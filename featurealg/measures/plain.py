@@ -9,22 +9,22 @@ import numpy as np
 from featurealg.algebra.canonical import Matrix
 from featurealg.algebra.vector import Vector, wrap_vector
 from featurealg.algebra.weighting import normalize
-from featurealg.measures.compiled import Row
 from featurealg.measures.requests import Request
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.errors import InputError
+from featurealg.runtime.functions import call_users
 
 
-def score_in_python(premises: Matrix, left: Array, hypotheses: Matrix, right: Array, request: Request) -> Array:
+def score_plain(premises: Matrix, left: Array, hypotheses: Matrix, right: Array, request: Request) -> Array:
     """Return the score of row `left[p]` of `premises` against row `right[p]` of `hypotheses`, for each p."""
     name, scores = request.measure.name, np.empty(len(left))
-    function = request.measure._in_python(request.options)
+    function = functools.partial(request.measure._function, **request.options)
     premise, hypothesis = _vectors(premises, request), _vectors(hypotheses, request)
     for at, (i, j) in enumerate(zip(left.tolist(), right.tolist(), strict=True)):
         try:
-            score = function(premise(i), hypothesis(j))
+            score = call_users(f"the measure {name}", function, premise(i), hypothesis(j))
         except AttributeError as error:
-            if isinstance(error.obj, Vector) and error.name in Row._fields:
+            if isinstance(error.obj, Vector) and error.name in ("shared", "shared_ranks", "total"):
                 raise InputError(
                     f"the measure {name} is a plain function, so it gets Vectors, which have no .{error.name}. "
                     "Put @featurealg.measure above it."

@@ -4,6 +4,8 @@ A key is a weight's leading bits above its position, so numpy's vectorized sort 
 Weights that agree in those bits get a second look.
 """
 
+from collections.abc import Callable, Iterator
+
 import numpy as np
 
 from featurealg.algebra.canonical import Matrix
@@ -16,22 +18,57 @@ _LONGEST_FOR_SHORT_KEYS = 2**13
 _MOVES_PER_CELL = 8
 
 
-def rank_rows(matrix: Matrix, rows: Array, lengths: Array, ranks: Array) -> None:
-    """Fill in `ranks` for the cells of some rows, which are in order of length."""
+def rectangles(lengths: Array) -> Iterator[slice]:
+    """Cut rows that are in order of length into runs of like length, which can be padded to a rectangle."""
+    start = 0
+    while start < len(lengths):
+        stop = int(np.searchsorted(lengths, 1.25 * lengths[start] + 8, "right"))
+        yield slice(start, stop)
+        start = stop
+
+
+def padded(matrix: Matrix, rows: Array, lengths: Array) -> tuple[Array, Array]:
+    """Return some rows' weights as a rectangle padded with zeros, and which of it is theirs."""
+    steps = np.arange(max(1, lengths[-1]))
+    filled = steps < lengths[:, None]
+    cells, weights = (matrix.indptr[rows][:, None] + steps)[filled], np.zeros(filled.shape)
+    weights[filled] = matrix.data[cells]
+    return weights, filled
+
+
+def ranker(cells: int) -> Callable[[Matrix, Array, Array, Array], None]:
+    """Return what fills in `ranks` for some rows, given in order of length, on a job of so many non-zeros."""
+    return rank_in_kernels if _rank.pays(1e-4 + 5e-8 * cells, _pack) else rank_in_numpy
+
+
+def rank_in_numpy(matrix: Matrix, rows: Array, lengths: Array, ranks: Array) -> None:
+    for run in rectangles(lengths):
+        weights, filled = padded(matrix, rows[run], lengths[run])
+        length = weights.shape[1]
+        order = (np.argsort(-weights, axis=1) + np.arange(0, weights.size, length)[:, None])[filled]
+        in_order, first = weights.ravel()[order], np.cumsum(lengths[run]) - lengths[run]
+        opens = np.append(True, in_order[1:] != in_order[:-1])[: len(order)]
+        opens[first[lengths[run] > 0]] = True
+        starts = np.flatnonzero(opens)
+        tied = np.diff(starts, append=len(order))
+        line = order // length
+        home = order - line * length + matrix.indptr[rows[run]][line]
+        ranks[home, ABOVE], ranks[home, TIED] = np.repeat(starts, tied) - first[line], np.repeat(tied, tied)
+
+
+def rank_in_kernels(matrix: Matrix, rows: Array, lengths: Array, ranks: Array) -> None:
     indptr, bits = matrix.indptr, matrix.data.view(np.uint64)  # Positive floats are in the order of their bits.
-    while len(rows):
-        # Rows of like length are padded to a rectangle.
-        n = int(np.searchsorted(lengths, 1.25 * lengths[0] + 8, "right"))
-        longest, unsorted = int(lengths[n - 1]), np.zeros(n, bool)
-        keys = np.empty((n, longest), np.uint32 if longest <= _LONGEST_FOR_SHORT_KEYS else np.uint64)
+    for run in rectangles(lengths):
+        some, sizes = rows[run], lengths[run]
+        longest, unsorted = int(sizes[-1]), np.zeros(len(some), bool)
+        keys = np.empty((len(some), longest), np.uint32 if longest <= _LONGEST_FOR_SHORT_KEYS else np.uint64)
         low, in_order = max(longest - 1, 1).bit_length(), np.empty(longest, np.uint64)
-        _pack(indptr, bits, rows[:n], low, keys)
+        _pack(indptr, bits, some, low, keys)
         keys.sort(axis=1)
-        _rank(indptr, bits, rows[:n], low, keys, in_order, ranks, unsorted)
+        _rank(indptr, bits, some, low, keys, in_order, ranks, unsorted)
         for line in np.flatnonzero(unsorted).tolist():
-            keys[line, : lengths[line]] = np.argsort(~bits[indptr[rows[line]] : indptr[rows[line] + 1]])
-            _rank(indptr, bits, rows[line : line + 1], low, keys[line:], in_order, ranks, unsorted)
-        rows, lengths = rows[n:], lengths[n:]
+            keys[line, : sizes[line]] = np.argsort(~bits[indptr[some[line]] : indptr[some[line] + 1]])
+            _rank(indptr, bits, some[line : line + 1], low, keys[line:], in_order, ranks, unsorted)
 
 
 @kernel
@@ -49,7 +86,7 @@ def _pack(indptr: Array, bits: Array, rows: Array, low: int, keys: Array) -> Non
         row[len(cells) :] = ~np.uint64(0)
 
 
-@kernel
+@kernel(seconds=1)
 def _rank(
     indptr: Array, bits: Array, rows: Array, low: int, keys: Array, in_order: Array, ranks: Array, unsorted: Array
 ) -> None:

@@ -1,4 +1,4 @@
-"""A measure with its options checked, as the kernels take it."""
+"""A measure with its options checked, for vectors of one width."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,19 +10,21 @@ from featurealg.algebra.canonical import as_numeric, frozen
 from featurealg.algebra.labels import Labels
 from featurealg.algebra.weighting import NORMS
 from featurealg.measures import factors as f
+from featurealg.measures.calling import RANKS, Formula, Row
 from featurealg.measures.record import Measure
-from featurealg.measures.table import MeasureLike, as_measure, factors_of, is_built_in
+from featurealg.measures.table import MeasureLike, as_measure, factors_of
 from featurealg.runtime.blocks import Array
-from featurealg.runtime.checks import check_choice, check_integer, check_number, did_you_mean
+from featurealg.runtime.checks import check_choice
 from featurealg.runtime.errors import InputError
+from featurealg.runtime.lazy import lazy
 
 
 @dataclass(frozen=True)
 class Request:
-    """A measure with its options checked, for vectors of one width."""
+    """A measure with its options checked, for vectors of one width. Only `plan` compiles a built-in one."""
 
     measure: Measure
-    plan: f.Plan
+    formula: Formula | None
     options: Mapping[str, Any]
     features: Labels
     normalize: str | None
@@ -32,12 +34,74 @@ class Request:
     @property
     def in_kernel(self) -> bool:
         """Whether kernels can score it. A plain function is scored only by `score_rows`."""
-        return self.plan.first != f.NONE
+        return self.formula is not None
+
+    @property
+    def reads(self) -> int:
+        """What it needs of the shared features. See `calling.WEIGHTS`."""
+        return self.formula.reads if self.formula else 0
 
     @property
     def ranked(self) -> bool:
         """Whether it needs the ranks of the weights."""
-        return self.plan.ranked or self.uses(f.APINC, f.SAPINC, f.NEG_DEFICIT)
+        return bool(self.reads & RANKS)
+
+    @property
+    def matched(self) -> bool:
+        """Whether it matters which features are shared. SLQS looks at each row alone."""
+        return self.context_entropy is None
+
+    @property
+    def norm(self) -> int:
+        """The figure of a row's summary that its weights are divided by, or RAW."""
+        return {"l1": f.L1, "l2": f.L2}[self.normalize] if self.normalize and self.measure.depends_on_scale else f.RAW
+
+    @property
+    def smoothing(self) -> float:
+        return self._built_in_option("smoothing", 0)
+
+    @property
+    def alpha(self) -> float:
+        return self._built_in_option("alpha", 1)
+
+    @property
+    def width(self) -> float:
+        return float(len(self.features))
+
+    @property
+    def arguments(self) -> tuple[float, ...]:
+        """What the formula takes after the two rows."""
+        return (float(self.options[self.formula.option]),) if self.formula and self.formula.option else ()
+
+    @lazy
+    def plan(self) -> f.Plan:
+        """The request as kernels take it. Reading this compiles the measure."""
+        address, option = self.formula.address if self.formula else 0, (*self.arguments, 0.0)[0]
+        first, second = (*factors_of(self.measure), f.NONE, f.NONE)[:2]
+        return f.Plan(
+            first, second, self.norm, self.smoothing, self.alpha, self.width, address, self.reads, self.matched, option
+        )
+
+    def of_counts(self, shared: Array, premise_lengths: Array, hypothesis_lengths: Array) -> Array:
+        """Return the scores of a measure that reads only these three numbers, working out each combination once."""
+        assert self.formula is not None
+        counts = np.broadcast_arrays(shared, premise_lengths, hypothesis_lengths)
+        flat = np.array([each.ravel() for each in counts], np.int64)
+        order = np.lexsort(flat)
+        flat = flat[:, order]
+        starts = np.flatnonzero(np.append(True, np.diff(flat).any(axis=0))[: len(order)])
+        blank, function = Row._make([None] * len(Row._fields)), self.formula.function
+
+        def row(n: int, length: int) -> Row:
+            return blank._replace(positions=range(n), weights=range(length))  # type: ignore[arg-type]
+
+        scores = np.empty(len(order))
+        found = [function(row(n, k), row(n, length)) for n, k, length in flat[:, starts].T.tolist()]
+        scores[order] = np.repeat(found, np.diff(starts, append=len(order)))
+        return scores.reshape(counts[0].shape)
+
+    def _built_in_option(self, name: str, default: float) -> float:
+        return float(self.options.get(name, default) if self.measure._built_in else default)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The plan holds an address in this process. Only a plain function sees the labels.
@@ -45,7 +109,7 @@ class Request:
         return make_request, (self.measure, self.normalize, self.options, features, self.context_entropy)
 
     def uses(self, *codes: int) -> bool:
-        return self.plan.first in codes or self.plan.second in codes
+        return not set(codes).isdisjoint(factors_of(self.measure))
 
 
 def check_options(given: MeasureLike, normalize: str | None, options: Mapping[str, Any]) -> dict[str, Any]:
@@ -53,20 +117,7 @@ def check_options(given: MeasureLike, normalize: str | None, options: Mapping[st
     measure = as_measure(given)
     if normalize is not None:
         check_choice("value of normalize", normalize, NORMS)
-    known = measure.options
-    for option in options.keys() - known.keys():
-        takes = f"It takes: {', '.join(known)}." if known else "It takes none; leave the option out."
-        raise InputError(f"the measure {measure.name} has no option {option!r}.{did_you_mean(option, known)} {takes}")
-    chosen = {**known, **options}
-    if not is_built_in(measure):
-        return chosen
-    if chosen.get("smoothing", 0) != 0:
-        check_number("smoothing, unless it is 0,", chosen["smoothing"], 1e-100, 1)
-    if "alpha" in chosen:
-        check_number("alpha", chosen["alpha"], 1e-100, 1)
-    if "top" in chosen:
-        check_integer("top", chosen["top"])
-    return chosen
+    return measure._checked(options)
 
 
 def make_request(
@@ -79,15 +130,9 @@ def make_request(
     """Return what the kernels need to score vectors with these columns, whose space may know their entropies."""
     measure, features = as_measure(given), Labels(features) if isinstance(features, int) else features
     chosen, width = check_options(measure, normalize, options), len(features)
-    first, second = (*factors_of(measure), f.NONE, f.NONE)[:2]
-    norm = {"l1": f.L1, "l2": f.L2}[normalize] if normalize and measure.depends_on_scale else f.RAW
-    known = chosen if is_built_in(measure) else {}
-    plan = f.Plan(first, second, norm, float(known.get("smoothing", 0)), float(known.get("alpha", 1)), float(width))
-    if first in (f.FUNCTION, f.COUNTS):
-        code = measure._machine_code(chosen)
-        plan = plan._replace(function=code.address, ranked=code.ranked)
-    if "context_entropy" not in known:
-        return Request(measure, plan, chosen, features, normalize)
+    formula = measure._formula(chosen)
+    if not (measure._built_in and "context_entropy" in chosen):
+        return Request(measure, formula, chosen, features, normalize)
     passed = chosen["context_entropy"]
     if passed is None and context_entropy is None:
         raise InputError(
@@ -101,4 +146,4 @@ def make_request(
             f"context_entropy needs a finite, non-negative value for each of {width:,} columns; "
             f"got shape {entropy.shape} with least value {entropy.min(initial=np.inf):g}."
         )
-    return Request(measure, plan, chosen, features, normalize, int(chosen["top"]), entropy)
+    return Request(measure, formula, chosen, features, normalize, int(chosen["top"]), entropy)

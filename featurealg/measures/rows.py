@@ -1,7 +1,7 @@
 """What is worked out once for a row, when it is first used: its sums, its ranks and its generality."""
 
 import functools
-import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +11,10 @@ from featurealg.algebra.space import Space, per_space
 from featurealg.algebra.statistics import generality
 from featurealg.algebra.support import distinct
 from featurealg.measures import factors as f
-from featurealg.measures.ranks import rank_rows
+from featurealg.measures import sums
+from featurealg.measures.ranks import ranker
 from featurealg.measures.requests import Request
 from featurealg.runtime.blocks import Array, ForkSafeLock, map_blocks, slices_by_cost
-from featurealg.runtime.jit import device, kernel
 
 _CELLS_PER_BLOCK = 2**17
 
@@ -55,7 +55,7 @@ class RowCache:
                 if len(self._ranks) < self.matrix.nnz:
                     self._ranks = np.empty((self.matrix.nnz, 2), self._ranks.dtype)
                 self._fill("ranks", rows, request, threads)
-            if request.plan.smoothing or request.uses(f.SLQS):
+            if request.smoothing or request.context_entropy is not None:
                 if not self._has_options_of(request):
                     # A new array, since another thread may be scoring with the old one.
                     self._optional, self._optional_for = np.empty((len(self.lengths), 2)), request
@@ -74,7 +74,7 @@ class RowCache:
 
     def _has_options_of(self, request: Request) -> bool:
         held = self._optional_for
-        if held is None or (held.plan.smoothing, held.top) != (request.plan.smoothing, request.top):
+        if held is None or (held.smoothing, held.top) != (request.smoothing, request.top):
             return False
         same = held.context_entropy is request.context_entropy
         return same or np.array_equal(held.context_entropy, request.context_entropy)  # type: ignore[arg-type]
@@ -85,27 +85,39 @@ class RowCache:
         if not len(todo):
             return
         todo = distinct([todo]) if rows is not None and len(todo) > 1 else todo
-        if part == "ranks":
+        work, by_length = getattr(self, f"_work_for_{part}")(int(self.lengths[todo].sum()), request)
+        if by_length:
             todo = todo[np.argsort(self.lengths[todo], kind="stable")]
-        work = getattr(self, f"_work_out_{part}")
         blocks = slices_by_cost(self.lengths[todo] + 1, _CELLS_PER_BLOCK) if len(todo) > 1 else [slice(1)]
-        map_blocks(lambda block: work(frozen(todo[block]), request), blocks, threads)
+        map_blocks(lambda block: work(frozen(todo[block])), blocks, threads)
         missing[todo] = False
 
-    def _work_out_summary(self, rows: Array, request: Request) -> None:
-        _summarize(self.matrix.indptr, self.matrix.data, rows, self.matrix.shape[1], self._summary)
+    # Each returns what fills in its part for some rows, on a job of so many non-zeros, and whether to sort the rows.
 
-    def _work_out_ranks(self, rows: Array, request: Request) -> None:
-        rank_rows(self.matrix, rows, self.lengths[rows], self._ranks)
+    def _work_for_summary(self, cells: int, request: Request) -> tuple[Callable[[Array], None], bool]:
+        matrix, summary = self.matrix, self._summary
+        if sums.summarize.pays(1e-4 + 3e-8 * cells):
+            return lambda rows: sums.summarize(matrix.indptr, matrix.data, rows, matrix.shape[1], summary), False
+        return lambda rows: sums.summarize_in_numpy(matrix, rows, self.lengths[rows], summary), True
 
-    def _work_out_optional(self, rows: Array, request: Request) -> None:
-        if request.context_entropy is not None:
-            self._optional[rows, f.GENERALITY] = generality(self.matrix[rows], request.context_entropy, request.top)
-        else:
-            terms = np.empty(self.lengths[rows].max())
-            _sum_information(
-                self.matrix.indptr, self.matrix.data, rows, self._summary, request.plan, terms, self._optional
-            )
+    def _work_for_ranks(self, cells: int, request: Request) -> tuple[Callable[[Array], None], bool]:
+        rank = ranker(cells)
+        return lambda rows: rank(self.matrix, rows, self.lengths[rows], self._ranks), True
+
+    def _work_for_optional(self, cells: int, request: Request) -> tuple[Callable[[Array], None], bool]:
+        matrix, optional, entropy = self.matrix, self._optional, request.context_entropy
+        given = self._summary, request.smoothing, request.width, optional
+        compiled = entropy is None and sums.sum_information.pays(1e-4 + 4e-8 * cells)
+
+        def work(rows: Array) -> None:
+            if entropy is not None:
+                optional[rows, f.GENERALITY] = generality(matrix[rows], entropy, request.top)
+            elif compiled:
+                sums.sum_information(matrix.indptr, matrix.data, rows, np.empty(self.lengths[rows].max()), *given)
+            else:
+                sums.sum_information_in_numpy(matrix, rows, self.lengths[rows], *given)
+
+        return work, False
 
 
 @per_space
@@ -144,57 +156,3 @@ def _harmonic_numbers(size: int) -> Array:
 
 
 _kept_harmonic_numbers = functools.cache(_harmonic_numbers)
-
-
-@device
-def _harmonic_tail(k: int, width: int) -> float:
-    """Return H_width - H_k: term by term up to 64, and from there by Euler-Maclaurin."""
-    x = min(max(k, 64), width)
-    total = 0.0
-    if width > x:
-        a, b, gap = 1 / x, 1 / width, (width - x) / x
-        series = 1 / 12 - (a * a + b * b) / 120 + (a**4 + a * a * b * b + b**4) / 252
-        total = math.log1p(gap) - gap * b * (0.5 - (a + b) * series)
-    for j in range(x, k, -1):
-        total += 1 / j
-    return total
-
-
-@kernel
-def _summarize(indptr: Array, weights: Array, rows: Array, width: int, summary: Array) -> None:
-    for row in rows:
-        cells = weights[indptr[row] : indptr[row + 1]]
-        bits = np.int64(0)  # Of the heaviest weight, since a loop over integers is vectorized.
-        for at in range(len(cells)):
-            bits = max(bits, np.int64(np.float64(cells[at]).view(np.int64)))
-        heaviest = np.int64(bits).view(np.float64)
-        scale = math.ldexp(1.0, min(900, max(-900, -math.frexp(heaviest)[1])))
-        # The plain sums are what a pair's sums reach when every feature is shared. The norms also carry what
-        # rounding dropped, so that they do not depend on the order of the columns.
-        total = squares = total_lost = squares_lost = 0.0
-        for weight in cells:
-            x = weight * scale
-            total_lost += min(total, x) - ((total + x) - max(total, x))
-            squares_lost += min(squares, x * x) - ((squares + x * x) - max(squares, x * x))
-            total += x
-            squares += x * x
-        summary[row, f.SCALE], summary[row, f.TOTAL], summary[row, f.SQUARES] = scale, total, squares
-        summary[row, f.L1], summary[row, f.L2] = total + total_lost, math.sqrt(squares + squares_lost)
-        summary[row, f.TAIL] = _harmonic_tail(len(cells), width)
-
-
-@kernel
-def _sum_information(
-    indptr: Array, weights: Array, rows: Array, summary: Array, plan: f.Plan, terms: Array, optional: Array
-) -> None:
-    for row in rows:
-        cells = weights[indptr[row] : indptr[row + 1]]
-        scale, gain = summary[row, f.SCALE], f.information_gain(summary[row, f.TOTAL], plan)
-        for at in range(len(cells)):
-            terms[at] = f.log(1 + cells[at] * scale * gain)
-        weighted = plain = 0.0
-        for at in range(len(cells)):
-            weighted += cells[at] * scale * terms[at]
-            plain += terms[at]
-        optional[row, f.SELF_INFORMATION] = weighted / summary[row, f.TOTAL] if len(cells) else 0.0
-        optional[row, f.LOG_SUM] = plain

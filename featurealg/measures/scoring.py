@@ -11,7 +11,7 @@ from featurealg.algebra.labels import shared_features
 from featurealg.algebra.sources import by_name, named_columns
 from featurealg.algebra.space import Space, as_space, entropy_of
 from featurealg.algebra.vector import Vector
-from featurealg.measures.pairs import score_rows
+from featurealg.measures.pairs import compiling_pays, score_rows
 from featurealg.measures.requests import Request, make_request
 from featurealg.measures.rows import row_cache
 from featurealg.measures.table import MeasureLike
@@ -103,6 +103,8 @@ def pairwise(
     u, v = row_cache(premises), row_cache(hypotheses)
     for cache in (u, v):
         cache.prepare(request, None, threads)
+    if request.in_kernel:
+        compiling_pays(request, scores.size, u.matrix.nnz * len(hypotheses) + v.matrix.nnz * len(premises))
 
     def score_tile(tile: tuple[slice, slice]) -> None:
         left, right = np.mgrid[tile]

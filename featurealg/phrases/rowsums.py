@@ -41,14 +41,20 @@ class RowSums:
     def dots(self, rows: Array, row: int) -> Array:
         """Return the dot product of each of `rows` with one row."""
         matrix, dots = self.matrix, np.empty(len(rows))
-        _dots(matrix.indptr, matrix.indices, matrix.data, frozen(rows), self.dense(row), dots)
+        _dots.for_steps(self._cells_in(rows))(
+            matrix.indptr, matrix.indices, matrix.data, frozen(rows), self.dense(row), dots
+        )
         return dots
 
     def sum(self, rows: Array, factors: Array) -> Array:
         """Return the sum of `rows`, each times its factor, as a dense vector."""
         matrix, total = self.matrix, np.zeros(self.matrix.shape[1])
-        _sum(matrix.indptr, matrix.indices, matrix.data, frozen(rows), frozen(factors), total)
+        add = _sum.for_steps(self._cells_in(rows))
+        add(matrix.indptr, matrix.indices, matrix.data, frozen(rows), frozen(factors), total)
         return total
+
+    def _cells_in(self, rows: Array) -> int:
+        return int((self.matrix.indptr[rows + 1] - self.matrix.indptr[rows]).sum())
 
     def columns(self, positions: Array) -> Array:
         """Return the space's columns at dense positions."""

@@ -16,8 +16,7 @@ from featurealg.measures.rows import RowCache, cache_of_rows
 from featurealg.measures.scoring import request_for, warn_of_empty_premises
 from featurealg.measures.table import MeasureLike
 from featurealg.phrases.lookup import Compose, check_compose, find_phrases, phrase_vector
-from featurealg.phrases.numbering import Pairs as Pairs
-from featurealg.phrases.numbering import number_pairs as number_pairs
+from featurealg.phrases.numbering import Pairs, number_pairs
 from featurealg.runtime import cluster
 from featurealg.runtime.blocks import Array, Progress, map_blocks, slices, slices_by_cost, thread_count
 from featurealg.runtime.checks import check_choice

@@ -5,7 +5,7 @@ from typing import Any
 
 from featurealg.algebra.operators import Operator
 from featurealg.algebra.vector import Vector, as_vector
-from featurealg.runtime.functions import name_of
+from featurealg.runtime.functions import call_users, name_of
 
 
 class WordOperator(Operator):
@@ -29,4 +29,4 @@ class WordOperator(Operator):
         return {}
 
     def __call__(self, words: Iterable[str]) -> Vector:
-        return as_vector(self._function(words))
+        return as_vector(call_users(f"the operator {self.name}", self._function, words))

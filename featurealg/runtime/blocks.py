@@ -58,6 +58,12 @@ def slices_by_cost(costs: Array, budget: float) -> list[slice]:
     return runs
 
 
+def ranges(starts: Array, lengths: Array) -> Array:
+    """Return `range(start, start + length)` for each, one after another."""
+    ends = np.cumsum(lengths)
+    return np.arange(ends[-1] if len(ends) else 0) + np.repeat(starts - ends + lengths, lengths)
+
+
 def map_blocks(
     work: Callable[[Block], Result],
     blocks: Sequence[Block],
@@ -69,10 +75,12 @@ def map_blocks(
     workers = min(thread_count(threads), len(blocks))
     # A pool that outlived the call would be dead in a forked child.
     pool = ThreadPoolExecutor(workers) if workers > 1 else None
-    results = []
+    results: list[Result] = []
     try:
-        for result in pool.map(work, blocks) if pool else map(work, blocks):
-            results.append(result)
+        futures = [pool.submit(work, block) for block in blocks] if pool else []
+        # Not `map`, which would take a StopIteration from the work for the end of the blocks.
+        for number, block in enumerate(blocks):
+            results.append(futures[number].result() if pool else work(block))
             if progress:
                 progress(len(results), len(blocks))
     finally:

@@ -59,11 +59,11 @@ class _Cache(caching.NullCache):  # type: ignore[misc]
     """numba asks this before it compiles a kernel, and tells it afterwards."""
 
     def __init__(self, kernel: jit.Kernel[..., Any]) -> None:
-        self._name, self._sources = kernel.name, kernel.sources()
+        self._name, self._module = kernel.name, kernel.function.__module__
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         with forks_held_off():
-            if payload := kernel_cache.read(self._name, self._sources, _variant(signature, context.codegen())):
+            if payload := kernel_cache.read(self._name, self._module, _variant(signature, context.codegen())):
                 # numba's own cache would first import all that it can compile. Machine code needs only this.
                 rtsys.initialize(context)
                 return compiler.CompileResult._rebuild(context, *pickle.loads(payload))
@@ -72,9 +72,10 @@ class _Cache(caching.NullCache):  # type: ignore[misc]
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        if not compiled.library.has_dynamic_globals:  # Those are addresses in this process.
+        # Dynamic globals are addresses in this process.
+        if kernel_cache.stem(self._name, self._module) and not compiled.library.has_dynamic_globals:
             payload = serialize.dumps(compiled._reduce())
-            kernel_cache.write(self._name, self._sources, _variant(signature, compiled.codegen), payload)
+            kernel_cache.write(self._name, self._module, _variant(signature, compiled.codegen), payload)
 
 
 def _variant(signature: Any, codegen: Any) -> str:

@@ -4,12 +4,15 @@ import functools
 import inspect
 import math
 import pickle
-from collections.abc import Callable
+import zlib
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
+from featurealg.runtime.checks import did_you_mean
 from featurealg.runtime.errors import InputError
 
 Record = TypeVar("Record")
+_LONGEST_SHOWN = 40
 _POSITIONAL = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
 
 
@@ -27,10 +30,25 @@ class Decorated:
         if name is not None and not (isinstance(name, str) and name):
             raise InputError(f"a name must be a string; got {name!r}.")
         self._function, self._name = function, name or name_of(function)
+        self._base_name = self._name
+        self._settings: dict[str, Any] = {}
 
     @property
     def name(self) -> str:
         return self._name
+
+    def _name_settings(self, settings: Mapping[str, Any]) -> None:
+        """Add to the options that were set, which the name shows."""
+        self._settings = {**self._settings, **settings}
+        shown = ", ".join(f"{option}={_shown(value)}" for option, value in self._settings.items())
+        self._name = f"{self._base_name}({shown})"
+
+    @staticmethod
+    def _check_known(what: str, given: Iterable[str], known: Collection[str]) -> None:
+        for option in given:
+            if option not in known:
+                takes = f"It takes: {', '.join(known)}." if known else "It takes none; leave the option out."
+                raise InputError(f"{what} has no option {option!r}.{did_you_mean(option, known)} {takes}")
 
     def __getstate__(self) -> dict[str, Any]:
         # pickle looks a function up by its name, which this record has taken.
@@ -52,6 +70,31 @@ class Table(dict[str, Record]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (dict(self),)
+
+
+def _shown(value: Any) -> str:
+    """Return an option's value as a name shows it. One too long for that is told from others by a checksum."""
+    value = value.tolist() if hasattr(value, "tolist") else value
+    text = name_of(value) if callable(value) else repr(value)
+    return text if len(text) <= _LONGEST_SHOWN else f"<{zlib.crc32(text.encode(errors='replace')):08x}>"
+
+
+def check_option_names(what: str, options: Iterable[str], reserved: Collection[str]) -> None:
+    """Raise for an option that could not be set by a keyword, since some call would take that for its own."""
+    for option in options:
+        if option in reserved:
+            raise InputError(
+                f"{what} has an option named {option!r}, and so have calls that take it, which would keep the value "
+                f"for themselves. Rename it, for example to {option}_."
+            )
+
+
+def call_users(name: str, function: Callable[..., Any], *arguments: Any) -> Any:
+    """Call a user's function. As in a generator, StopIteration becomes an error that no loop takes for its end."""
+    try:
+        return function(*arguments)
+    except StopIteration as error:
+        raise RuntimeError(f"{name} raised StopIteration.") from error
 
 
 def name_of(function: Callable[..., Any]) -> str:

@@ -60,9 +60,9 @@ def load_compiler() -> Any:
 class Kernel(Generic[Arguments, Result]):
     """A function that is compiled at its first call. It releases the GIL and cannot allocate."""
 
-    def __init__(self, function: Callable[Arguments, Result], seconds: float, name: str | None = None) -> None:
+    def __init__(self, function: Callable[Arguments, Result], seconds: float) -> None:
         functools.update_wrapper(self, function)
-        self.function, self.name = function, name or f"{function.__module__}.{function.__qualname__}"
+        self.function, self.name = function, f"{function.__module__}.{function.__qualname__}"
         self._seconds, self._spent = seconds, 0.0
         self._dispatcher: Any = None
         self._stored: bool | None = None
@@ -75,10 +75,6 @@ class Kernel(Generic[Arguments, Result]):
         if self._dispatcher is None:
             self._dispatcher = load_compiler().dispatcher(self)
         return self._dispatcher
-
-    def sources(self) -> tuple[str, ...]:
-        """Return the modules whose source, with all that they import, decides the machine code."""
-        return (self.function.__module__,)
 
     def pays(self, seconds: float, *others: "Kernel[..., Any]") -> bool:
         """Say whether to use this kernel, and `others` with it, for a job that takes `seconds` without them.
@@ -106,7 +102,7 @@ class Kernel(Generic[Arguments, Result]):
 
     def _is_stored(self) -> bool:
         if self._stored is None:
-            self._stored = kernel_cache.holds(self.name, self.sources())
+            self._stored = kernel_cache.holds(self.name, self.function.__module__)
         return self._stored
 
     @property

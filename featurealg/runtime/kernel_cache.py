@@ -26,19 +26,19 @@ def folders() -> list[Path]:
     return [_BESIDE_SOURCE, Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "featurealg")]
 
 
-def holds(name: str, sources: tuple[str, ...]) -> bool:
+def holds(name: str, module: str) -> bool:
     """Say whether a kernel was stored from today's sources, for any signature."""
-    stem = _stem(name, sources)
-    for folder in folders() if stem else ():
+    start = stem(name, module)
+    for folder in folders() if start else ():
         with contextlib.suppress(OSError):
-            if any(file.startswith(stem) for file in os.listdir(folder)):
+            if any(file.startswith(start) for file in os.listdir(folder)):
                 return True
     return False
 
 
-def read(name: str, sources: tuple[str, ...], variant: str) -> bytes | None:
+def read(name: str, module: str, variant: str) -> bytes | None:
     """Return what `write` was given, if it is there and whole."""
-    file = _file(name, sources, variant)
+    file = _file(name, module, variant)
     for folder in folders() if file else ():
         with contextlib.suppress(OSError):
             stored = (folder / file).read_bytes()
@@ -47,9 +47,9 @@ def read(name: str, sources: tuple[str, ...], variant: str) -> bytes | None:
     return None
 
 
-def write(name: str, sources: tuple[str, ...], variant: str, payload: bytes) -> None:
+def write(name: str, module: str, variant: str, payload: bytes) -> None:
     """Store one variant of a kernel, if any folder takes it."""
-    file = _file(name, sources, variant)
+    file = _file(name, module, variant)
     for folder in folders() if file else ():
         with contextlib.suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
@@ -58,7 +58,7 @@ def write(name: str, sources: tuple[str, ...], variant: str, payload: bytes) -> 
                 os.replace(Path(scratch, "kernel"), folder / file)
             # Other folders may serve other installs, whose kernels are not stale.
             for other in folder.glob(f"{name}-*.nbc") if folder == _BESIDE_SOURCE else ():
-                if not other.name.startswith(_stem(name, sources)):
+                if not other.name.startswith(stem(name, module)):
                     other.unlink()
             return
 
@@ -67,18 +67,18 @@ def _seal(file: str, payload: bytes) -> bytes:
     return hashlib.sha256(file.encode() + payload).digest()
 
 
-def _file(name: str, sources: tuple[str, ...], variant: str) -> str:
-    stem = _stem(name, sources)
-    return stem and f"{stem}{hashlib.sha256(variant.encode()).hexdigest()[:16]}.nbc"
+def _file(name: str, module: str, variant: str) -> str:
+    start = stem(name, module)
+    return start and f"{start}{hashlib.sha256(variant.encode()).hexdigest()[:16]}.nbc"
 
 
 @functools.cache
-def _stem(name: str, sources: tuple[str, ...]) -> str:
+def stem(name: str, module: str) -> str:
     """Return how a kernel's files begin, or "" if its source is not at hand to tell a stale one by."""
-    if "<locals>" in name or not all(source.startswith("featurealg.") for source in sources):
+    if "<locals>" in name or not module.startswith("featurealg."):
         return ""
     digests: dict[str, bytes] = {}
-    waiting = [*sources, "featurealg.runtime.compiler"]
+    waiting = [module, "featurealg.runtime.compiler"]
     try:
         while waiting:
             if (module := waiting.pop()) not in digests:

@@ -109,3 +109,44 @@ def test_models_are_operators_on_words(pets):
 def test_operators_are_pickled():
     assert pickle.loads(pickle.dumps(fa.OPERATORS)) == fa.OPERATORS
     assert pickle.loads(pickle.dumps(lopsided.with_options(weight=5)))([1], [1]) == fa.Vector([6])
+
+
+IN_A_LOOP = """
+def scaled(v):
+    return factor * v
+
+made = []
+for factor in (2, 4):
+    made.append(fa.operator(lambda u, v, first=1: first * u + scaled(later(v))))
+
+def later(v):
+    return v
+"""
+
+
+def test_an_operator_keeps_the_values_that_it_was_made_with():
+    names = {"fa": fa}
+    exec(IN_A_LOOP, names)
+    for change in (lambda same: same, lambda each: each.with_options(first=5), lambda x: pickle.loads(pickle.dumps(x))):
+        assert [change(each)([0], [1]).weights[0] for each in names["made"]] == [2, 4]
+
+
+def test_an_operator_keeps_enclosing_values_and_shares_those_that_it_assigns():
+    made, calls = [], 0
+    for factor in (2, 4):
+
+        @fa.operator
+        def counted(u, v):
+            nonlocal calls
+            calls += 1
+            return factor * v  # noqa: B023
+
+        made.append(counted)
+    assert ([each([0], [1]).weights[0] for each in made], calls) == ([2, 4], 2)
+
+
+def test_options_set_twice_are_named_once():
+    twice = fa.OPERATORS["weighted_add"].with_options(alpha=1).with_options(beta=2, alpha=3)
+    assert (twice.name, twice([1], [1]).weights[0]) == ("weighted_add(alpha=3, beta=2)", 5)
+    with pytest.raises(fa.InputError, match="option named 'normalize'"):
+        fa.operator(lambda u, v, normalize=False: u)

@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 import featurealg as fa
-from featurealg.measures.ranks import rank_rows
+from featurealg.measures.ranks import rank_in_kernels, rank_in_numpy
 
 RANDOM = np.random.default_rng(0)
 WEIGHTS = {
@@ -16,8 +16,9 @@ WEIGHTS = {
 }
 
 
+@pytest.mark.parametrize("rank_rows", [rank_in_kernels, rank_in_numpy])
 @pytest.mark.parametrize("kind", WEIGHTS)
-def test_ranks_are_exact(kind):
+def test_ranks_are_exact(kind, rank_rows):
     rows = [WEIGHTS[kind](n) for n in (0, 1, 2, 3, 8, 16, 17, 250, 256, 300, 8191, 8192, 20_000)]
     space = fa.Space([np.pad(row, (0, 20_001 - len(row))) for row in rows])
     ranks = np.zeros((space.matrix.nnz, 2), np.uint16)
