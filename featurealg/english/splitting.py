@@ -34,7 +34,7 @@ _LABELED = frozenset({
     "factor", "complex", "cyclin", "model", "version", "category", "drive", "room", "gate", "point", "step", "war",
 })
 #: Words that, with a capital, begin a sentence far more often than they continue a name.
-_OPENERS = frozenset({
+OPENERS = frozenset({
     "a", "an", "the", "this", "that", "these", "those", "it", "its", "he", "she", "they", "we", "you", "i", "his",
     "her", "their", "our", "your", "my", "there", "here", "every", "each", "all", "some", "no", "none", "any", "most",
     "many", "few", "both", "neither", "either", "several", "everyone", "everybody", "everything", "someone",
@@ -109,6 +109,6 @@ def _ends_sentence(paragraph: str, start: int, stop: re.Match[str]) -> bool:
     if is_letter and before.lower() in _LABELED:
         return not is_lowercase
     if is_letter or _DOTTED.fullmatch(word) or (folded in _TRAILING and not word.isupper()):
-        return after[0].isupper() and (after.lower() in _OPENERS or (is_letter and len(after) == 1))
+        return after[0].isupper() and (after.lower() in OPENERS or (is_letter and len(after) == 1))
     # Some people type no capitals at all.
     return not is_lowercase or after in _SUBJECTS or paragraph[start : start + 20].lstrip()[:1].islower()
