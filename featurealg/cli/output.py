@@ -1,7 +1,6 @@
 """Results to standard output, and progress to standard error."""
 
 import itertools
-import logging
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -49,28 +48,6 @@ def write_result(header: Sequence[str], rows: Rows, output: Path | None, as_json
 def note(message: str) -> None:
     """Tell the user something that is not a result."""
     print("\n".join(map(printable, message.split("\n"))), file=sys.stderr)
-
-
-@contextmanager
-def announcing_compiles() -> Iterator[None]:
-    """Say once, on a terminal, that kernels are being compiled, which would else be a long silence."""
-    logger, said = logging.getLogger("featurealg.compiling"), not sys.stderr.isatty()
-
-    def announce(_: logging.LogRecord) -> bool:
-        nonlocal said
-        if not said:
-            note("Compiling kernels for this machine. This takes some seconds, and only the first time.")
-        said = True
-        return False
-
-    level = logger.level
-    logger.setLevel(logging.INFO)
-    logger.addFilter(announce)
-    try:
-        yield
-    finally:
-        logger.removeFilter(announce)
-        logger.setLevel(level)
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import warnings
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from featurealg.runtime.blocks import Array
-from featurealg.runtime.errors import FormatError
+from featurealg.runtime.errors import FeatureAlgWarning, FormatError
 
 Cells: TypeAlias = list[str]
 
@@ -96,6 +97,9 @@ class Source:
 
     def fault(self, message: str, line: int | None = None) -> FormatError:
         return FormatError(f"{self.place(line)}: {message}")
+
+    def warn(self, message: str, line: int | None = None) -> None:
+        warnings.warn(f"{self.place(line)}: {message}", FeatureAlgWarning, stacklevel=3)
 
 
 def filled(cells: Cells) -> list[int]:

@@ -29,7 +29,7 @@ class Condition:
         folded = {value.casefold() for value in self.values}
         near = (label for label in cells.labels if label.casefold() in folded)
         self._seen |= dict.fromkeys(itertools.chain(near, cells.labels[: max(0, _SHOWN - len(self._seen))]))
-        return cells.among(self.values) == self.wanted
+        return cells.among(self.values) if self.wanted else ~cells.among(self.values)
 
     def miscased(self) -> bool:
         """Say whether a value was met only in another case. Such a slip would let every row through, or none."""

@@ -54,11 +54,9 @@ def _stems(cell: str) -> set[str]:
 
 def _is_heading(cell: str, words: frozenset[str]) -> bool:
     stems = _stems(cell) | ({cell.lower()} & words)
-    if " " in cell:  # "Product category" is a heading, and "label show" may be a phrase.
-        return (
-            bool(stems & words) and len(cell.split()) < 4 and (cell[0].isupper() or stems <= words | _EVERYDAY_HEADINGS)
-        )
-    return bool(stems & words)
+    # "Product category" is a heading, while "label show" and "Name it." may be phrases.
+    is_phrase = " " in cell and not (cell[0].isupper() or stems <= words | _EVERYDAY_HEADINGS)
+    return bool(stems & words) and len(cell.split()) < 4 and not (is_phrase or cell[-1] in ".!?")
 
 
 def _stands_out(first: Cells, below: list[Cells], marked: Callable[[str], object], least: int) -> list[bool]:
@@ -72,12 +70,14 @@ def could_be_header(first: Cells, below: list[Cells]) -> bool:
     cells, below = [cell for cell in first if cell], [row for row in below if row != first]
     # A heading does not recur among the values, nor is it one of a series such as item1, item2.
     values = {_without_digits(cell) for row in below for cell in row}
-    if not below or any(_without_digits(cell) in values for cell in cells if any(map(str.isalpha, cell))):
+    own = [cell for cell in cells if _without_digits(cell) not in values or cell.isdigit()]
+    if below and any(_is_heading(cell, _HEADING_WORDS) for cell in own):
+        return True
+    if not below or own != cells:
         return False
     is_toy = all(len(cell) == 1 for cell in cells) and any(len(cell) == 1 for cell in below[0])
     return (
-        any(_is_heading(cell, _HEADING_WORDS) for cell in cells)
-        or (not is_toy and all(_is_heading(cell, _EVERYDAY_HEADINGS) for cell in cells))
+        (not is_toy and all(_is_heading(cell, _EVERYDAY_HEADINGS) for cell in cells))
         or any(_stands_out(first, below, re.compile(r"\d").search, 3))
         or all(_stands_out(first, below, lambda cell: len(cell.split()) > 2, 1))
         or all(_stands_out(first, below, re.compile(r"[^A-Z\d_]+").fullmatch, 2))

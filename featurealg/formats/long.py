@@ -2,7 +2,6 @@
 
 import itertools
 import unicodedata
-import warnings
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -11,15 +10,16 @@ from scipy import sparse
 from featurealg.algebra.canonical import Matrix, Negative, per_cell
 from featurealg.algebra.labels import Labels
 from featurealg.formats.cells import Cells, Coded, column_of, read_number
-from featurealg.formats.columns import Column, Layout, Table, Where, read_table, unsure_of_header
+from featurealg.formats.columns import Column, Layout, Table, Where, read_table
 from featurealg.formats.files import PathLike, split_suffix
 from featurealg.formats.frames import PARQUET_SUFFIXES
 from featurealg.formats.headings import is_remark, plain_name
+from featurealg.formats.layout import unsure_of_header
 from featurealg.formats.pair_columns import are_truth_values
 from featurealg.formats.triples import Triples, check_table_path, triples_frame, write_triples
 from featurealg.runtime.blocks import slices
 from featurealg.runtime.checks import check_choice
-from featurealg.runtime.errors import FeatureAlgWarning, FormatError, NegativeWeightError
+from featurealg.runtime.errors import FormatError, NegativeWeightError
 
 COLUMNS = ("row", "feature", "weight")
 Repeats: TypeAlias = Literal["once", "add"]
@@ -81,8 +81,9 @@ def _check_nothing_weighs(table: Table) -> None:
     """Refuse a column that may be a quantity, or say whether the row has the feature at all. Ours is known."""
     if list(map(plain_name, table.headings)) == list(COLUMNS):
         return
-    others = {name: cells for name, cells in table.unused.items() if cells and not is_remark(name)}
-    doubtful = [name for name, cells in others.items() if are_truth_values(cells) or _are_numbers(cells)]
+    # Of a column that begins blank, nothing is known.
+    others = {name: cells for name, cells in table.unused.items() if len(table) and not is_remark(name)}
+    doubtful = [name for name, cells in others.items() if not cells or are_truth_values(cells) or _are_numbers(cells)]
     for name in [table.headings[table.positions["weight"]]] if "weight" in table else doubtful:
         row, feature = (table.headings[table.positions[role]] for role in ("row", "feature"))
         raise table.source.fault(
@@ -103,9 +104,8 @@ def _warn_of_twins(table: Table, role: str) -> None:
     odd = (label for label in others if "\xa0" in label or not unicodedata.is_normalized("NFC", label))
     twins = {unicodedata.normalize("NFC", label).replace("\xa0", " "): label for label in odd}
     if twins and (usual := next(filter(twins.__contains__, column.labels), None)):
-        place = table.source.place(table.lines[column.first_row(twins[usual])])
-        message = f"{place}: the {role} {twins[usual]!a} looks like {usual!a}, but is another label. Spell both alike."
-        warnings.warn(message, FeatureAlgWarning, stacklevel=4)
+        message = f"the {role} {twins[usual]!a} looks like {usual!a}, but is another label. Spell both alike."
+        table.source.warn(message, table.lines[column.first_row(twins[usual])])
 
 
 def long_frame(matrix: Matrix, words: Labels, features: Labels) -> Any:

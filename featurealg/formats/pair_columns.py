@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
 from featurealg.formats.cells import Cells, column_of, filled, read_number
-from featurealg.formats.headings import plain_name
 
 #: A list of names, or one text with commas between them.
 NameList: TypeAlias = str | Iterable[str] | None
@@ -56,12 +55,8 @@ def are_truth_values(cells: Cells) -> bool:
 
 
 def is_labeled(cells: Cells) -> bool:
-    """Say whether cells are a pair with its label after it or before it. A heading such as `y` is no label."""
-    is_header = any(plain_name(cell) in HEADINGS["premise"].split() for cell in cells[:3])
-    labels = [
-        cell for cell in cells[0:3:2] if not (is_header and plain_name(cell) in ("no", *HEADINGS["label"].split()))
-    ]
-    return len(filled(cells)) > 2 and any(map(is_label, labels))
+    """Say whether cells are surely a pair and its label. These few labels could be headings."""
+    return len(cells) > 2 and is_label(cells[2]) and cells[2].lower() not in ("y", "n", "entails", "entailment")
 
 
 def roles_by_position(rows: list[Cells], *, relations: bool = False, classes: int = 0) -> Sequence[str] | None:

@@ -203,7 +203,7 @@ def multiword_terms(pairs: Iterable[tuple[Any, Any]], vocabulary: Container[str]
         return isinstance(text, str) and " " in text and text not in vocabulary and text.lower() not in vocabulary
 
     marked = np.array([is_term(u) or is_term(v) for u, v in pairs], bool)
-    return marked & (marked.sum() <= most * len(marked))
+    return marked if marked.sum() <= most * len(marked) else np.zeros_like(marked)
 
 
 def read_pairs(
@@ -258,9 +258,9 @@ def read_pairs(
         raise FormatError(f"{table.name} holds no pairs. Give a premise and a hypothesis on each line.")
     table.check_filled(*_SIDES)
     if "label" in table and names:
-        meanings = dict(enumerate(names)) | {-1: _UNDECIDED}
+        meanings: dict[float | None, str] = {-1: _UNDECIDED, **dict(enumerate(names))}
         remedy = f"--labels names those from 0 to {len(names) - 1}."
-        table.relabel("label", lambda text: meanings.get(read_number(text)), remedy)  # type: ignore[arg-type]
+        table.relabel("label", lambda text: meanings.get(read_number(text)), remedy)
     elif names:
         raise table.source.fault("there is no column of labels for --labels to name. Name it with --label (label=).")
     # HyperLex's `label` column names the relation, and its `score` column is what is to be predicted.
@@ -295,7 +295,7 @@ def read_pairs(
 
 def _unread(table: Table, named: bool) -> tuple[str, ...]:
     """Return the other columns that may hold labels. If the user chose the columns, only those that plainly do."""
-    others = {name: cells for name, cells in table.unused.items() if cells and not is_remark(name)}
+    others = {name: cells for name, cells in table.unused.items() if not is_remark(name)}
     return tuple(name for name, cells in others.items() if not named or are_truth_values(cells))
 
 
@@ -329,9 +329,8 @@ def _labeled(pairs: PairTable, table: Table) -> PairTable:
         converse = signs == -1 if -1 in signs and 0 in signs else None
         found = dataclasses.replace(pairs.take(decided), labels=signs == 1, converse=converse)
     if len(found) < len(pairs):
-        place = table.source.place(table.lines[decided.argmin()])
-        message = f"{place}: the pair has no agreed label. Such pairs are left out: {len(pairs) - len(found):,}."
-        warnings.warn(message, FeatureAlgWarning, stacklevel=3)
+        message = f"the pair has no agreed label. Such pairs are left out: {len(pairs) - len(found):,}."
+        table.source.warn(message, table.lines[decided.argmin()])
     return found
 
 

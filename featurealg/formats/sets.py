@@ -22,12 +22,11 @@ _FIRST_LINES = {
 def read_sets(path: PathLike, *, repeats: Any, negative: Any, **columns: Any) -> Space:
     """Read a file by its kind. `columns` are the arguments of `Space.from_long` that only a long table takes."""
     given = [name for name, value in columns.items() if value] + ["repeats"] * (repeats == "add")
-    stored = is_index(path)
-    if not stored and not _is_space(path, bool(given)):
+    if is_long_table(path, bool(given)):
         return Space.from_long(path, **columns, repeats=repeats, negative=negative)
     if given:
         raise InputError(f"--{given[0]} is for a long table, and {path} is read as a space. Leave it out.")
-    if not stored:
+    if not is_index(path):
         return load(path, negative=negative, repeats="raise" if repeats == "once" else repeats)
     from featurealg.formats.mapped import load_mapped, mapped_space
 
@@ -43,8 +42,11 @@ def is_index(path: PathLike) -> bool:
         return file.read(len(MAPPED_START)) == MAPPED_START
 
 
-def _is_space(path: PathLike, columns_named: bool) -> bool:
+def is_long_table(path: PathLike, columns_named: bool) -> bool:
+    """Say whether a file is a long table, by its suffix or, if spaces share that, by its first line."""
+    if is_index(path):
+        return False
     if (first_line := _FIRST_LINES.get(split_suffix(path)[1])) is None:
-        return names_a_space(path)
+        return not names_a_space(path)
     with open_text_file(path) as file:
-        return not columns_named and bool(re.fullmatch(first_line, file.first_line))
+        return columns_named or not re.fullmatch(first_line, file.first_line)

@@ -148,6 +148,11 @@ def test_a_column_that_may_weigh_is_refused_until_the_columns_are_named(tmp_path
             fa.Space.from_long(table)
 
 
+def test_a_qualifier_may_begin_far_down(tmp_path):
+    with pytest.raises(fa.FormatError, match="--where qualifier"):
+        from_text(tmp_path, "item,tag,qualifier\n" + "a,x,\n" * 50 + "a,y,NOT\n")
+
+
 def test_row_numbers_and_notes_do_not_weigh(tmp_path):
     assert cells(from_text(tmp_path, ",id,item,tag,shop\n0,7,tea,milk,Leeds\n")) == {("tea", "milk"): 1}
 

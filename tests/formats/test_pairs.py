@@ -41,6 +41,7 @@ def saved(tmp_path):
         "\ufeffPremise,HYPOTHESIS,Label\n" + CLEAN,
         "Word 1,word_2,gold\n" + CLEAN,
         "word1,word2,y\n" + CLEAN,
+        "n,word1,word2,y\n" + re.sub(r"(?m)^(?=.)", "1,", CLEAN),
         "No,premise,hypothesis,label\n" + re.sub(r"(?m)^(?=.)", "1,", CLEAN),
         re.sub(r"(?m)^(?=.)", "\ufeffpremise,hypothesis,label\n", CLEAN),
         "narrow,broad,label\n" + CLEAN,
@@ -85,10 +86,6 @@ def test_a_spreadsheet_cell_may_hold_a_line_break(saved):
 
 def test_an_inch_mark_does_not_turn_quoting_into_text(saved):
     assert read_pairs(saved('"a, b"\tc\n5" nail\tnail\n')).pairs == [("a, b", "c"), ('5" nail', "nail")]
-
-
-def test_column_names_can_be_words(saved):
-    assert read_pairs(saved("premise,hypothesis,F\ndog,animal,T\n")).pairs[0] == ("premise", "hypothesis")
 
 
 def test_commas_in_tab_separated_phrases_are_text(saved):
@@ -198,6 +195,8 @@ def test_a_short_last_row_without_a_line_end_is_named(saved):
         "before,after\nA dog barks.,An animal barks.\n",
         "left_side,right_side\npug,dog\n",
         "dog,cat,coord\n",
+        "text,claim,entailment\nA dog barks.,It barks.,entailment\n",
+        "no,text,claim\n1,dog,animal\n",
     ],
 )
 def test_columns_are_not_guessed(saved, text):
