@@ -41,7 +41,8 @@ class Delimited(Source):
         splits = self._splits(_DELIMITERS)
         if not self._find_header(splits, columns, 1):
             # Words between spaces, above rows that all have commas, are a title.
-            rare = "|" if any(len(rows[-1].cells) > 1 for rows in splits.values()) else _RARE_DELIMITERS
+            narrowest = (min(len(cells) for _, cells in rows[1:] or rows) for rows in splits.values())
+            rare = "|" if max(narrowest) > 1 else _RARE_DELIMITERS
             if not self._find_header(self._splits(rare), columns, 2):
                 self._take_as_rows(splits)
         self.points_group_digits = self._delimiter == ";"

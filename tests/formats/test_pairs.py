@@ -88,6 +88,13 @@ def test_an_inch_mark_does_not_turn_quoting_into_text(saved):
     assert read_pairs(saved('"a, b"\tc\n5" nail\tnail\n')).pairs == [("a, b", "c"), ('5" nail', "nail")]
 
 
+def test_a_comma_among_cells_between_spaces_is_text(saved):
+    assert read_pairs(saved("word1  word2\n dog animal \n1,000 number\n")).pairs == [
+        ("dog", "animal"),
+        ("1,000", "number"),
+    ]
+
+
 def test_commas_in_tab_separated_phrases_are_text(saved):
     assert read_pairs(saved("big, red car\tcar\nold, tired dog\tdog\n")).pairs[0] == ("big, red car", "car")
 
