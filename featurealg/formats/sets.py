@@ -13,7 +13,7 @@ from featurealg.runtime.errors import InputError
 
 #: The first line of a space whose suffix is also one of long tables.
 _FIRST_LINES = {
-    ".txt": r"(?!item\W).*[ \t][-+.\deE]+\s+[-+.\deE]+|[^\t,; ]+ [-+.\deE]+",
+    ".txt": r".*[ \t][-+.\deE]+\s+[-+.\deE]+|[^\t,; ]+ [-+.\deE]+",
     ".jsonl": r'.*:\s*\{.*|(?!.*(?::\s*"|"item"\s*:.*"tag"|"tag"\s*:.*"item")).*',
     ".dat": r"(?!(?i:item\W+tag|tag\W+item)).*",
 }

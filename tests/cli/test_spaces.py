@@ -90,3 +90,11 @@ def test_convert_refuses_signed_weights_unless_told_what_to_do(run, corpus, tmp_
     assert not (tmp_path / "space.npz").exists()
     assert run("convert", "glove.vec", "space.npz", "--negative", "split", "--json").json["features"] == 4
     assert "Choose from: raise, clip, split" in run("convert", "glove.vec", "space.npz", "--negative", "abs").err
+
+
+def test_a_long_table_converts_both_ways(run, tmp_path):
+    (tmp_path / "t.csv").write_text("drink,part,n,shop\ntea,milk,2,a\ntea,salt,1,b\n")
+    options = ["--row", "drink", "--feature", "part", "--weight", "n", "--where", "shop=a"]
+    assert run("convert", tmp_path / "t.csv", tmp_path / "s.npz", *options).status == 0
+    assert run("convert", tmp_path / "s.npz", tmp_path / "u.csv").status == 0
+    assert (tmp_path / "u.csv").read_text() == "row,feature,weight\ntea,milk,2.0\n"
