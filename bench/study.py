@@ -125,7 +125,9 @@ class Study:
             ridge = 0.1 * float(np.median((space.matrix**2).sum(axis=1)[:5000]))
             return fa.LeastSquaresModel(space, training, pattern=task, ridge=ridge)
         if (kind := kind_of(model)) in KINDS:
-            return fa.VerbModel(space, self.clauses(task == "an"), kind, pattern=task, mix_verb=model.endswith("_verb"))
+            made = fa.VerbModel(space, self.clauses(task == "an"), kind, pattern=task, mix_verb=model.endswith("_verb"))
+            # `evaluate` makes a model forget the judged phrases. A plain function hides it, to measure the leak.
+            return (lambda words: made(words)) if model == "projective_seen" else made
         return model
 
     def phrase_part(self, name: str, task: str, model: str) -> dict[str, Any]:
@@ -138,9 +140,6 @@ class Study:
             if size > self.max_product:
                 return {"left_out": f"about {size:,.0f} features a phrase, which is past --max-product"}
         options = {"compose": {model: self.composition(name, task, model)}, "fold": "all", "normalize": "l2"}
-        # Premises are attested and hypotheses often not, which is a giveaway.
-        if kind_of(model) in KINDS and needs_clauses(kind_of(model)) and model != "projective_seen":
-            options["leave_out"] = "phrases"
         try:
             report = evaluation.evaluate(space, self.tables[task], MEASURES, bootstrap=0, **options)
         except fa.UnknownWordError:

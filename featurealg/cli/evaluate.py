@@ -12,10 +12,15 @@ from featurealg.algebra.composition import COMPOSITIONS
 from featurealg.cli.composition import ClausesOption, HolisticOption, MixVerbOption, open_composition
 from featurealg.cli.importing import import_object, names_object
 from featurealg.cli.options import (
+    HypothesisColumn,
     JsonOption,
+    LabelColumn,
+    LabelsOption,
     NormalizeOption,
-    SettingsOption,
+    PremiseColumn,
     ThreadsOption,
+    TrueOption,
+    WhereOption,
     measure_options,
     open_space,
 )
@@ -65,7 +70,7 @@ def evaluate(
         typer.Option(help="Add an entailer fitted on each train or val fold: logistic, svm, graph or summary."),
     ] = None,
     leave_out: Annotated[
-        str | None, typer.Option(help="Fit verb models and estimators without the judged pairs, phrases or words.")
+        str | None, typer.Option(help="Fit models again without the judged pairs, phrases or words.")
     ] = None,
     unknown: Annotated[
         str | None, typer.Option(help="Pairs with an unknown word: skip, last or raise.", show_default="skip")
@@ -80,7 +85,10 @@ def evaluate(
         ),
     ] = None,
     normalize: NormalizeOption = None,
-    settings: SettingsOption = None,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--option", metavar="NAME=VALUE", help="An option of the measures. alpha=0.5,0.9 is a sweep."),
+    ] = None,
     clauses: ClausesOption = None,
     pattern: Annotated[
         list[str] | None,
@@ -96,6 +104,9 @@ def evaluate(
     metric: Annotated[
         str | None, typer.Option(help="The figure on which they are compared.", show_default="the first")
     ] = None,
+    grid: Annotated[
+        bool, typer.Option("--grid", help="Show only that figure, in a grid of composition by measure.")
+    ] = False,
     kind: Annotated[
         str | None, typer.Option("--format", help="text, markdown, latex, csv or json.", show_default="text")
     ] = None,
@@ -103,26 +114,32 @@ def evaluate(
         Path | None, typer.Option("--output", "-o", help="Write the table here.", show_default="standard output")
     ] = None,
     json: JsonOption = False,
-    plot: Annotated[Path | None, typer.Option(help="Draw the curves in this .png, .svg or .pdf file.")] = None,
+    plot: Annotated[Path | None, typer.Option(help="Draw estimates and curves in a .png, .svg or .pdf.")] = None,
+    premise: PremiseColumn = None,
+    hypothesis: HypothesisColumn = None,
+    label: LabelColumn = None,
+    true: TrueOption = None,
+    labels: LabelsOption = None,
+    where: WhereOption = None,
     threads: ThreadsOption = None,
 ) -> None:
     """Judge measures, compositions and learned systems on labeled pairs, with intervals, p-values and baselines."""
     from featurealg import evaluation
-    from featurealg.evaluation.plots import plot_report
     from featurealg.evaluation.report import FORMATS
 
     if json and kind not in (None, "json"):
         raise fa.InputError(f"--json and --format {kind} ask for different output. Give one.")
     kind = kind or ("json" if json else "text")
     check_choice("format", kind, FORMATS)
+    if grid and kind == "json":
+        raise fa.InputError("JSON has every figure, and no grid. Leave out --grid, or give --format csv.")
     if plot:
         check_choice("kind of plot file", plot.suffix.lower(), _PLOTS)
-        if len(paths) > 1:
-            raise fa.InputError("--plot draws the curves of one gold set. Give one, or leave out --plot.")
         if output and output.resolve() == plot.resolve():
             raise fa.InputError(f"--output and --plot both name {plot}. Give each its own file.")
         import_extra("matplotlib", "plot")
-    tables = _opened(paths, evaluation.read_pairs)
+    columns: dict[str, Any] = {"premise": premise, "hypothesis": hypothesis, "label": label}
+    tables = _opened(paths, lambda path: evaluation.read_pairs(path, **columns, where=where, true=true, labels=labels))
     protocols, patterns = _for_each(tables, "--protocol", protocol), _for_each(tables, "--pattern", pattern)
     spaces = _opened(space or [_STARTER], _open_space)
     companions = {"clauses": clauses, "holistic": holistic, "mix_verb": mix_verb}
@@ -134,7 +151,7 @@ def evaluate(
     options = {
         "unknown": unknown,
         "leave_out": leave_out or ("pairs" if learner else None),
-        **measure_options(settings, *_measures(_names(measure)).values()),
+        **_swept(settings or [], list(_measures(_names(measure)).values())),
     }
 
     with progress_bar("Evaluating") as progress:
@@ -154,7 +171,7 @@ def evaluate(
             progress=progress,
             **options,
         )
-    text = report.format(kind, against=against, metric=metric)
+    text = report.format(kind, against=against, metric=metric, grid=grid)
     try:
         if output:
             with write_text(output) as file:
@@ -164,11 +181,20 @@ def evaluate(
     finally:  # The plot is still wanted if the reader, such as `head`, has closed the pipe.
         if plot:
             with write_bytes(plot) as stream:
-                plot_report(report).savefig(stream, format=plot.suffix.lower()[1:], dpi=120)
+                evaluation.plot_report(report, metric=metric).savefig(stream, format=plot.suffix.lower()[1:], dpi=120)
 
 
 def _names(given: list[str] | None) -> list[str]:
     return [name.strip() for names in given or [] for name in names.split(",")]
+
+
+def _swept(settings: list[str], measures: list[Any]) -> dict[str, Any]:
+    """Return each option's value, or a list if it has several, repeated or joined by commas."""
+    values: dict[str, list[Any]] = {}
+    for name, _, texts in (setting.partition("=") for setting in settings):
+        for text in texts.split(","):
+            values.setdefault(name, []).append(measure_options([f"{name}={text.strip()}"], *measures)[name])
+    return {name: given if len(given) > 1 else given[0] for name, given in values.items()}
 
 
 def _for_each(tables: Collection[Any], option: str, given: list[str] | None) -> dict[Any, Any]:
@@ -251,7 +277,7 @@ def _open_compositions(
 
 def pairs(
     clauses: Annotated[Path, typer.Argument(help="A table of subject, verb, object and count, or a .conllu file.")],
-    pattern: Annotated[str, typer.Option(help="sv, vo or svo, which need WordNet; or an, for adjective and noun.")],
+    pattern: Annotated[str, typer.Option(help="sv, vo or svo, paired through WordNet; or an, for adjective and noun.")],
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="A .tsv or .csv file.", show_default="standard output")
     ] = None,

@@ -1,9 +1,14 @@
 """Reading `evaluate`'s arguments, each of which may be one thing, a list, or a dict of names."""
 
 import dataclasses
+import itertools
+import numbers
 import os
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
+
+import numpy as np
 
 from featurealg.algebra.operators import Operator, takes_words
 from featurealg.algebra.space import Space, check_space
@@ -106,9 +111,22 @@ def scorings(measure: Any, normalize: str | None, options: Mapping[str, Any]) ->
     found = {}
     for name, each in measures.items():
         own = {key: value for key, value in options.items() if key in each.options or key in unused}
-        check_options(each, normalize, own)
-        found[name] = Scoring(each, None, "nan", normalize, own)
+        for key in own:
+            if re.search(rf"[( ]{re.escape(key)}=", each.name):
+                raise InputError(f"{key} is set twice, in {each.name} and for all measures. Leave out one.")
+        swept = {key: own.pop(key) for key in list(own) if _is_sweep(each.options.get(key), own[key])}
+        for values in itertools.product(*swept.values()):
+            setting = each.with_options(**dict(zip(swept, values, strict=True)))
+            check_options(setting, normalize, own)
+            shown = ", ".join(f"{key}={value}" for key, value in zip(swept, values, strict=True))
+            title = setting.name if name == each.name else f"{name}({shown})" if swept else name
+            found[title] = Scoring(setting, None, "nan", normalize, own)
     return found
+
+
+def _is_sweep(default: Any, given: Any) -> bool:
+    """Say whether several values are given for an option that takes one number."""
+    return isinstance(default, numbers.Real) and np.ndim(given) == 1 and len(given) > 0
 
 
 def _measure_name(measure: Any) -> str:

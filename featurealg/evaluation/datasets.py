@@ -55,7 +55,7 @@ def wordnet_pairs(
     limit : int, optional
         The most positives.
     wordnet : path, optional
-        WordNet's folder. By default $WNSEARCHDIR, or where Debian's `wordnet-base` puts it.
+        WordNet's folder. By default, the copy inside the package.
 
     Returns
     -------

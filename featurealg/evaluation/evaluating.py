@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from featurealg.algebra.space import Space
 from featurealg.evaluation import arguments
-from featurealg.evaluation.contest import Request, contest_on
+from featurealg.evaluation.contest import Contest, Request
 from featurealg.evaluation.leakage import UNITS
 from featurealg.evaluation.report import Report, Reports
 from featurealg.runtime.blocks import Progress
@@ -45,8 +45,10 @@ def evaluate(
         With several, a system is called "ppmi/add/apinc".
     pairs : path, PairTable, or pairs as in `score_pairs`; or a list of paths, or dict of name to any of these
         Pairs with no labels or grades are taken as positives, and their mirrors as the negatives. Sentences that are
-        labeled neutral or contradiction, as in MED, SICK and SNLI, are judged by the `Reasoner`.
+        labeled neutral or contradiction, as in MED, SICK and SNLI, are judged by the `Reasoner`. To name a file's
+        columns, true relations or numbered labels, open it with `read_pairs`.
     measure : str, Measure or function; or a list or dict of them
+        `Measure.with_options` enters one measure under several settings.
     labels : array of bool, optional
         Whether each premise entails its hypothesis.
     compose : str, Operator or function; or a list or dict of them
@@ -63,23 +65,19 @@ def evaluate(
     reverse : bool
         Add each positive's mirror as a negative.
     leave_out : {"pairs", "phrases", "words"}, optional
-        Judge a copy of each verb model and estimator that is fitted without these parts of the judged pairs. An
+        By default, the pairs that an estimator was fitted on are left out and counted, and a verb model forgets the
+        judged phrases. With this, a copy of each is fitted without these parts of the judged pairs. An
         estimator that does not know its `training_pairs` is fitted on the gold set's "train" or "val" fold.
     bootstrap : int
         The number of resamples, or 0 for no intervals. A pair, its mirror and its repeats are one observation.
     seed : int
         For the resamples and the shuffled controls.
     normalize, threads, progress, **options
-        As in `score_pairs`. An option goes to each measure that has it.
+        As in `score_pairs`. An option goes to each measure that has it, and a list of its values is a sweep.
 
     Returns
     -------
     Report, or Reports for a list or dict of gold sets
-
-    Warns
-    -----
-    FeatureAlgWarning
-        If a verb model or an estimator was fitted on what it is judged on.
 
     Notes
     -----
@@ -120,7 +118,7 @@ def evaluate(
         seed=check_integer("seed", seed, 0),
         threads=threads,
     )
-    contests = list(map(contest_on, tables, tables.values(), itertools.repeat(request)))
+    contests = list(map(Contest, tables, tables.values(), itertools.repeat(request)))
     if leave_out and not any(contest.has_fitted_systems for contest in contests):
         raise InputError("nothing here is fitted, so nothing can be left out. Add a verb model or an estimator.")
     numbers, stages = itertools.count(), sum(contest.stages for contest in contests)

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from featurealg.evaluation.judging import Result
 from featurealg.evaluation.metrics import Estimate
 from featurealg.evaluation.protocols import PROTOCOLS
+from featurealg.evaluation.results import Result
 from featurealg.formats.latex import Figure, Table, latex_tables
 from featurealg.formats.tables import csv_table, markdown_table, markdown_text
 from featurealg.runtime.display import printable, text_table, to_json
@@ -17,7 +17,7 @@ _COMMITTED = "non_neutral_precision"
 _HEADLINES = ("auc", "average_precision", "direction", "f1", "spearman", "accuracy", _COMMITTED)
 _POLICIES = {"skip": "skipped", "last": "ranked last", "raise": "refused"}
 #: These go last in CSV, so that a program may read the others by position.
-_LAST_COLUMNS = ("space", "p_value", "p_corrected", "leave_out")
+_LAST_COLUMNS = ("space", "p_value", "p_corrected", "leave_out", "left_out")
 _BLANK = Estimate(np.nan)
 
 
@@ -110,13 +110,55 @@ def side_by_side(sheets: Mapping[str, Sheet]) -> Page:
         tables.append(panel(lambda _: _COMMITTED, lambda sheet: figures(sheet, _COMMITTED)))
     partial = any(0 < result.coverage < 1 for sheet in all_sheets for result in sheet.results.values())
     checks = [*[panel(lambda _: "coverage", coverage)] * partial, *_by_phenomenon(sheets)]
+    return Page([*_preamble(sheets), *_method(all_sheets)], tables, checks)
+
+
+def grid_of(sheet: Sheet) -> dict[str, dict[str, float]]:
+    """Return a metric by composition and measure. A scorer, or a measure on words, is "uncomposed"."""
+    grid: dict[str, dict[str, float]] = {}
+    for result in sheet.results.values():
+        row = "/".join(str(part) for part in (result.space, result.compose or "uncomposed") if part is not None)
+        grid.setdefault(row, {})[result.measure] = result[sheet.metric].value
+    return dict(sorted(grid.items(), key=lambda item: item[0].rpartition("/")[2] == "uncomposed"))
+
+
+def grids(sheets: Mapping[Any, Sheet]) -> Page:
+    """Return a grid for each gold set. The best of all its cells is marked."""
+    cells, measures, tables = {name: grid_of(sheet) for name, sheet in sheets.items()}, measures_of(sheets), []
+    for name, grid in cells.items():
+        figures = iter(_column(Estimate(row.get(measure, np.nan)) for row in grid.values() for measure in measures))
+        corner = sheets[name].metric if name is None else f"{name}: {sheets[name].metric}"
+        tables.append(Table([corner, *measures], [[row, *(next(figures) for _ in measures)] for row in grid]))
+    named = {name or sheet.settings["source"]: sheet for name, sheet in sheets.items()}
+    uneven = any(len({r.coverage for r in sheet.results.values()} - {0}) > 1 for sheet in sheets.values())
+    caution = ["The cells differ in coverage, which the full report shows."] * uneven
+    return Page(_preamble(named) + caution, tables, [])
+
+
+def grid_csv(sheets: Mapping[Any, Sheet]) -> str:
+    several, measures = None not in sheets, measures_of(sheets)
+    rows = [
+        [*[name] * several, composition, *map(row.get, measures)]
+        for name, sheet in sheets.items()
+        for composition, row in grid_of(sheet).items()
+    ]
+    return csv_table([*["gold_set"] * several, "composition", *measures], rows)
+
+
+def measures_of(sheets: Mapping[Any, Sheet]) -> list[str]:
+    results = sorted((r for sheet in sheets.values() for r in sheet.results.values()), key=lambda r: r.baseline)
+    return list(dict.fromkeys(result.measure for result in results))
+
+
+def _preamble(sheets: Mapping[str, Sheet]) -> list[str]:
+    """Return each gold set's size, and then the notes, each once."""
     lines = [f"{name}: {_size(sheet)}" for name, sheet in sheets.items()]
     noted: dict[str, list[str]] = {}
     for name, sheet in sheets.items():
         for note in (*_handling(sheet, sheet.metric == "f1"), *sheet.notes):
             noted.setdefault(note, []).append(name)
     notes = [note if len(names) == len(sheets) else f"{', '.join(names)}: {note}" for note, names in noted.items()]
-    return Page([*lines, *notes, *_method(all_sheets)], tables, checks)
+    return lines + notes
 
 
 def _titles(sheets: Iterable[Sheet]) -> dict[str, str]:
@@ -164,7 +206,8 @@ def _size(sheet: Sheet) -> str:
     fold = "" if settings["fold"] == "all" else f" in the {settings['fold']} fold"
     true = f", {counts['positives']:,} true" if sheet.labeled else ""
     protocol = f"; hypernymysuite's {settings['protocol']} protocol" if settings["protocol"] in PROTOCOLS else ""
-    return f"{counts['judged']:,} pairs{fold}{true}{protocol}."
+    seen = f"; {counts['left_out']:,} more are left out, as a model was fitted on them" * bool(counts["left_out"])
+    return f"{counts['judged']:,} pairs{fold}{true}{protocol}{seen}."
 
 
 def _handling(sheet: Sheet, shows_f1: bool) -> list[str]:
@@ -198,7 +241,7 @@ def _about(sheet: Sheet) -> dict[str, Any]:
 
 def _record(sheet: Sheet, name: str) -> dict[str, Any]:
     result, difference = sheet.results[name], sheet.differences.get(name, _BLANK)
-    plain = {key: value for key, value in vars(result).items() if key not in ("metrics", "scores")}
+    plain = {key: value for key, value in vars(result).items() if key not in ("metrics", "scores", "_system")}
     estimates = {**result.metrics, "difference": difference}
     intervals = {metric: {"value": e.value, "low": e.low, "high": e.high} for metric, e in estimates.items()}
     tests = {"p_value": difference.p_value, "p_corrected": sheet.corrected.get(name, np.nan)}

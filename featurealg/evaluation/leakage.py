@@ -1,7 +1,6 @@
-"""What a fitted system has seen of the pairs that judge it, and how to fit it without them."""
+"""No model is scored on what it was fitted on: those pairs are left out, or it is fitted again without them."""
 
 import copy
-import warnings
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeAlias
 
@@ -12,11 +11,13 @@ from featurealg.algebra.space import Space
 from featurealg.evaluation.trial import Trial
 from featurealg.formats.pairs import PairTable
 from featurealg.phrases.lookup import read_phrase
+from featurealg.phrases.numbering import number_pairs
 from featurealg.phrases.patterns import count_seen, fitted_without, is_fitted_on_phrases, space_of
-from featurealg.phrases.scoring import number_pairs
-from featurealg.runtime.errors import FeatureAlgWarning, InputError
+from featurealg.runtime.blocks import Array
+from featurealg.runtime.errors import InputError
 
 Phrase: TypeAlias = tuple[str, ...]
+Read: TypeAlias = list[tuple[Phrase, Phrase]]
 #: For each value of `leave_out`, what of a pair must not also be in training.
 UNITS: dict[str, Callable[[Phrase, Phrase], Iterable[Hashable]]] = {
     "pairs": lambda u, v: [frozenset((u, v))],
@@ -32,73 +33,72 @@ def estimator_of(scorer: Any) -> Any:
     return owner if hasattr(owner, "fit") and hasattr(owner, "decision_function") else None
 
 
-class Leakage:
-    """Keeps one gold set's judged pairs out of fitted systems if asked to, and says what is left in."""
-
-    def __init__(self, leave_out: str | None) -> None:
-        self.leave_out, self.notes = leave_out, list[str]()
-
-    def composition(self, trial: Trial, name: str, model: Any) -> Any:
-        """Return the composition to judge."""
-        if not is_fitted_on_phrases(model):
-            return model
-        phrases = {side for pair in _words(space_of(model), trial.judged_pairs()) for side in pair}
-        if self.leave_out == "words":
-            self.notes.append(f"{name} is fitted without the arguments that are judged words.")
-            return fitted_without(model, words={word for phrase in phrases for word in phrase})
-        if self.leave_out:
-            self.notes.append(f"{name} is fitted without the judged phrases.")
-            return fitted_without(model, phrases)
-        if seen := count_seen(model, phrases):
-            self._warn(trial, f"{name} was fitted on {seen:,} of the {len(phrases):,} judged phrases", "phrases")
-        return model
-
-    def scorer(self, space: Space, trial: Trial, name: str, scorer: Any) -> Any:
-        """Return the scorer to judge."""
-        estimator = estimator_of(scorer)
-        training = getattr(estimator, "training_pairs", None)
-        if estimator is None or (training is None and not self.leave_out):
-            return scorer
-        judged, origin = _words(space, trial.judged_pairs()), "its"
-        if training is None:
-            fold, training = _training_fold(trial, name)
-            trained, origin = _words(space, training.pairs), f"the {fold} fold's"
-        else:
-            trained = _words(getattr(estimator, "space", space), training.pairs)
-        if self.leave_out:
-            kept = ~_sharing(trained, judged, self.leave_out)
-            share = f"{kept.sum():,} of {origin} {len(kept):,} pairs"
-            try:
-                scorer = _refitted(estimator, training.take(kept))
-            except ValueError as error:
-                raise InputError(
-                    f"{trial.table.source}: leaving out the judged {self.leave_out} leaves {name} {share}: {error}"
-                ) from error
-            self.notes.append(f"{name} is fitted on {share}, without the judged {self.leave_out}.")
-            trained = [pair for pair, keep in zip(trained, kept, strict=True) if keep]
-        pairs, words = (_sharing(judged, trained, unit).sum() for unit in ("pairs", "words"))
-        overlap = f"{name} was fitted on {pairs:,} of the {len(judged):,} judged pairs, and on a word of {words:,}"
-        if words and self.leave_out:
-            self.notes.append(f"{overlap}.")
-        elif words:
-            self._warn(trial, overlap, "words")
-        return scorer
-
-    def _warn(self, trial: Trial, overlap: str, unit: str) -> None:
-        advice = f"which can inflate its figures. Leave them out with --leave-out {unit} (leave_out={unit!r})."
-        self.notes.append(f"Warning: {overlap}, {advice}")
-        warnings.warn(f"{trial.table.source}: {overlap}, {advice}", FeatureAlgWarning, stacklevel=5)
+def without_judged_phrases(trial: Trial, model: Any, unit: str | None) -> tuple[Any, str]:
+    """Return the composition to judge, and a note. A verb model forgets phrases exactly, so it always does."""
+    if not is_fitted_on_phrases(model):
+        return model, ""
+    phrases = {side for pair in _words(space_of(model), trial.judged_pairs()) for side in pair}
+    if unit == "words":
+        words = {word for phrase in phrases for word in phrase}
+        return fitted_without(model, words=words), "is fitted without the arguments that are judged words."
+    seen = count_seen(model, phrases)
+    note = f"had seen {seen:,} of the {len(phrases):,} judged phrases, and is fitted again without them."
+    return (fitted_without(model, phrases), note) if seen else (model, "")
 
 
-def _words(space: Space, pairs: Any) -> list[tuple[Phrase, Phrase]]:
+def seen_rows(space: Space, trial: Trial, scorer: Any) -> tuple[Array, str]:
+    """Return the judged rows that a scorer was fitted on, either way round, and a note."""
+    estimator, seen = estimator_of(scorer), np.zeros_like(trial.judged)
+    training = getattr(estimator, "training_pairs", None)
+    if training is None:
+        return seen, "does not say which pairs it was fitted on, so none is left out." * (estimator is not None)
+    judged, trained = _both(space, trial, estimator, getattr(training, "pairs", training))
+    seen[trial.judged] = shared = _sharing(judged, trained, "pairs")
+    notes = []
+    if shared.any():
+        notes.append(f"was fitted on {shared.sum():,} of the {len(judged):,} pairs, which no system is judged on.")
+    if known := np.count_nonzero(_sharing(judged, trained, "words") & ~shared):
+        notes.append(f"{'It ' * bool(notes)}has seen a word of {known:,} judged pairs; see --leave-out words.")
+    return seen, " ".join(notes)
+
+
+def refitted(space: Space, trial: Trial, name: str, scorer: Any, unit: str) -> tuple[Any, str]:
+    """Return a copy of an estimator that is fitted without a unit of the judged pairs, and a note."""
+    if (estimator := estimator_of(scorer)) is None:
+        return scorer, ""
+    training, origin = getattr(estimator, "training_pairs", None), "its"
+    if not isinstance(training, PairTable):
+        fold, training = _training_fold(trial, name)
+        origin = f"the {fold} fold's"
+    judged, trained = _both(space, trial, estimator, training.pairs)
+    kept = training.take(~_sharing(trained, judged, unit))
+    share = f"{len(kept):,} of {origin} {len(training):,} pairs"
+    # Spaces cannot change and may be large, so the copy shares them.
+    spaces = {id(part): part for part in getattr(estimator, "__dict__", {}).values() if isinstance(part, Space)}
+    fresh = copy.deepcopy(estimator, spaces)
+    try:
+        passing_over_unknown(fresh.fit, kept.pairs, kept.labels)
+    except ValueError as error:
+        source = trial.table.source
+        raise InputError(f"{source}: leaving out the judged {unit} leaves {name} {share}: {error}") from error
+    return fresh, f"is fitted on {share}, without the judged {unit}."
+
+
+def _both(space: Space, trial: Trial, estimator: Any, training: Any) -> tuple[Read, Read]:
+    """Read the judged pairs and the training pairs alike, as the estimator does if it has a space."""
+    own = estimator.space if isinstance(getattr(estimator, "space", None), Space) else space
+    return _words(own if trial.is_text else space, trial.judged_pairs()), _words(own, training)
+
+
+def _words(space: Space, pairs: Any) -> Read:
     """Return pairs as the space reads them, so that "Dogs" in one list meets "dog" in another."""
     texts, left, right = number_pairs(space, pairs)
-    used = np.union1d(left, right).tolist()
-    phrases = {at: tuple(read_phrase(space, at if texts is None else texts[at])) for at in used}
+    sides = {at: at if texts is None else texts[at] for at in np.union1d(left, right).tolist()}
+    phrases = {at: tuple(read_phrase(space, side)) for at, side in sides.items()}
     return [(phrases[u], phrases[v]) for u, v in zip(left.tolist(), right.tolist(), strict=True)]
 
 
-def _sharing(pairs: list[tuple[Phrase, Phrase]], others: list[tuple[Phrase, Phrase]], unit: str) -> Any:
+def _sharing(pairs: Read, others: Read, unit: str) -> Array:
     """Return whether each pair has a unit that one of the others has."""
     units = UNITS[unit]
     taken = {each for pair in others for each in units(*pair)}
@@ -115,11 +115,3 @@ def _training_fold(trial: Trial, name: str) -> tuple[str, PairTable]:
         f"{trial.table.source}: {name} does not say which pairs it was fitted on, and there is no labeled train or "
         "val fold, apart from what is judged, to fit it on. Add a fold column, or do not ask to leave anything out."
     )
-
-
-def _refitted(estimator: Any, training: PairTable) -> Any:
-    """Fit a copy. Spaces cannot change and may be large, so the copy shares them."""
-    spaces = {id(part): part for part in getattr(estimator, "__dict__", {}).values() if isinstance(part, Space)}
-    fresh = copy.deepcopy(estimator, spaces)
-    passing_over_unknown(fresh.fit, training.pairs, training.labels)
-    return fresh

@@ -1,10 +1,12 @@
-"""Which metrics a system gets: ours, or those of Roller, Kiela and Nickel (2018) as hypernymysuite computes them."""
+"""How words and phrases are judged: our way, or that of Roller, Kiela and Nickel (2018) as in hypernymysuite."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from featurealg.algebra.space import Space
 from featurealg.evaluation.metrics import (
     F1,
     Auc,
@@ -19,11 +21,13 @@ from featurealg.evaluation.metrics import (
     direction_accuracy,
     most_accurate_threshold,
 )
-from featurealg.evaluation.systems import System
+from featurealg.evaluation.systems import System, frequency_baseline, measure_systems, scorer_system
 from featurealg.evaluation.trial import Trial
 from featurealg.formats.pairs import PairTable
-from featurealg.runtime.blocks import Array
-from featurealg.runtime.errors import InputError
+from featurealg.phrases.lookup import Compose
+from featurealg.phrases.scoring import Scoring
+from featurealg.runtime.blocks import Array, Progress
+from featurealg.runtime.errors import InputError, UnknownWordError
 
 #: A `relation` column with more kinds of negative than this is not a list of kinds.
 _MAX_RELATIONS = 12
@@ -31,7 +35,57 @@ _MAX_RELATIONS = 12
 _SPLITS, _TUNING_SHARE, _SPLIT_SEED = 1000, 0.02, 42
 
 
-class Standard:
+class Protocol:
+    """Which pairs need a score, how systems give it, and which metrics are made of it. The defaults suit words."""
+
+    #: What becomes of unknown pairs.
+    unknown: str
+    #: The fold on which `threshold` is chosen.
+    tuning_fold: str | None = None
+
+    def plan(self, trial: Trial, seed: int) -> None:
+        """Settle the trial's needed pairs, or raise if it cannot be judged."""
+        raise NotImplementedError
+
+    def metrics(self, system: System, known: Array, threshold: float) -> dict[str, Metric]:
+        """Return the metrics, the main one first, if the system knows these rows."""
+        raise NotImplementedError
+
+    def threshold(self, system: System) -> float:
+        """Return the score from which a pair is called true, or NaN."""
+        return np.nan
+
+    def phenomena(self) -> dict[str, int]:
+        return {}
+
+    def scored(self, trial: Trial, name: str, scorer: Any, progress: Progress) -> System:
+        return scorer_system(trial, name, scorer)
+
+    def composed(
+        self, trial: Trial, space: Space, name: str, how: Compose, scorings: Mapping[str, Scoring], *running: Any
+    ) -> list[System]:
+        """Return a system for each measure under one composition. `running` is the threads and the progress."""
+        systems = measure_systems(space, trial, name, how, scorings, *running)
+        missing = (trial.judged | trial.tuning) & np.isnan(systems[-1].scores[trial.forward])
+        if self.unknown == "raise" and missing.any():
+            place = trial.place(np.arange(len(missing)) == missing.argmax())
+            raise UnknownWordError(f"{place}: {trial.why_unknown(space, int(missing.argmax()), how)}")
+        return systems
+
+    def baselines(self, spaces: Mapping[str | None, Space], trials: Mapping[str | None, Trial]) -> list[System]:
+        return [frequency_baseline(spaces[label], trial)._replace(space=label) for label, trial in trials.items()]
+
+    def notes(self, spaces: Mapping[str | None, Space], trials: Mapping[str | None, Trial]) -> list[str]:
+        first, notes = next(iter(trials.values())), []
+        if any(space.statistics is None for space in spaces.values()):
+            notes.append("The frequency baseline is blank, as only a counted space knows its words' frequencies.")
+        if self.unknown == "skip" and any((trial.known != first.known).any() for trial in trials.values()):
+            remedy = "With unknown pairs last, all are judged on the same."
+            notes.append(f"Each space is judged on the pairs that it knows. {remedy}")
+        return notes
+
+
+class Standard(Protocol):
     """Our own protocol: every metric that the table's columns allow."""
 
     def __init__(self, trial: Trial, unknown: str) -> None:
@@ -147,20 +201,19 @@ def _thresholded(trial: Trial, scores: Array, related: Array, right_if_called: A
     return Share(earned, possible, trial.observations[rows])
 
 
-class Published(NamedTuple):
+@dataclass
+class Published(Protocol):
     """One of hypernymysuite's protocols."""
 
     metric: str
     compute: Callable[[Trial, Array, Array], Metric]
     #: The column of the table that it needs, and how a file gives it.
     needs: tuple[str, str]
-    #: What becomes of unknown pairs.
     unknown: str
     both_ways: bool = False
     fold: str | None = None
     #: Whether it can do without negatives.
     positives_only: bool = False
-    tuning_fold: None = None
 
     def nouns_of(self, table: PairTable) -> PairTable:
         """Return the rows that the protocol judges, if the table has the column that it needs."""
@@ -174,9 +227,6 @@ class Published(NamedTuple):
         if not (self.positives_only and trial.true[trial.judged].any()):
             trial.check_classes(trial.judged, "label")
         trial.plan(np.ones_like(trial.true), trial.judged & self.both_ways, np.zeros_like(trial.true), seed)
-
-    def threshold(self, system: System) -> float:
-        return np.nan
 
     def metrics(self, system: System, known: Array, threshold: float) -> dict[str, Metric]:
         if not known.any():

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 
 from featurealg.evaluation import layout
-from featurealg.evaluation.judging import Judge, Result
 from featurealg.evaluation.layout import Sheet
 from featurealg.evaluation.metrics import Estimate, holm
+from featurealg.evaluation.protocols import Protocol
+from featurealg.evaluation.results import Result, on_shared_pairs
+from featurealg.evaluation.trial import Trial
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.checks import check_choice
 from featurealg.runtime.display import to_json
 from featurealg.runtime.errors import InputError, UnknownWordError
-
-__all__ = ["FORMATS", "Report", "Reports", "Result"]
 
 FORMATS = (*layout.STYLES, "json", "csv")
 
@@ -27,14 +27,20 @@ class _Tabular:
         """Return the reports by gold set. One that is alone has the name None."""
         raise NotImplementedError
 
-    def format(self, kind: str = "table", *, against: str | None = None, metric: str | None = None) -> str:
+    def format(
+        self, kind: str = "table", *, against: str | None = None, metric: str | None = None, grid: bool = False
+    ) -> str:
         """Return "text" (or "table"), "markdown", "latex", "csv" or "json". The last two are at full precision.
 
         Each system's difference from the one called `against`, by default the first, is given on `metric`, by default
-        the first. Its p-value is corrected by Holm's method for all the differences that are shown.
+        the first. Its p-value is corrected by Holm's method for all the differences that are shown. With `grid`,
+        only that metric is shown, with a row for each composition and a column for each measure.
         """
         check_choice("format", kind, FORMATS)
         sheets = self._sheets(against, metric)
+        if grid:
+            check_choice("format for a grid", kind, (*layout.STYLES, "csv"))
+            return layout.grid_csv(sheets) if kind == "csv" else layout.STYLES[kind](*layout.grids(sheets))
         if kind == "csv":
             return layout.csv_text(sheets)
         if kind == "json":
@@ -48,6 +54,16 @@ class _Tabular:
         import pandas as pd
 
         return pd.DataFrame(layout.flat_rows(self._sheets(against, metric)))
+
+    def to_grid(self, metric: str | None = None) -> Any:
+        """Return a DataFrame of one metric, by default the first: compositions by measures, under any gold sets."""
+        import pandas as pd
+
+        sheets = self._sheets(None, metric)
+        grids = {name: pd.DataFrame(layout.grid_of(sheet)).T for name, sheet in sheets.items()}
+        frame = grids[None] if None in grids else pd.concat(grids, names=["gold_set"])
+        frame = frame[layout.measures_of(sheets)]
+        return frame.rename_axis(index=[*frame.index.names[:-1], "composition"], columns="measure")
 
     def __repr__(self) -> str:
         return self.format()
@@ -87,9 +103,10 @@ class Report(_Tabular):
         The source, protocol, folds, policy for unknown words, normalization, options, resamples, seed and `leave_out`.
     counts : mapping of str to int
         Of the whole table: `rows`, `added_reversed`, `repeated` rows, and `conflicting` pairs that have both labels.
-        Of the judged fold: `judged` rows, `positives`, `observations`, and rows `also_in_tuning`, either way round.
+        Of the judged fold: rows `left_out` as a model was fitted on them, `judged` rows, `positives`, `observations`,
+        and rows `also_in_tuning`, either way round.
     notes : tuple of str
-        What a reader should know, such as that a system was fitted on judged pairs.
+        What a reader should know, such as what a system was fitted on, or how many sentences went unread.
     phenomena : mapping of str to int
         For sentences, the number of judged pairs with each label and phenomenon. Each has a metric `accuracy_on_…`.
     """
@@ -97,7 +114,7 @@ class Report(_Tabular):
     results: Mapping[str, Result]
     settings: Mapping[str, Any]
     counts: Mapping[str, int]
-    _judge: Judge
+    _protocol: Protocol
     notes: tuple[str, ...] = ()
     phenomena: Mapping[str, int] = field(default_factory=dict)
 
@@ -106,14 +123,18 @@ class Report(_Tabular):
         return self.results[system]
 
     @property
+    def _trial(self) -> Trial:
+        return next(iter(self.results.values()))._system.trial
+
+    @property
     def pairs(self) -> list[tuple[Any, Any]]:
         """The judged pairs, with any reversed ones that were added."""
-        return self._judge.trial.judged_pairs()
+        return self._trial.judged_pairs()
 
     @property
     def labels(self) -> Array | None:
         """The labels of `pairs`, or None if they have only grades."""
-        trial = self._judge.trial
+        trial = self._trial
         return None if trial.table.labels is None else trial.table.labels[trial.judged]
 
     def difference(self, system: str, other: str, metric: str | None = None) -> Estimate:
@@ -127,7 +148,9 @@ class Report(_Tabular):
         same_pairs = np.array_equal(np.isnan(first.scores), np.isnan(second.scores))
         if same_pairs or self.settings["unknown"] != "skip" or np.isnan(plain.value):
             return plain
-        return self._judge.on_shared_pairs(system, other, metric)
+        return on_shared_pairs(
+            [first, second], self._protocol, metric, self.settings["bootstrap"], self.settings["seed"]
+        )
 
     def _named(self) -> Mapping[Any, "Report"]:
         return {None: self}

@@ -1,4 +1,4 @@
-"""Scoring a trial's pairs under a grid of measures, and under the baselines."""
+"""Scoring a trial's pairs: under a grid of measures, by a judge or a user's function, and by the baselines."""
 
 import contextlib
 from collections import defaultdict
@@ -7,15 +7,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from featurealg.algebra.judges import decisions
 from featurealg.algebra.operators import Operator, keeps_lone_words, takes_words
 from featurealg.algebra.space import Space, as_space, entropy_of
 from featurealg.algebra.vector import Vector, common_columns
 from featurealg.evaluation.trial import Trial
 from featurealg.measures.table import as_measure
 from featurealg.phrases.lookup import Compose, check_compose, phrase_vector
-from featurealg.phrases.scoring import Pairs, Scoring, score_and_size
+from featurealg.phrases.numbering import Pairs
+from featurealg.phrases.scoring import Scoring, score_and_size
 from featurealg.runtime.blocks import Array, Progress
-from featurealg.runtime.errors import UnknownWordError
+from featurealg.runtime.errors import InputError, UnknownWordError
 
 #: Phrase vectors are made, scored under every measure, and let go in blocks of about this many non-zeros.
 _CELLS_PER_BLOCK = 2**23
@@ -34,6 +36,8 @@ class System(NamedTuple):
     space: str | None = None
     #: The label that it gives to each needed pair of sentences, if it gives labels.
     answers: Array | None = None
+    #: What a reader of the report should know of it.
+    note: str = ""
 
     @classmethod
     def of(cls, trial: Trial, measure: str, scores: Array, empty: Array | None = None, **rest: Any) -> "System":
@@ -124,6 +128,38 @@ def _composed_blocks(space: Space, trial: Trial, compose: Operator) -> Iterator[
             vectors.clear()
             by_width.clear()
             held = 0
+
+
+def scorer_system(trial: Trial, name: str, scorer: Any) -> System:
+    """Score the pairs whose words the trial's space has."""
+    _, left, right = trial.needed
+    known = np.flatnonzero((trial.phrases.lengths[left] > 0) & (trial.phrases.lengths[right] > 0))
+    pairs, scores = trial.texts_of(left[known], right[known]), np.full(len(left), np.nan)
+    scores[known] = as_scores(trial, name, decisions(name, scorer, pairs), pairs)
+    system = System.of(trial, name, scores)
+    abstained = np.count_nonzero(trial.judged & trial.known & ~system.known)
+    return system._replace(
+        note=f"abstains on {abstained:,} pairs of known words, which count as unknown." * bool(abstained)
+    )
+
+
+def as_scores(trial: Trial, name: str, values: Array, pairs: list[Any]) -> Array:
+    """Return what a scorer gave as floats, with NaN for None."""
+    if values.dtype.kind not in "biuf":
+        for pair, value in zip(pairs, values.tolist(), strict=True):
+            is_number = hasattr(value, "__float__") and not isinstance(value, str | np.complexfloating)
+            if not (is_number or value is None):
+                raise InputError(
+                    f"{trial.table.source}: {name!r} returned {value!r:.60} for {pair!r}, which is not a number. "
+                    "Return a score for each pair, higher if it entails."
+                )
+    scores = values.astype(np.float64)
+    if len(scores) and np.isnan(scores).all():
+        raise InputError(
+            f"{trial.table.source}: {name!r} returned only NaN, so there is nothing to judge. "
+            "Return a number for each pair, higher if it entails, and NaN only for a pair that is unknown."
+        )
+    return scores
 
 
 def frequency_baseline(space: Space, trial: Trial) -> System:

@@ -10,9 +10,9 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from featurealg.algebra.space import Space
-from featurealg.formats.pairs import PairTable
+from featurealg.formats.pairs import PairTable, multiword_terms
 from featurealg.phrases.lookup import Phrases, Text, find_phrases, phrase_vector
-from featurealg.phrases.scoring import Pairs, number_pairs
+from featurealg.phrases.numbering import Pairs, number_pairs
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.checks import check_choice
 from featurealg.runtime.errors import FeatureAlgWarning, InputError, UnknownWordError
@@ -70,8 +70,10 @@ class Trial:
         if not len(left):
             raise InputError(f"{table.source}: there are no pairs to evaluate.")
         self.table = dataclasses.replace(table, pairs=np.column_stack([left, right]))
-        self.added = 0
-        if reverse or (table.labels is None and table.grades is None):
+        self.added = self.left_out = 0
+        if is_bare := table.labels is None and table.grades is None:
+            table.true_pairs()  # It refuses a column that may say which pairs are false.
+        if reverse or is_bare:
             self.table = _with_reversed(self.table)
             self.added = len(self.table) - len(table)
         self.left, self.right = np.asarray(self.table.pairs).T.copy()
@@ -119,6 +121,8 @@ class Trial:
         remedy = "Add pairs that entail."
         if labels.any():
             remedy = "Add negatives, or make them from the mirrors with --reverse (reverse=True)."
+        if self.left_out:
+            remedy = f"{self.left_out:,} more were left out, as a model was fitted on them. Judge it on new pairs."
         value = str(labels[0]).lower()
         raise InputError(f"{self.place(rows)}: one class only: every {which}{fold} is {value}. {remedy}")
 
@@ -129,12 +133,18 @@ class Trial:
                 phrase_vector(space, self.text(side[row]), compose if callable(compose) else "add")
         except UnknownWordError as error:
             return str(error)
-        return f"no score for the pair {(self.text(self.left[row]), self.text(self.right[row]))!r}."
+        pair = self.text(self.left[row]), self.text(self.right[row])
+        return f"no score for the pair {pair!r}." + " To compose phrases, choose how." * (not self.known[row])
 
     def _find_phrases(self, space: Space, texts: Sequence[Text], compose: str | None) -> Phrases:
         try:
             return find_phrases(space, texts, compose, skip_unknown=True)
         except InputError:
+            if compose is None and multiword_terms(self.texts_of(self.left, self.right), space).any():
+                # Among pairs of words, "ice cream" is a word that the space lacks.
+                terms = multiword_terms([(text, text) for text in texts], space, most=1)
+                kept = ["" if is_term else text for text, is_term in zip(texts, terms, strict=True)]
+                return find_phrases(space, kept, None, skip_unknown=True)
             for row, sides in enumerate(zip(self.left, self.right, strict=True)):
                 try:
                     find_phrases(space, [texts[side] for side in sides], compose, skip_unknown=True)
@@ -152,10 +162,16 @@ class Trial:
         if strays and not fold and self.fold == "test":
             rows = self.in_fold(strays[0])
             message = f"{self.place(rows)}: the fold {strays[0]!r} is not train, val or test, so it was left out."
-            warnings.warn(message, FeatureAlgWarning, stacklevel=6)
+            warnings.warn(message, FeatureAlgWarning, stacklevel=5)
         self.judged = everything if self.fold == "all" else self.in_fold(self.fold)
         self.tuning_fold = next((name for name in ("val", "train") if name in names and name != self.fold), None)
         self.tuning = ~everything if self.tuning_fold is None else self.in_fold(self.tuning_fold)
+
+    def leave_out(self, seen: Array) -> None:
+        """Judge none of these rows."""
+        self.left_out += int(np.count_nonzero(seen & self.judged))
+        self.judged = self.judged & ~seen
+        self._number_observations()
 
     def in_fold(self, name: str) -> Array:
         folds = self.table.folds
@@ -188,6 +204,7 @@ class Trial:
             "added_reversed": self.added,
             "repeated": len(slots) - int(mask(slots).sum()),
             "conflicting": int((mask(slots[self.true]) & mask(slots[~self.true])).sum()),
+            "left_out": self.left_out,
             "judged": int(self.judged.sum()),
             "positives": int((self.true & self.judged).sum()),
             "observations": self.observation_count,

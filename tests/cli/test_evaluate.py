@@ -19,7 +19,7 @@ def evaluate(run, pets, tmp_path):
 
 
 def test_a_grid_on_the_papers_layout(evaluate, tmp_path):
-    (tmp_path / "clauses.csv").write_text("dog,chase,,1\nanimal,follow,,1\n")
+    (tmp_path / "clauses.csv").write_text("cat,chase,,1\ndog,follow,,1\ncar,follow,,1\ncat,follow,,1\n")
     models = ("--compose", "add,verb_only", "--compose", "projective", "--mix-verb", "--pattern", "sv")
     options = ("--measure", "inclusion,cosine", *models, "--clauses", tmp_path / "clauses.csv", "--json")
     outcome = evaluate("dog chase,animal follow,T\nanimal follow,dog chase,F\n", *options)
@@ -84,8 +84,7 @@ def test_a_table_of_gold_sets_and_spaces(run, pets, tmp_path, monkeypatch):
     Path("clauses.csv").write_text("dog,chase,cat,1\ncat,chase,dog,1\ndog,follow,dog,1\n")
     command = ("evaluate", "sv.csv", "svo.csv", "--space", "pets.npz", "--space", "pruned.npz", "--pattern", "sv,svo")
     command += ("--compose", "add,copy_subject", "--clauses", "clauses.csv", "--format", "csv")
-    warned, clean = run(*command), run(*command, "--leave-out", "phrases", "-o", "table.csv")
-    assert "svo.csv: pruned/copy_subject was fitted on 1 of the 2 judged phrases" in warned.err
+    clean = run(*command, "-o", "table.csv")
     assert (clean.status, clean.out, "warning" in clean.err) == (0, "", False)
     rows = csv.DictReader(Path("table.csv").read_text().splitlines())
     assert [(row["gold_set"], row["system"]) for row in rows if row["measure"] == "apinc"] == [
@@ -93,6 +92,23 @@ def test_a_table_of_gold_sets_and_spaces(run, pets, tmp_path, monkeypatch):
         *(("svo", f"{space}/{how}/apinc") for space in ("pets", "pruned") for how in ("add", "copy_subject")),
     ]
     assert "3 values for 2 gold sets" in run(*command, "--pattern", "vo").err
+
+
+def test_relations_count_only_once_the_true_ones_are_named(evaluate):
+    text = "word1,word2,relation\ndog,animal,hyper\ndog,cat,coord\ncat,animal,hyper\ndog,car,random\n"
+    refused = evaluate(text)
+    assert refused.status == 1 and "--true" in refused.err
+    report = evaluate(text, "--true", "hyper", "--where", "relation!=random", "--json").json
+    assert (report["judged"], report["positives"], report["added_reversed"]) == (3, 2, 0)
+
+
+def test_a_sweep_in_a_grid(evaluate, pets):
+    options = ("--measure", "neg_skew,lin", "--option", "alpha=0.5,0.9", "--compose", "add,min", "--grid")
+    header, first = evaluate("dog chase,animal follow\n", *options, "--format", "csv").out.splitlines()[:2]
+    assert header == "composition,neg_skew(alpha=0.5),neg_skew(alpha=0.9),lin,support_size,frequency"
+    pairs = [("dog chase", "animal follow"), ("animal follow", "dog chase")]
+    scores = [fa.score_pairs(pets, pairs, "neg_skew", compose="add", alpha=alpha) for alpha in (0.5, 0.9)]
+    assert first == "add,{},{},0.5,1.0,".format(*(float(ahead > back) for ahead, back in scores))
 
 
 def test_an_unreadable_gold_set_is_named_before_a_space_is_opened(evaluate, tmp_path):

@@ -3,10 +3,8 @@ from collections import Counter
 import pytest
 
 import featurealg as fa
-from featurealg.english.wordnet import find_wordnet
 from featurealg.evaluation import adjective_noun_pairs, wordnet_pairs
 
-needs_wordnet = pytest.mark.skipif(find_wordnet() is None, reason="WordNet is not installed")
 CLAUSES = [
     ("dog", "chase", "car", 30),
     ("puppy", "chase", "", 9),
@@ -21,7 +19,6 @@ def positives(table):
     return table.take(table.labels).pairs
 
 
-@needs_wordnet
 def test_every_word_is_replaced_by_a_hypernym_and_the_mirror_is_the_negative():
     table = wordnet_pairs(CLAUSES, "svo", max_depth=4)
     assert table.pairs == [("dog chase car", "animal pursue vehicle"), ("animal pursue vehicle", "dog chase car")]
@@ -29,7 +26,6 @@ def test_every_word_is_replaced_by_a_hypernym_and_the_mirror_is_the_negative():
     assert positives(wordnet_pairs(CLAUSES, "vo", max_depth=4)) == [("chase car", "pursue vehicle")]
 
 
-@needs_wordnet
 def test_the_constraints():
     first = ("dog chase", "animal pursue")
     assert positives(wordnet_pairs(CLAUSES, "sv")) == [first, ("puppy chase", "animal pursue")]
@@ -44,8 +40,8 @@ def test_the_constraints():
             wordnet_pairs(CLAUSES, "sv", **bounds)
 
 
-def test_without_wordnet_the_message_says_how_to_get_it(tmp_path):
-    with pytest.raises(fa.MissingDependencyError, match="apt-get install wordnet-base"):
+def test_a_folder_without_wordnet_is_named(tmp_path):
+    with pytest.raises(fa.FeatureAlgError, match=tmp_path.name):
         wordnet_pairs(CLAUSES, "sv", wordnet=tmp_path)
 
 

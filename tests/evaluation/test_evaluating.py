@@ -1,6 +1,7 @@
 import csv
 import dataclasses
 import io
+import itertools
 import json
 
 import numpy as np
@@ -80,9 +81,30 @@ def test_a_mistyped_fold_is_not_left_out_in_silence(pets):
         assert evaluate(pets, table).counts["judged"] == 2
 
 
-def test_a_phrase_among_words_is_placed(pets):
+def test_a_term_among_words_is_unknown_and_phrases_need_composing(pets):
+    pairs = [("dog", "animal"), ("cat", "animal follow"), ("car", "ice cream"), ("chase", "follow")]
+    assert np.isnan(evaluate(pets, pairs, bootstrap=0)["apinc"].scores).tolist() == [False, True, True, False] * 2
     with pytest.raises(fa.InputError, match="pair 2: 'animal follow' is a phrase"):
-        evaluate(pets, [("dog", "animal"), ("cat", "animal follow"), ("car", "animal follow"), ("chase", "follow")])
+        evaluate(pets, pairs[:3])
+
+
+def test_a_sweep_is_a_system_for_each_setting(space):
+    settings = [fa.MEASURES["neg_skew"].with_options(alpha=alpha) for alpha in (0.5, 0.9)]
+    listed = evaluate(space, PHRASES, [*settings, "lin"], compose="add", bootstrap=0)
+    swept = evaluate(space, PHRASES, ["neg_skew", "lin"], compose="add", alpha=[0.5, 0.9], bootstrap=0)
+    assert list(listed.results) == list(swept.results)
+    for alpha, report in itertools.product((0.5, 0.9), (listed, swept)):
+        expected = scores_of(space, report.pairs, "neg_skew", compose="add", alpha=alpha)
+        assert np.array_equal(report[f"add/neg_skew(alpha={alpha})"].scores, expected)
+    with pytest.raises(fa.InputError, match="alpha is set twice"):
+        evaluate(space, PHRASES, settings, compose="add", alpha=0.7)
+
+
+def test_an_abstention_is_counted_and_not_taken_for_false(space):
+    pairs = [(f"w{n}", f"w{n + 40}") for n in range(10)]
+    shy = {"shy": lambda given: [None if pair in pairs[:4] else pair in pairs for pair in given]}
+    report = evaluate(space, pairs, scorers=shy, bootstrap=0)
+    assert report["shy"]["auc"].value == 1 and "shy abstains on 4 pairs" in report.format()
 
 
 def test_reversing_never_contradicts_the_table(pets):

@@ -41,19 +41,19 @@ def test_leaving_out_is_fitting_on_the_rest(space, fit, unit):
     assert model(["w3", "w50"]) == before
 
 
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("fit", [verb_model, least_squares])
-def test_a_model_that_saw_judged_phrases_is_warned_of(space, fit):
+def test_by_default_a_model_forgets_the_judged_phrases(space, fit):
     typed = [(u.replace(" ", "  "), v) for u, v in PAIRS]
-    with pytest.warns(fa.FeatureAlgWarning, match="model was fitted on 5 of the 6 judged phrases") as caught:
-        report = evaluate(space, typed, compose={"model": fit(space, CLAUSES)}, bootstrap=0)
-    assert caught[0].filename == __file__
+    report = evaluate(space, typed, "cosine", compose={"model": fit(space, CLAUSES)}, bootstrap=0)
+    assert np.array_equal(report["model/cosine"].scores, scores(space, fit(space, KEPT["phrases"])), equal_nan=True)
     assert all("5 of the 6 judged phrases" in report.format(kind) for kind in ("text", "markdown", "latex", "json"))
 
 
 def test_a_transitive_clause_is_seen_only_with_both_arguments(space):
     model = fa.VerbModel(space, [("w1", "w50", "w2", 1), ("w3", "w50", "w4", 1)], "copy_object", pattern="svo")
-    with pytest.warns(fa.FeatureAlgWarning, match="1 of the 4 judged"):
-        evaluate(space, [("w1 w50 w2", "w2 w50 w1"), ("w1 w50 w4", "w3 w50 w2")], compose=model, bootstrap=0)
+    report = evaluate(space, [("w1 w50 w2", "w2 w50 w1"), ("w1 w50 w4", "w3 w50 w2")], compose=model, bootstrap=0)
+    assert "had seen 1 of the 4 judged" in report.notes[0]
 
 
 class Memory:
@@ -84,14 +84,36 @@ def test_an_entailer_is_fitted_again_on_its_own_pairs(space, table):
     known = table.take([all(word in space for word in pair) for pair in table.pairs])
     entailer, judged = fa.Entailer(space).fit(known.pairs, known.labels), table.take(slice(12))
     judged = dataclasses.replace(judged, folds=None)
-    with pytest.warns(fa.FeatureAlgWarning, match=r"Entailer was fitted on \d+ of the 12 judged pairs"):
-        evaluate(space, judged, scorers=[entailer.decision_function], bootstrap=0)
     with warnings.catch_warnings(action="error"):
         report = evaluate(space, judged, scorers=[entailer], leave_out="words", bootstrap=0)
     words = {word for pair in judged.pairs for word in pair}
     rest = known.take([words.isdisjoint(pair) for pair in known.pairs])
     expected = fa.Entailer(space).fit(rest.pairs, rest.labels).decision_function(judged.pairs, unknown="nan")
     assert report["Entailer"].scores == pytest.approx(expected, nan_ok=True)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("options", [{}, {"unknown": "last"}, {"protocol": "detection"}])
+def test_no_system_is_judged_on_what_a_loaded_model_was_fitted_on(space, table, tmp_path, options):
+    table = dataclasses.replace(table, folds=None)
+    training = table.take([at < 100 and all(word in space for word in pair) for at, pair in enumerate(table.pairs)])
+    fa.Entailer(space).fit(training.pairs, training.labels).save(tmp_path / "entailer.npz")
+    scorers = [fa.Entailer.load(tmp_path / "entailer.npz", space).decision_function]
+    seen = np.array([{pair, pair[::-1]} & set(training.pairs) != set() for pair in table.pairs])
+    report, clean = (
+        evaluate(space, each, scorers=scorers, bootstrap=9, **options) for each in (table, table.take(~seen))
+    )
+    assert report.counts["left_out"] == seen.sum() > len(training) and report.pairs == clean.pairs
+    for name in ("Entailer", "apinc"):
+        assert report[name]["average_precision"] == clean[name]["average_precision"]
+    assert f"{seen.sum()} more are left out" in report.format() and report.to_frame().left_out[0] == seen.sum()
+    with pytest.raises(fa.InputError, match=f"all {len(training)} judged pairs are left out"):
+        evaluate(space, training, scorers=scorers)
+
+
+def test_an_estimator_that_does_not_tell_its_pairs_is_noted(space):
+    report = evaluate(space, GOLD, [], scorers=[Memory().fit(TRAINING, None)], bootstrap=0)
+    assert "Memory does not say which pairs it was fitted on" in report.notes[0]
 
 
 def test_when_nothing_can_be_left_out(space):

@@ -1,3 +1,4 @@
+import dataclasses
 import io
 from xml.etree import ElementTree
 
@@ -6,7 +7,7 @@ import pytest
 
 import featurealg as fa
 from featurealg import evaluation
-from featurealg.evaluation.plots import plot_report
+from featurealg.evaluation import plot_report
 
 pytest.importorskip("matplotlib")
 
@@ -36,6 +37,21 @@ def test_a_long_legend_fits_below_the_curves(space, table):
     legend = ax.get_legend().get_window_extent()
     assert 0 <= legend.y0 < legend.y1 < ax.xaxis.label.get_window_extent().y0
     assert len({line.get_color() for line in ax.lines}) == len(ax.lines)
+
+
+def test_a_dozen_systems_on_several_gold_sets(space, table):
+    phrases = [(f"w{n} w{n + 1}", f"w{n + 30} w{n + 31}") for n in range(28)]
+    golds = {"phrases": phrases, "graded": dataclasses.replace(table, labels=None, converse=None)}
+    reports = evaluation.evaluate(space, golds, list(fa.MEASURES)[2:6], compose=["add", "min", "max"], bootstrap=9)
+    figure = plot_report(reports)
+    figure.draw_without_rendering()
+    [legend], shown = figure.legends, [ax for ax in figure.axes if ax.axison]
+    assert [text.get_text() for text in legend.texts] == list(reports["phrases"].results)
+    assert len({(line.get_color(), str(line._unscaled_dash_pattern)) for line in legend.legend_handles}) == 16
+    assert len(shown) == 5 and not any(legend.get_window_extent().overlaps(ax.get_tightbbox()) for ax in shown)
+    panel = evaluation.plot_estimates(reports, ["min/clarke_de"]).axes[1]
+    estimate = reports["graded"]["min/clarke_de"]["spearman"]
+    assert [list(line.get_xdata()) for line in panel.lines] == [[estimate.low, estimate.high], [estimate.value]]
 
 
 def test_support_sizes_by_length(pets):

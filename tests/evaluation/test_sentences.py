@@ -6,7 +6,7 @@ import pytest
 
 import featurealg as fa
 from featurealg.evaluation import PairTable, evaluate, sentences
-from featurealg.sentences.reasoner import Judgment
+from featurealg.sentences.judgment import Judgment
 
 # Model-labelled.
 ROWS = [
@@ -101,14 +101,26 @@ def test_sentences_that_are_only_true_or_false_need_the_protocol():
         evaluate(fa.starter(), table, protocol="sentences", reverse=True)
 
 
-@pytest.mark.parametrize("installed", [True, False])
-def test_the_command_uses_the_reasoner_and_says_what_it_knows(run, files, monkeypatch, installed):
-    pytest.importorskip("en_core_web_sm")
-    if not installed:
-        monkeypatch.setattr(sentences, "find_wordnet", lambda: None)
-    elif not sentences.find_wordnet():
-        pytest.skip("WordNet is not installed")
-    document = run("evaluate", files["SICK"], "--json").json
-    answers = fa.Reasoner(taxonomy=fa.wordnet() if installed else None).predict([row[:2] for row in ROWS])
-    assert document["results"][0]["accuracy"]["value"] == np.mean(answers == [row[2] for row in ROWS]) > 0.5
-    assert ("WordNet is not installed" in document["notes"][0]) != installed
+def test_an_abstention_is_not_neutral(files):
+    class Puzzled(fa.Reasoner):
+        def judge_all(self, pairs):
+            return (Judgment("neutral", 0, (), basis="unread" if "child" in v else "none") for _, v in pairs)
+
+    scorers = {
+        "reasoner": Puzzled(),
+        "labels": lambda pairs: [None if "child" in v else "neutral" for _, v in pairs],
+        "truths": lambda pairs: [None if "child" in v else False for _, v in pairs],
+    }
+    report = evaluate(fa.starter(), files["SICK"], scorers=scorers, bootstrap=0)
+    assert {(report[name]["accuracy"].value, report[name].coverage) for name in scorers} == {(2 / 6, 5 / 6)}
+    assert "reasoner answers 0 pairs by proof; 1 are unread." in report.notes
+
+
+def test_the_command_uses_the_reasoner_and_takes_numbered_labels(run, tmp_path):
+    rows, names = [ROWS[at] for at in (0, 1, 3)], ["entailment", "neutral", "contradiction"]
+    path = tmp_path / "hub.tsv"
+    path.write_text("id\ttext\tclaim\tlabel\n" + "".join(f"7\t{u}\t{v}\t{names.index(y)}\n" for u, v, y, _ in rows))
+    command = ("evaluate", path, "--premise", "text", "--hypothesis", "claim", "--json", "--bootstrap", 0)
+    assert "--labels entailment,neutral,contradiction" in run(*command).err
+    document = run(*command, "--labels", ",".join(names)).json
+    assert document["results"][0]["accuracy"]["value"] == 1 and document["notes"][0] == "reasoner uses WordNet."

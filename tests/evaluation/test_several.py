@@ -94,6 +94,19 @@ def test_names_stay_text_in_every_format(space, table, several):
     assert f"'{HOSTILE}" in cells and not any(cell.startswith("=") for cell in cells)
 
 
+def test_a_grid_has_compositions_by_measures(space):
+    golds = {"first": PHRASES[:14], "second": PHRASES[14:]}
+    reports = evaluate(space, golds, ["apinc", "lin"], compose=["add", "min"], scorers=[Lengths()], bootstrap=0)
+    grid = reports["second"].to_grid("direction")
+    assert list(grid.index) == ["add", "min", "uncomposed"]
+    assert grid.loc["min", "apinc"] == reports["second"]["min/apinc"]["direction"].value
+    assert grid.loc["uncomposed", "Lengths"] == reports["second"]["Lengths"]["direction"].value
+    written = pd.read_csv(io.StringIO(reports.format("csv", grid=True)), index_col=[0, 1])
+    pd.testing.assert_frame_equal(written, reports.to_grid(), check_names=False)
+    best = reports.to_grid().loc["second"].max(axis=None)
+    assert rf"\textbf{{{best:.3f}}}" in reports.format("latex", grid=True).partition("second: auc")[2]
+
+
 def test_reports_pickle_whole(reports):
     assert pickle.loads(pickle.dumps(reports)).format("json") == reports.format("json")
     assert Reports(dict(reports)).format("csv") == reports.format("csv")

@@ -42,7 +42,7 @@ def test_every_built_in_measure_is_sound(name):
 
 def test_a_measure_that_never_gives_its_best_is_transitive_only_vacuously_and_still_sound():
     names = ["gives_a_number", "stays_in_range", "ignores_column_order", "transitive"]
-    report = laws.check(measure=fa.measure(lambda u, v: 0.5, range=(0, 1)), names=names, examples=2, max_width=8)
+    report = laws.check(measure="apinc", names=names, examples=2, max_width=8)
     assert report["transitive"].status == "vacuous" and report.ok
 
 
@@ -66,7 +66,7 @@ def test_a_measure_that_forgets_empty_vectors_fails_for_that_alone():
 def test_only_a_declared_range_must_be_kept():
     declared = laws.check(measure=fa.measure(lambda u, v: len(u.shared), range=(0, 1)), names=SOUND, examples=4)
     undeclared = laws.check(measure=lambda u, v: len(u.support & v.support), names=SOUND, examples=4)
-    assert declared.broken == undeclared.broken and "stays_in_range" in declared.broken
+    assert "stays_in_range" in declared.broken and undeclared.broken == ["stays_in_range"]
     assert undeclared.ok and not declared.ok
 
 
