@@ -1,8 +1,8 @@
-"""Graphs for other programs, as GraphML and DOT, in which users' text stays text."""
+"""Graphs as an indented tree, GraphML and DOT, in which users' text stays text."""
 
 import json
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeAlias
 
@@ -24,6 +24,29 @@ _GRAPHML_HEAD = """\
 def members_text(members: Sequence[str]) -> str:
     """Return a node's words as a JSON list, for formats that have no lists."""
     return json.dumps(members, ensure_ascii=not all(map(str.isprintable, members)))
+
+
+def tree_lines(nodes: Sequence[Sequence[str]], edges: Edges, roots: Sequence[int]) -> Iterator[str]:
+    """Yield a line for each root and each edge, indented below its broader end."""
+    children: list[list[tuple[int, float]]] = [[] for _ in nodes]
+    for source, target, score in edges:
+        children[target].append((source, score))
+    # A node is opened under one parent only. Under all, the lines would grow with the paths, and a cycle never end.
+    opened_under, waiting = dict.fromkeys(roots, -1), deque(roots)
+    while waiting:
+        for child, _ in children[parent := waiting.popleft()]:
+            if child not in opened_under:
+                opened_under[child] = parent
+                waiting.append(child)
+    stack = [(0, -1, root, 1.0) for root in reversed(roots)]
+    while stack:
+        depth, parent, node, score = stack.pop()
+        opened = opened_under[node] == parent
+        names = nodes[node] if opened else nodes[node][:1]
+        marks = f" ({score:.4g})" * (score != 1) + " ..." * (not opened and bool(children[node] or nodes[node][1:]))
+        yield f"{'  ' * depth}{' = '.join(map(printable, names))}{marks}\n"
+        if opened:
+            stack += [(depth + 1, node, *child) for child in reversed(children[node])]
 
 
 def graphml_lines(nodes: Sequence[Sequence[str]], edges: Edges) -> Iterator[str]:

@@ -13,6 +13,9 @@ class NodeData(dict[str, Any]):
         members = self.get("members")
         return ({**self, "members": members_text(members)} if isinstance(members, tuple) else {**self}).items()
 
+    def copy(self) -> "NodeData":  # The writer of GEXF reads a copy.
+        return NodeData({**self})
+
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), ({**self},)
 

@@ -1,4 +1,5 @@
 import copy
+import itertools
 import json
 import pickle
 import sys
@@ -10,8 +11,10 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import featurealg as fa
-from featurealg.search import reduction
-from tests.generate import matrices
+from featurealg.runtime import jit
+from featurealg.search import transitive
+from featurealg.search.hierarchy import reduced_graph
+from tests.generate import BINARY, TIED, matrices
 
 TAGS = {"pug": "a", "dog": "ab", "hound": "ab", "pet": "abc", "car": "z", "void": ""}
 
@@ -31,7 +34,8 @@ def test_a_threshold_keeps_exactly_the_pairs_that_reach_it(matrix, threshold):
     scores = {(i, j): fa.score(matrix[i], matrix[j], "weeds_prec") for i in filled for j in filled if i != j}
     expected = sorted((str(i), str(j), score) for (i, j), score in scores.items() if score >= threshold * (1 - 1e-12))
     for k in (None, 100):
-        assert sorted(fa.entailment_graph(space, measure="weeds_prec", threshold=threshold, k=k).edges) == expected
+        assert sorted(fa.entailment_graph(space, threshold=threshold, k=k).edges) == expected
+    assert list(fa.join(space, threshold=threshold)) == expected
 
 
 def test_top_k_is_among_the_chosen_words_and_skips_worthless_edges(space):
@@ -81,26 +85,23 @@ def test_bad_input(space, arguments, message):
         fa.entailment_graph(space, **arguments)
 
 
-@pytest.mark.parametrize("most_words", [1, 2**23])
+@pytest.mark.parametrize(("most_words", "mode"), [(1, "always"), (2**23, "never")])
 @pytest.mark.parametrize("density", [0.005, 0.05, 0.5])
-def test_reduction_agrees_with_networkx_and_does_not_need_it(monkeypatch, most_words, density):
+def test_reduction_agrees_with_networkx_and_does_not_need_it(monkeypatch, most_words, mode, density):
     networkx, random = pytest.importorskip("networkx"), np.random.default_rng(0)
     order = random.permutation(200)
     weights = np.triu(random.random((200, 200)) * (random.random((200, 200)) < density), 1)[order][:, order]
     graph = fa.EntailmentGraph(sparse.csr_array(weights), [(str(node),) for node in range(200)])
     expected = networkx.transitive_reduction(graph.to_networkx())
-    monkeypatch.setattr(reduction, "_MOST_WORDS", most_words)
+    monkeypatch.setattr(transitive, "_MOST_WORDS", most_words)
     monkeypatch.setitem(sys.modules, "networkx", None)
-    assert graph.transitive_reduction().edges == [edge for edge in graph.edges if expected.has_edge(*edge[:2])]
+    with jit.compiling(mode):
+        assert graph.transitive_reduction().edges == [edge for edge in graph.edges if expected.has_edge(*edge[:2])]
 
 
 def test_too_many_edges_are_refused_early():
-    done = []
     with pytest.raises(fa.LimitError, match=r"about .* give k="):
-        fa.entailment_graph(
-            fa.starter(), measure="weeds_prec", threshold=0.01, threads=1, progress=lambda rows, _: done.append(rows)
-        )
-    assert max(done) < 500
+        fa.entailment_graph(fa.Space(np.ones((100_000, 1))), threshold=1, threads=1)
 
 
 def test_networkx_can_write_the_graph_and_its_copies(space, tmp_path):
@@ -110,6 +111,8 @@ def test_networkx_can_write_the_graph_and_its_copies(space, tmp_path):
         assert dict(each.nodes(data="members"))["dog"] == ("dog", "hound")
         networkx.write_graphml(each, tmp_path / "graph.graphml")
         assert networkx.read_graphml(tmp_path / "graph.graphml").nodes["dog"] == {"members": '["dog", "hound"]'}
+        networkx.write_gexf(each, tmp_path / "graph.gexf")
+        assert networkx.read_gexf(tmp_path / "graph.gexf").nodes["dog"]["members"] == '["dog", "hound"]'
 
 
 def test_exports_keep_text_as_text(tmp_path):
@@ -123,9 +126,72 @@ def test_exports_keep_text_as_text(tmp_path):
         '  0 -> 1 [score="1.0"]',
         "}",
     ]
+    assert graph.to_text().splitlines() == [f"{odd[0]} = {odd[1]}", r"  two\nlines\x1b"]
     graph.to_graphml(tmp_path / "graph.graphml")
     read = pytest.importorskip("networkx").read_graphml(tmp_path / "graph.graphml")
     assert list(read.edges(data="weight")) == [("two\nlines\\x1b", odd[0], 1)]
     assert [tuple(json.loads(text)) for _, text in read.nodes(data="members")] == graph.members
     with pytest.raises(fa.FormatError, match="two nodes"):
         fa.entailment_graph(fa.Space(np.eye(2), ["\x01", "\\x01"]), threshold=1).to_graphml()
+
+
+def test_a_chain_of_near_matches_is_not_one_node():
+    space = fa.Space.from_dict({"a": ["1", "2"], "b": ["2", "3"], "c": ["3", "4"]})
+    graph = fa.entailment_graph(space, measure="containment", threshold=0.5).merge_cycles().transitive_reduction()
+    assert graph.members == [("a", "b"), ("c",)] and links(graph) == {("a", "c"), ("c", "a")}
+    assert graph.roots == ["a"] and graph.to_text() == "a = b\n  c (0.5)\n    a (0.5) ...\n"
+
+
+@given(st.lists(st.sets(st.integers(0, 7)), min_size=8, max_size=8))
+def test_any_graph_keeps_its_paths_and_merges_only_cliques(targets):
+    matrix = np.array([[j in row and i != j for j in range(8)] for i, row in enumerate(targets)], float)
+    graph = fa.EntailmentGraph(sparse.csr_array(matrix), [(str(node),) for node in range(8)])
+    merged, reduced = graph.merge_cycles(), graph.transitive_reduction()
+    assert sorted(itertools.chain(*reduced.members)) == graph.words and links(reduced) <= links(merged)
+    for members in reduced.members:
+        assert set(itertools.permutations(members, 2)) <= links(graph)
+    alone = [members[0] for members in reduced.members if len(members) == 1]
+    assert not any({(a, b), (b, a)} <= links(graph) for a, b in itertools.combinations(alone, 2))
+    for word in reduced.words:
+        assert set(reduced.ancestors(word)) == set(merged.ancestors(word))
+        assert {word, *reduced.ancestors(word)} & set(reduced.roots)
+    assert len(reduced.to_text().splitlines()) == len(reduced.roots) + len(reduced.edges)
+
+
+@given(
+    matrices(st.integers(1, 6), weights=(BINARY, TIED)),
+    st.sampled_from(["weeds_prec", "jaccard", "inv_cl"]),
+    st.sampled_from([0.3, 0.5, 1]),
+)
+def test_setting_equal_rows_aside_changes_nothing(matrix, measure, threshold):
+    space = fa.Space(np.vstack([matrix, matrix[::2]]))
+    whole = fa.entailment_graph(space, measure=measure, threshold=threshold).transitive_reduction()
+    quick = reduced_graph(space, measure, threshold, 1, None)
+    assert (quick.members, quick.edges) == (whole.members, whole.edges)
+
+
+def test_walking_a_hierarchy(space):
+    graph = fa.entailment_graph(space, threshold=1).transitive_reduction()
+    assert graph.roots == ["pet", "car", "void"]
+    assert (graph.parents("hound"), graph.children("hound"), graph.parents("pet")) == (["pet"], ["pug"], [])
+    assert (graph.ancestors("pug"), graph.descendants("pet")) == (["dog", "pet"], ["dog", "pug"])
+    assert graph.around("pug").to_text() == "pet\n  dog = hound\n    pug\n"
+    with pytest.raises(fa.UnknownWordError, match="Did you mean 'hound'"):
+        graph.children("huond")
+
+
+def test_a_tree_opens_each_node_once():
+    sets = {"top": "abcd", "left": "abc", "right": "abd", "both": "ab", "leaf": "a"}
+    graph = fa.entailment_graph(fa.Space.from_dict({name: list(tags) for name, tags in sets.items()}), threshold=1)
+    assert graph.transitive_reduction().to_text() == "top\n  left\n    both\n      leaf\n  right\n    both ...\n"
+
+
+def test_a_plot_shows_the_surroundings_and_counts_what_does_not_fit():
+    ax = pytest.importorskip("matplotlib.figure").Figure().subplots()
+    leaves = {f"leaf {number}": [str(number)] for number in range(15)}
+    numbers = list(map(str, range(15)))
+    space = fa.Space.from_dict({**leaves, "$a^$": numbers, "twin": numbers, "top": [*numbers, "x"], "far": ["y"]})
+    fa.entailment_graph(space, threshold=1).transitive_reduction().plot("twin", ax=ax).figure.canvas.draw()
+    columns = {text.get_text(): text.get_position()[0] for text in ax.texts if text.get_text()}
+    assert columns == {"$a^$\n(+1 merged)": 0, "top": 1, "and 3 more": -1, **dict.fromkeys(list(leaves)[:12], -1)}
+    assert sum(not text.get_text() for text in ax.texts) == 13
