@@ -1,66 +1,61 @@
-"""The command that joins long tables."""
+"""The command that lists the pairs of sets that reach a threshold."""
 
-import functools
 from pathlib import Path
-from typing import Annotated, cast
+from typing import Annotated, Any
 
 import typer
 
-import featurealg as fa
-from featurealg.algebra.canonical import Negative
+from featurealg.cli import options as o
 from featurealg.cli.importing import name_or_object
-from featurealg.cli.options import (
-    MeasureOption,
-    NormalizeOption,
-    SchedulerOption,
-    SettingsOption,
-    ThreadsOption,
-    measure_options,
-)
-from featurealg.cli.output import note, print_rows, progress_bar
-from featurealg.formats.triples import check_table_path
+from featurealg.cli.output import check_result_path, progress_bar, write_result
+from featurealg.cli.sets import EvidenceOption, SetsArgument, report_written
+from featurealg.formats.sets import is_long_table
 from featurealg.runtime.cluster import connect
 from featurealg.search import joining
 
 
 def join(
-    table: Annotated[Path, typer.Argument(help="A CSV, TSV or Parquet file with a line for each row and feature.")],
+    sets: SetsArgument,
     threshold: Annotated[float, typer.Option(help="The least score of a pair.")],
     broader: Annotated[
-        Path | None, typer.Argument(help="A second table, of the hypotheses.", show_default="the same table")
+        Path | None, typer.Argument(help="A second file, of the hypotheses.", show_default="the same file")
     ] = None,
-    row: Annotated[str, typer.Option(help="The column that names the sets.")] = "item",
-    feature: Annotated[str, typer.Option(help="The column of their members.")] = "tag",
-    weight: Annotated[str | None, typer.Option(help="A column of weights.", show_default="1 for each line")] = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="A .csv, .tsv or .parquet file.", show_default="print them")
-    ] = None,
-    measure: MeasureOption = "weeds_prec",
-    normalize: NormalizeOption = None,
-    settings: SettingsOption = None,
-    negative: Annotated[str, typer.Option(help="For negative weights: raise, clip or split.")] = "raise",
-    threads: ThreadsOption = None,
-    scheduler: SchedulerOption = None,
+    measure: o.MeasureOption = joining.DEFAULT_MEASURE,
+    evidence: EvidenceOption = False,
+    once: Annotated[bool, typer.Option("--once", help="Under a symmetric measure, list each pair once.")] = False,
+    output: o.OutputOption = None,
+    as_json: o.JsonOption = False,
+    normalize: o.NormalizeOption = None,
+    settings: o.SettingsOption = None,
+    threads: o.ThreadsOption = None,
+    scheduler: o.SchedulerOption = None,
+    row: o.RowColumn = None,
+    feature: o.FeatureColumn = None,
+    weight: o.WeightColumn = None,
+    where: o.WhereOption = None,
+    repeats: o.RepeatsOption = "once",
+    negative: o.NegativeOption = "raise",
 ) -> None:
-    """Find which sets of a long table lie within which: every pair that reaches a threshold."""
+    """Find which sets lie within which: every pair that reaches a threshold."""
     chosen = name_or_object(measure)
-    how = {"measure": chosen, "threshold": threshold, "normalize": normalize, **measure_options(settings, chosen)}
+    how = {"measure": chosen, "threshold": threshold, "normalize": normalize, **o.measure_options(settings, chosen)}
     # Reading may take long, so what can be checked is checked first.
     joining.check_threshold(chosen, threshold)
-    if output is not None:
-        check_table_path(output)
-    read = functools.partial(
-        fa.Space.from_long, row=row, feature=feature, weight=weight, negative=cast(Negative, negative)
-    )
-    spaces = read(table), None if broader is None else read(broader)
+    if once:
+        joining.check_once(chosen, broader is not None)
+    check_result_path(output)
+    columns: dict[str, Any] = {"row": row, "feature": feature, "weight": weight, "where": where, "repeats": repeats}
+    paths = [sets] if broader is None else [sets, broader]
+    # Where a table is joined with a space, the options are the table's.
+    tables = [path for path in paths if is_long_table(path, columns_named=any((row, feature, weight, where)))]
+    spaces = [o.open_sets(path, negative=negative, **(columns if path in (tables or paths) else {})) for path in paths]
     with connect(scheduler) as client, progress_bar("Joining") as progress:
-        how |= {"threads": threads, "client": client, "progress": progress}
+        how |= {"once": once, "threads": threads, "client": client, "progress": progress}
         if output is not None:
-            written = joining.join_to_file(output, *spaces, **how)
+            written = joining.join_to_file(output, *spaces, evidence=evidence, **how)
         else:
             links = joining.join(*spaces, **how)
     if output is not None:
-        note(f"Wrote {written:,} pairs to {output}.")
+        report_written(output, as_json, pairs=written)
     else:
-        print_rows([joining.COLUMNS])
-        print_rows(links)
+        write_result(joining.link_columns(evidence), joining.link_rows(links, evidence), None, as_json)

@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 TABLE = "item,tag,n\n007,bark,1\n=dog,bark,3\n=dog,fur,1\nNA,purr,1\nNA,fur,1\n"
+NAMED = ("--row", "item", "--feature", "tag")
 
 
 @pytest.fixture
@@ -11,7 +12,8 @@ def table(tmp_path):
 
 
 def test_pairs_are_printed_or_written_and_stay_text(run, table, tmp_path):
-    assert run("join", table, "--threshold", 1).out == "premise\thypothesis\tscore\n007\t'=dog\t1.0\n"
+    assert "--weight" in run("join", table, "--threshold", 1).err  # Are the numbers weights?
+    assert run("join", table, *NAMED, "--threshold", 1).out == "premise\thypothesis\tscore\n007\t'=dog\t1.0\n"
     done = run("join", table, "--weight", "n", "--threshold", 0.7, "-o", tmp_path / "pairs.csv")
     assert (done.status, done.out) == (0, "") and "2 pairs" in done.err
     assert (tmp_path / "pairs.csv").read_text() == "premise,hypothesis,score\n007,'=dog,1.0\n'=dog,007,0.75\n"
@@ -20,7 +22,7 @@ def test_pairs_are_printed_or_written_and_stay_text(run, table, tmp_path):
 def test_two_tables_to_parquet(run, table, tmp_path):
     pytest.importorskip("pyarrow")
     (other := tmp_path / "other.tsv").write_text("tag\titem\nfur\tcat\npurr\tcat\n")
-    run("join", table, other, "--measure", "jaccard", "--threshold", 0.3, "-o", tmp_path / "pairs.parquet")
+    run("join", table, other, *NAMED, "--measure", "jaccard", "--threshold", 0.3, "-o", tmp_path / "pairs.parquet")
     assert pd.read_parquet(tmp_path / "pairs.parquet").to_numpy().tolist() == [["=dog", "cat", 1 / 3], ["NA", "cat", 1]]
 
 
