@@ -257,7 +257,7 @@ def on_grid(cases: Cases, bits: int = 10) -> Cases:
 
 def moderate(cases: Cases) -> Cases:
     """Bring weights so close that even the square of one feature's share is not lost to rounding."""
-    return drawn_as(cases, lambda source: on_grid(cases, 7 if source.space is source.width is None else 2)(source))
+    return drawn_as(cases, lambda old: on_grid(cases, 7 if old.space is None and old.width is None else 2)(old))
 
 
 def signed(cases: Cases) -> Cases:

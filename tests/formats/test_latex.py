@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 
@@ -19,10 +20,12 @@ def test_letters_are_written_as_commands(text, written):
     assert latex_text(text) == written
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
-def test_any_text_compiles(tmp_path):
+def test_any_text_reaches_pdflatex_as_ascii_and_compiles_where_it_is_installed(tmp_path):
     texts = ["".join(map(chr, range(start, start + 32))) for start in (*range(0, 0x500, 32), 0x2000, 0x4E00, 0x1F600)]
     table = latex_tables(texts, [Table(["ρ", "[*"], [[text, text] for text in texts])])
+    assert re.sub(r"(?m)^%.*|\\ifdefined\\Uchar .\\else", "", table).isascii()
+    if not shutil.which("pdflatex"):
+        return
     source = rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{chr(10)}{table}\end{{document}}"
     (tmp_path / "table.tex").write_text(source, "utf-8")
     done = subprocess.run(["pdflatex", "-interaction=nonstopmode", "table.tex"], cwd=tmp_path, capture_output=True)
