@@ -13,7 +13,7 @@ import featurealg as fa
 from bench.common import corpus_space, parser, report
 from featurealg.entailer.evidence import probability
 from featurealg.evaluation import read_pairs
-from featurealg.learning.learners import LEARNERS
+from featurealg.learning.classifiers import LEARNERS
 from featurealg.learning.summary import sample_by_class
 
 PATTERNS, NEGATIVES, WORD_SETS = ("sv", "vo", "svo"), ("reversed", "shuffled"), ("leds", "wbless", "bless")

@@ -101,7 +101,7 @@ def ranking(space: fa.Space, patterns: fa.Space, sets: list[list[str]], training
 
     systems = {
         "a fixed list": lambda words: [fixed] * len(words),
-        "plain broader": lambda words: fa.Index(space).broader(words).words,
+        "plain broader": lambda words: fa.Index(space).broader(words, skip_frequent=0).words,
         "patterns alone": lambda words: top_words(space, sources.counts[rows(words)]),
         "patterns of the word and of like words": lambda words: top_words(space, sources.leads(rows(words)).likely),
         "ranker, unfitted": lambda words: ranker.broader(words).words,
@@ -147,7 +147,7 @@ def speed(space: fa.Space, patterns: fa.Space, split: Nouns) -> Iterator[list[ob
     fitted = fa.HypernymRanker(space, patterns, threads=1).fit(true_pairs(space, split.training[:TRAINING]))
     print(f"\nThe first answer took {ready - start:.1f} s, and fitting {time.perf_counter() - ready:.1f} s.")
     rivals = {
-        "plain broader": lambda: index.broader(words, threads=1),
+        "plain broader": lambda: index.broader(words, skip_frequent=0, threads=1),
         "ranker, unfitted": lambda: unfitted.broader(words),
         "ranker, fitted": lambda: fitted.broader(words),
     }
@@ -166,7 +166,7 @@ def shipped(fold: str) -> Iterator[list[object]]:
     words = getattr(nouns(space), fold)
     assert set(words).isdisjoint(ranker.taught_words)
     hits = ranker.broader(words)
-    yield ["plain broader", len(words), mrr(words, fa.Index(space).broader(words).words), None, None]
+    yield ["plain broader", len(words), mrr(words, fa.Index(space).broader(words, skip_frequent=0).words), None, None]
     for name, chosen in {"ranker": hits.counts > 0, "its first hit is a guess": hits.guesses[:, 0]}.items():
         asked, found = np.array(words)[chosen], [hits.words[at] for at in np.flatnonzero(chosen)]
         right = (reciprocal_ranks(asked, found) == 1).mean()

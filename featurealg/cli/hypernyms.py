@@ -23,10 +23,12 @@ def hypernyms(
     as_json: JsonOption = False,
 ) -> None:
     """Say what a word is a kind of, and on what grounds."""
+    from featurealg.entailer.hypernyms import explain_all
+
     model = _open_ranker(space, patterns, ranker)
     hits, results = (model.narrower if narrower else model.broader)(words, k), []
     for word, found in zip(words, hits.words, strict=True):
-        grounds = [model.explain(hit, word) if narrower else model.explain(word, hit) for hit in found]
+        grounds = explain_all(model, [(hit, word) if narrower else (word, hit) for hit in found])
         results.append({"query": word, "hits": list(map(_described, found, grounds))})
     if as_json:
         print_json({"direction": "narrower" if narrower else "broader", "results": results})

@@ -47,23 +47,24 @@ class Lexicon:
         """Return the word numbers of a text that is cut at white space."""
         text = np.frombuffer(block + b" ", np.uint8)
         keys, chunks = np.empty(len(text) + 1, np.uint64), np.empty(len(text) + 1, np.int32)
-        n = _split(text, keys, chunks)
+        n = _split.for_steps(2 * len(text))(text, keys, chunks)
         keys, chunks = keys[:n], chunks[:n]
         with self._lock:
             self._number_chunks(text, keys, chunks)
             words, starts = self._words, self._word_starts
         numbers = np.empty(len(text), np.int32)  # A token or a sentence end takes at least a byte.
-        return numbers[: _expand(chunks, starts, words, numbers)]
+        return numbers[: _expand.for_steps(3 * n)(chunks, starts, words, numbers)]
 
     def _number_chunks(self, text: Array, keys: Array, chunks: Array) -> None:
         known, at = self._chunks, 0
         self._text = with_room(self._text, self._text_starts[known] + len(text))
         while True:
-            at, self._chunks = _intern(text, keys, chunks, at, self._table, self._text, self._text_starts, self._chunks)
+            intern = _intern.for_steps(15 * (len(keys) - at))
+            at, self._chunks = intern(text, keys, chunks, at, self._table, self._text, self._text_starts, self._chunks)
             if at == len(keys):
                 break
             larger = np.zeros((2 * len(self._table), 2), np.uint64)
-            _rehash(self._table, larger)
+            _rehash.for_steps(4 * len(self._table))(self._table, larger)
             self._table, self._text_starts = larger, with_room(self._text_starts, len(larger) // 2 + 2)
         if self._chunks > known:
             fresh = self._text[self._text_starts[known] : self._text_starts[self._chunks]].tobytes().decode()

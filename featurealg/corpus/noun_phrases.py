@@ -37,11 +37,11 @@ def read_lists(roles: Array, places: Array, slot: Slot) -> Lists:
     """Read the list of phrases at each place."""
     starts, edges = np.zeros(len(places) + 1, np.int64), np.empty(len(places), np.int64)
     heads = np.empty(len(places) * slot.most, np.int64)
-    _read_lists(roles, places, slot, starts, heads, edges)
+    _read_lists.for_steps(50 * len(places))(roles, places, slot, starts, heads, edges)
     return Lists(starts, heads[: starts[-1]], edges)
 
 
-@kernel
+@kernel(seconds=2)
 def _read_lists(roles: Array, places: Array, slot: Slot, starts: Array, heads: Array, edges: Array) -> None:
     for match in range(len(places)):
         n, at, closed = starts[match], places[match], False

@@ -60,14 +60,16 @@ def count_contexts(
     and sees `reaches[row]` tokens on each side.
     """
     starts, places = np.zeros(len(spans) + 1, np.int64), np.empty(len(rows), np.int32)
-    _sort_by_row(rows, starts, places)
+    _sort_by_row.for_steps(2 * len(rows))(rows, starts, places)
     longest_sentence = np.diff(np.flatnonzero(tokens < 0), prepend=-1).max()
     seen = np.diff(starts) * np.minimum(2 * reaches, longest_sentence)
     room = int(np.minimum(seen, np.arange(1, width + 1) if lower_triangle else width).sum())
     check_shape(len(spans), room)
     out = (np.zeros(len(spans) + 1, np.int32), np.empty(room, np.int32), np.empty(room))
     tally = (np.zeros(width + 1, np.int64), np.empty(width + 2, np.uint32))
-    _count(tokens, starts, places, spans, reaches, lower_triangle, tally, out)
+    _count.for_steps(2 * int(seen.sum()) + len(spans))(
+        tokens, starts, places, spans, reaches, lower_triangle, tally, out
+    )
     for array in out[1:]:
         array.resize(out[0][-1], refcheck=False)
     return sparse.csr_array(out[::-1], shape=(len(spans), width))

@@ -12,7 +12,8 @@ from featurealg.formats.files import PathLike
 from featurealg.measures.record import Measure
 from featurealg.measures.table import MEASURES, as_measure
 from featurealg.phrases.lookup import Text, check_compose
-from featurealg.phrases.scoring import Pairs, Scoring, score_and_size
+from featurealg.phrases.numbering import Pairs
+from featurealg.phrases.scoring import Scoring, score_and_size
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.errors import InputError
 

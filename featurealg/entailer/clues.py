@@ -12,7 +12,8 @@ from scipy import sparse
 from featurealg.algebra.canonical import Matrix
 from featurealg.algebra.space import Space
 from featurealg.entailer.likeness import endings, neighbor_index, unit_rows, word_frequencies
-from featurealg.phrases.scoring import Pairs, Scoring, score_and_size
+from featurealg.phrases.numbering import Pairs
+from featurealg.phrases.scoring import Scoring, score_and_size
 from featurealg.runtime.blocks import Array, slices
 from featurealg.runtime.lazy import lazy
 
@@ -23,7 +24,7 @@ _FAR = 50.0
 _DOUBT = 3.0
 #: A word's traits are compared with those of this many of the most frequent words.
 _COMMON = 12_000
-_PAIRS_PER_BLOCK = 2**11
+_PAIRS_PER_BLOCK, _FEW_WORDS = 2**11, 32
 
 
 class Leads(NamedTuple):
@@ -61,7 +62,6 @@ class Sources:
         self.as_kind, self.as_member = np.log1p(damped.sum(axis=0)), np.log1p(damped.sum(axis=1))
         self.labels = list(space.words)
         self.endings = endings(self.labels if space.words.named else [""] * len(space))
-        self.ending_kinds = heaviest(shares(self.endings.T @ self.main_kinds, 2), 20)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.space, self.counts, self.coordinates)
@@ -91,12 +91,26 @@ class Sources:
         found = (self.space.features.find(word) if named else None for word in self.labels)
         return np.array([-1 if column is None else column for column in found], np.int64)
 
+    @lazy
+    def _all_ending_kinds(self) -> Matrix:
+        return self._ending_kinds(self.endings)
+
+    def _ending_kinds(self, endings: Matrix) -> Matrix:
+        return heaviest(shares(endings.T @ self.main_kinds, 2), 20)
+
+    def _kinds_by_ending(self, rows: Array) -> Matrix:
+        """Return the kinds of the words that end as these do. For a few words, only their own endings are looked at."""
+        if len(rows) > _FEW_WORDS:
+            return self.endings[rows] @ self._all_ending_kinds
+        endings = self.endings[:, np.unique(self.endings[rows].indices)]
+        return endings[rows] @ self._ending_kinds(endings)
+
     def neighbors(self, rows: Array, among: Array | None = None, k: int = _NEIGHBORS) -> Matrix:
         """Return weights on the `k` words that are most like each word. They add up to nearly 1, unless all are far."""
         index, weights = self.index, np.zeros((len(rows), k))
         found, asked = np.zeros((len(rows), k), np.int64), np.flatnonzero(index.space.support_sizes[rows])
         if len(asked):
-            hits = index.broader(rows[asked], "cosine", k=k, candidates=among, threads=1)
+            hits = index.broader(rows[asked], "cosine", k=k, candidates=among, skip_frequent=0, threads=1)
             near, width = hits.scores > 0, hits.rows.shape[1]
             found[asked, :width] = np.where(near, hits.rows, 0)
             likeness = np.einsum("ij,ikj->ik", self.points[rows[asked]], self.points[found[asked, :width]])
@@ -110,11 +124,7 @@ class Sources:
         of_neighbors = neighbors @ self.main_kinds
         likely = shares(heaviest(without_own(of_neighbors + stated / 2, rows), 20))
         sisters = heaviest(shares(heaviest(stated, 5)) @ self.members, 30)
-        above, below, of_endings = (
-            likely @ self.main_kinds,
-            likely @ self.members,
-            self.endings[rows] @ self.ending_kinds,
-        )
+        above, below, of_endings = likely @ self.main_kinds, likely @ self.members, self._kinds_by_ending(rows)
         return Leads(rows, neighbors, stated, of_neighbors, likely, sisters @ self.main_kinds, above, below, of_endings)
 
 

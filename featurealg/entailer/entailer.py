@@ -24,7 +24,8 @@ from featurealg.entailer.reading import Unknown, check_labels, look_up
 from featurealg.formats.archive import damage_reported, load_archive, save_archive
 from featurealg.formats.files import PathLike
 from featurealg.formats.pairs import PairTable
-from featurealg.learning.learners import check_learner, fit_learner, takes_unlabeled
+from featurealg.learning.classifiers import check_learner
+from featurealg.learning.learners import fit_learner, takes_unlabeled
 from featurealg.learning.models import Model, check_shapes, pack_model, unpack_model
 from featurealg.phrases.lookup import Text
 from featurealg.runtime.blocks import Array, slices, thread_count

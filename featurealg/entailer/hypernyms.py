@@ -193,9 +193,26 @@ class HypernymRanker:
 
     def explain(self, narrower: Text, broader: Text) -> Grounds:
         """Return what speaks for and against a pair."""
-        u, v = look_up(self.space, [(narrower, broader), (broader, narrower)], phrases=False).words()
-        dossier, memory = gather(self._sources, self._memory, u), self._memory
-        (own, converse), bonus = dossier.table(np.arange(2), v), self._bonus(u, v)
+        return self._explain_all([(narrower, broader)])[0]
+
+    def _explain_all(self, pairs: list[tuple[Text, Text]]) -> list[Grounds]:
+        """Explain pairs, gathering once what is known of each word."""
+        u, v = look_up(self.space, pairs, phrases=False).words()
+        found = []
+        for block in slices(len(u), WORDS_PER_BLOCK // 2):
+            both = np.column_stack([u[block], v[block]])
+            rows, places = np.unique(both.ravel(), return_inverse=True)
+            dossier = gather(self._sources, self._memory, rows)
+            clues = dossier.table(places, both[:, ::-1].ravel()).reshape(len(both), 2, -1)
+            narrower, at = np.unique(both[:, 0], return_inverse=True)
+            near = self._sources.neighbors(narrower)[at] + dossier.leads.neighbors[places[::2]] / 2
+            found += [self._grounds(pair, clues[n], near[[n]]) for n, pair in enumerate(both)]
+        return found
+
+    def _grounds(self, pair: Array, clues: Array, near: Matrix) -> Grounds:
+        """`clues` has a row for the pair and one for its reverse, and `near` weighs the narrower word's neighbors."""
+        (own, converse), u, v, memory = clues, pair, pair[::-1], self._memory
+        bonus = self._bonus(u, v)
         kinds = np.array([clue.kind for clue in CLUES.values()] + ["taught words"] * len(RECALLED))[: len(own)]
         whole = float(self._weights.decision_function(own[None])[0])
         ahead, back = np.sign(bonus).tolist()
@@ -204,7 +221,6 @@ class HypernymRanker:
             first, without = np.argmax(kinds == kind), self._weights.decision_function((own * (kinds != kind))[None])
             evidence.append(Evidence(kind, float(own[first]), float(converse[first]), whole - float(without[0])))
         members = self._sources.counts[:, v[:1]] + (memory.pairs[:, v[:1]] if memory else 0)
-        near = self._sources.neighbors(u[:1]) + dossier.leads.neighbors[:1] / 2
         vouching = heaviest(near.multiply(members.T.sign()), _VOUCHING)
         return Grounds(
             float(probability(whole + bonus[0])),
@@ -282,8 +298,8 @@ class HypernymRanker:
         return f"<HypernymRanker on {len(self.space):,} words and {self._sources.counts.nnz:,} stated pairs, {state}>"
 
 
-# The benchmarks' ways in. They are not methods, so that they stay out of the public class.
-ranker_of, parts_of = HypernymRanker._of, HypernymRanker._parts
+# Ways in for the command line and the benchmarks. They are not methods, so that they stay out of the public class.
+ranker_of, parts_of, explain_all = HypernymRanker._of, HypernymRanker._parts, HypernymRanker._explain_all
 
 
 def _all_if_few(rows: Array, allowed: Array | None) -> tuple[Array, Array] | None:

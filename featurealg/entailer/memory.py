@@ -11,10 +11,11 @@ from scipy import sparse
 
 from featurealg.algebra.canonical import Matrix
 from featurealg.entailer.clues import Asked, Leads, Sources, cells
-from featurealg.runtime.blocks import Array
+from featurealg.runtime.blocks import Array, slices
 
 #: More taught words than this are dealt into parts, whose results are averaged. Memory then grows only linearly.
 _WORDS_PER_PART = 5000
+_WORDS_PER_STRIP = 512
 _FAINT = 0.01
 #: The columns that `Memory.clues` adds, with the sign that their weights keep.
 RECALLED = {"recalled": 1, "recalled, log": 1, "taught of its kinds": 1, "taught of others": 0}
@@ -43,14 +44,24 @@ class Memory:
 
     def _kernel(self, rows: Array, others: Array) -> Array:
         points, endings = self.sources.points, self.sources.endings
-        kernel = np.exp(2 * points[rows] @ points[others].T - 2) * 2
-        kernel *= np.outer(points[rows].any(axis=1), points[others].any(axis=1))
-        return np.asarray(kernel + np.float32(0.2) * (endings[rows] @ endings[others].T).toarray())
+        kernel = 2 * points[rows] @ points[others].T
+        kernel -= 2
+        np.exp(kernel, out=kernel)
+        kernel *= 2
+        kernel[~points[rows].any(axis=1)] = kernel[:, ~points[others].any(axis=1)] = 0
+        alike = (endings[rows] @ endings[others].T).tocoo()
+        kernel[alike.row, alike.col] += np.float32(0.2) * alike.data
+        return np.asarray(kernel)
 
     def _factor(self, part: Array) -> Any:
         from scipy.linalg import cho_factor
 
-        return cho_factor(self._kernel(part, part) + np.eye(len(part), dtype=np.float32))
+        # Only one triangle is read, so only that is computed.
+        kernel = np.zeros((len(part), len(part)), np.float32)
+        for block in slices(len(part), _WORDS_PER_STRIP):
+            kernel[block, : block.stop] = self._kernel(part[block], part[: block.stop])
+        kernel[np.diag_indices(len(part))] += 1
+        return cho_factor(kernel.T, overwrite_a=True, check_finite=False)
 
     def recall(self, leads: Leads) -> Recalled:
         from scipy.linalg import cho_solve

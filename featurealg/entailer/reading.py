@@ -8,7 +8,7 @@ from featurealg.algebra.space import Space
 from featurealg.entailer.blind_spots import blind_spots
 from featurealg.entailer.matches import Sides
 from featurealg.phrases.lookup import Phrases, find_phrases
-from featurealg.phrases.scoring import Pairs, number_pairs
+from featurealg.phrases.numbering import Pairs, number_pairs
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.checks import check_choice
 from featurealg.runtime.errors import InputError, UnknownWordError

@@ -7,7 +7,8 @@ from typing import Any, cast
 import numpy as np
 
 from featurealg.english.words import word_set
-from featurealg.learning.learners import fit_learner, fit_scaled_svm, in_own_order
+from featurealg.learning.classifiers import fit_scaled_svm, in_own_order
+from featurealg.learning.learners import fit_learner
 from featurealg.learning.models import GraphModel, KernelModel, LinearModel, Model
 from featurealg.qa.features import FEATURES
 from featurealg.qa.listwise import fit_listwise

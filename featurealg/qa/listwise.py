@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from featurealg.learning.learners import in_own_order
+from featurealg.learning.classifiers import in_own_order
 from featurealg.learning.models import LinearModel
 from featurealg.runtime.blocks import Array
 

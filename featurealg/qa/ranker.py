@@ -8,7 +8,7 @@ import numpy as np
 from featurealg.algebra.space import Space, check_space, fingerprint
 from featurealg.formats.archive import damage_reported, load_archive, save_archive
 from featurealg.formats.files import PathLike
-from featurealg.learning.learners import LEARNERS, check_learner
+from featurealg.learning.classifiers import LEARNERS, check_learner
 from featurealg.learning.models import Model, pack_model, unpack_model
 from featurealg.qa.asking import Asked
 from featurealg.qa.components import Sentence

@@ -5,6 +5,7 @@ import pytest
 import featurealg as fa
 from featurealg.corpus import accumulator, reading
 from featurealg.corpus.templates import PATTERNS, Pattern
+from featurealg.runtime import jit
 
 
 @pytest.fixture(scope="module")
@@ -121,3 +122,18 @@ def test_users_replace_the_table_and_the_space_remembers_it(count, tmp_path):
 def test_bad_options_are_named(count, options, message):
     with pytest.raises(fa.InputError, match=message):
         count("a b", **options)
+
+
+@pytest.mark.parametrize("contexts", ["window", "patterns"])
+def test_counts_are_the_same_compiled_or_not(tmp_path, contexts):
+    lines = [
+        f"Tools{n} such as extraordinary{n % 50} hammers, saws and other things{n} are a kind of gear."
+        for n in range(1100)
+    ]
+    (tmp_path / "text.txt").write_text("\n".join(lines))
+    spaces = []
+    for policy in ("never", "always"):
+        with jit.compiling(policy):
+            spaces.append(fa.count([tmp_path / "text.txt"], contexts=contexts, min_count=1))
+    assert spaces[0].words == spaces[1].words and spaces[0].matrix.nnz > 1000
+    assert (spaces[0].matrix != spaces[1].matrix).nnz == 0

@@ -10,7 +10,7 @@ from sklearn.svm import SVC
 import featurealg as fa
 from featurealg.entailer.calibration import deal_folds, fit_log_odds
 from featurealg.formats.archive import load_archive, save_archive
-from featurealg.learning.learners import fit_svm
+from featurealg.learning.classifiers import fit_svm
 
 STORABLE = ["logistic", "svm", "graph", "summary", LogisticRegression(), fa.GraphRanker(k=3)]
 TRAIN, TEST = slice(0, 108), slice(108, None)  # The last two kinds are not seen in fitting.

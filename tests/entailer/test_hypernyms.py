@@ -9,7 +9,7 @@ from scipy import sparse
 import featurealg as fa
 from featurealg.entailer import memory, weighing
 from featurealg.entailer.clues import heaviest
-from featurealg.entailer.hypernyms import parts_of
+from featurealg.entailer.hypernyms import explain_all, parts_of
 
 STORED = Path(__file__).parents[1] / "stored"
 KINDS, MEMBERS = 8, 12
@@ -209,3 +209,11 @@ def test_the_version_1_file_still_opens_and_scores_alike():
     ranker = fa.HypernymRanker.load(STORED / "hypernym-ranker-1.npz", fa.load(STORED / "space-1.npz"))
     scores = ranker.decision_function([("bark", "chase"), ("purr", "chase"), ("dog", "cat"), ("café", "cat")])
     np.testing.assert_allclose(scores, [-0.1826, -3.7872, 8.185, -2.5991], atol=1e-3)
+
+
+def test_pairs_are_explained_together_as_alone(fitted):
+    pairs = [("word0x0", "kind0"), ("kind1", "word0x0"), ("word0x0", "class0"), ("word2x1", "kind2")]
+    together, alone = explain_all(fitted, pairs), [fitted.explain(*pair) for pair in pairs]
+    assert [grounds[1:4] for grounds in together] == [grounds[1:4] for grounds in alone]
+    assert [grounds.probability for grounds in together] == pytest.approx(fitted.predict_proba(pairs)[:, 1], rel=1e-4)
+    assert explain_all(fitted, []) == []
