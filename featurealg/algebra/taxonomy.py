@@ -36,6 +36,9 @@ class Hierarchy(Protocol):
     def readings(self, word: str) -> Mapping[int, float]:
         """Return the senses of a word out of context: how usual each is among those of every part of speech."""
 
+    def compounds(self, word: str) -> Sequence[str]:
+        """Return, in lowercase, the entries that start with a word and go on after it with anything but a letter."""
+
     def parents(self, sense: int) -> Sequence[int]: ...
 
     def children(self, sense: int) -> Sequence[int]: ...

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from featurealg.english.morphology import base_form, base_forms, is_lemma
+from featurealg.english.wordnet import continuations
 
 
 class Listing(NamedTuple):
@@ -64,6 +65,7 @@ class ListedSenses:
         self._children = self._linked((broader, narrower) for narrower, broader in listing.edges)
         self._opposites = self._linked([*listing.antonyms, *((second, first) for first, second in listing.antonyms)])
         self._add_synonyms()
+        self._keys = sorted(self._numbers)
 
     def _linked(self, pairs: Iterable[tuple[str, str]]) -> dict[int, list[int]]:
         links: dict[int, dict[int, None]] = {}
@@ -111,6 +113,9 @@ class ListedSenses:
 
     def readings(self, word: str) -> Mapping[int, float]:
         return self.senses(word, "")
+
+    def compounds(self, word: str) -> Sequence[str]:
+        return continuations(self._keys, entry_key(word))
 
     def parents(self, sense: int) -> Sequence[int]:
         return self._parents.get(sense, ())

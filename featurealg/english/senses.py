@@ -67,6 +67,9 @@ class WordNetSenses:
         most = max(weights.values(), default=1)
         return {sense: weights[sense] / most for sense in sorted(weights, key=weights.__getitem__, reverse=True)}
 
+    def compounds(self, word: str) -> Sequence[str]:
+        return self.wordnet.compounds(word)
+
     def parents(self, sense: int) -> Sequence[int]:
         return self._linked(sense, "parents")
 

@@ -80,6 +80,9 @@ class UnitedSenses:
     def readings(self, word: str) -> Mapping[int, float]:
         return self._own_first(self.own.readings(word), self.base.readings(word), "")
 
+    def compounds(self, word: str) -> Sequence[str]:
+        return list(dict.fromkeys([*self.own.compounds(word), *self.base.compounds(word)]))
+
     def parents(self, sense: int) -> Sequence[int]:
         return self._parents(sense)
 

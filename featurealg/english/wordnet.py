@@ -101,6 +101,9 @@ class WordNet:
     def has(self, lemma: str, pos: str) -> bool:
         return bool(self._rows(lemma, pos))
 
+    def compounds(self, word: str) -> list[str]:
+        return [key.replace("_", " ") for key in continuations(self._keys, key_of(word))]
+
     def pos(self, synset: int) -> str:
         return self._types[synset].replace("s", "a")
 
@@ -216,6 +219,13 @@ class WordNet:
 def key_of(word: str) -> str:
     """Return a word as WordNet's index has it."""
     return word.lower().replace(" ", "_")
+
+
+def continuations(keys: list[str], word: str) -> list[str]:
+    """Return the distinct keys of a sorted list that go on after a word with anything but a letter."""
+    start = bisect.bisect_right(keys, word)
+    longer = keys[start : bisect.bisect_left(keys, f"{word}\U0010ffff", start)] if word else []
+    return [key for key in dict.fromkeys(longer) if not key[len(word)].isalpha()]
 
 
 def _starts(counts: Array) -> Array:

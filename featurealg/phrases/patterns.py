@@ -97,6 +97,10 @@ class PatternModel(WordOperator):
             name: value for name, value in vars(self).items() if not isinstance(getattr(type(self), name, None), lazy)
         }
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # The base class would restore a user's function, and a model has none.
+        vars(self).update(state)
+
 
 def space_of(model: PatternModel) -> Space:
     """Return the space that a model reads its words in."""

@@ -1,3 +1,4 @@
+import itertools
 import pickle
 
 import pytest
@@ -126,10 +127,8 @@ def test_bad_options_are_named(count, options, message):
 
 @pytest.mark.parametrize("contexts", ["window", "patterns"])
 def test_counts_are_the_same_compiled_or_not(tmp_path, contexts):
-    lines = [
-        f"Tools{n} such as extraordinary{n % 50} hammers, saws and other things{n} are a kind of gear."
-        for n in range(1100)
-    ]
+    names = ["".join(letters) for letters in itertools.product("bcdfghklmnp", repeat=3)][:1100]
+    lines = [f"The tools such as {name}ers, saws and other {name}ots are in the box." for name in names]
     (tmp_path / "text.txt").write_text("\n".join(lines))
     spaces = []
     for policy in ("never", "always"):

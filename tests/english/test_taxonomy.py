@@ -105,3 +105,8 @@ def test_an_edge_between_nouns_says_nothing_of_verbs():
     senses = hierarchy_of(fa.wordnet() | fa.Taxonomy([("dog", "pet")]))
     above = {kind for sense in senses.senses("dog", "v") for kind in reachable(sense, senses.parents)}
     assert above.isdisjoint(senses.senses("pet", ""))
+
+
+def test_compounds_go_on_after_their_first_word():
+    found = hierarchy_of(fa.wordnet() | fa.Taxonomy([("Guinea Worm Kits", "kit")])).compounds("Guinea")
+    assert {"guinea worm kit", "guinea pig", "guinea-bissau"} <= set(found) and not {"guinea", "guinean"} & set(found)
