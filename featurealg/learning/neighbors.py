@@ -5,16 +5,12 @@ most of a tile, or most of 64 tiles by their bounding boxes, with a margin for t
 in float64. Of points at the same distance, the lower row is the nearer.
 """
 
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-from llvmlite import ir
-from numba.core import cgutils, types
-from numba.extending import intrinsic
 
 from featurealg.runtime.blocks import Array, map_blocks, slices
-from featurealg.runtime.jit import device, kernel, trailing_zeros
+from featurealg.runtime.jit import device, instruction, kernel, trailing_zeros
 from featurealg.runtime.limits import MAX_DENSE_CELLS, check_limit
 
 _LANES = 64
@@ -58,7 +54,7 @@ def build_tree(points: Array) -> Tree:
         if last - first > 1:
             middle = first + (1 << (last - first - 1).bit_length() - 1)
             held, left = rows[first * _LANES : last * _LANES], (middle - first) * _LANES
-            column = _widest_column(points, held)
+            column = _widest_column.for_steps(64 * width)(points, held)
             values = columns[column][held]
             order = values.argpartition(left)
             cut_columns[middle], cut_values[middle], held[:] = column, values[order[left]], held[order]
@@ -68,7 +64,7 @@ def build_tree(points: Array) -> Tree:
     tiles = np.full((n_tiles, width + 1, _LANES), _EMPTY_LANE, np.uint16)
     boxes = np.full((-(-n_tiles // _LANES), 2 * width, _LANES), _EMPTY_LANE, np.uint16)
     tree = Tree(points[rows], rows, tiles, boxes, cut_columns, cut_values, low, high, scale)
-    _fill_tiles(tree)
+    _fill_tiles.for_steps(3 * points.size)(tree)
     return tree
 
 
@@ -81,12 +77,32 @@ def nearest(tree: Tree, queries: Array | None, k: int, threads: int | None) -> N
     places = tree.rows if own else np.arange(len(asked))
     found = Neighbors(np.full((len(asked), k), len(tree.rows)), np.full((len(asked), k), np.inf))
 
+    compiled = _search.pays(1e-4 + len(asked) * len(tree.rows) * (3e-9 * asked.shape[1] + 1e-8))
+
     def search(block: slice) -> None:
-        steps = np.zeros((2, 2 * asked.shape[1]), np.uint16)
-        _search(tree, asked[block], places[block], own, steps, found)
+        if compiled:
+            _search(tree, asked[block], places[block], own, np.zeros((2, 2 * asked.shape[1]), np.uint16), found)
+        else:
+            _measure_all(tree, asked[block], places[block], own, found)
 
     map_blocks(search, slices(len(asked) if k else 0, _QUERIES_PER_BLOCK), threads)
     return found
+
+
+def _measure_all(tree: Tree, queries: Array, places: Array, own: bool, found: Neighbors) -> None:
+    """Do the work of `_search` in numpy, with no pruning. The columns are added in the same order."""
+    columns, k = np.ascontiguousarray(tree.points.T), found.rows.shape[1]
+    for block in slices(len(queries), 1 + 2**15 // len(tree.rows)):
+        distances = np.zeros((len(places[block]), len(tree.rows)))
+        for asked, column in zip(queries[block].T, columns, strict=True):
+            distances += np.abs(column - asked[:, None])
+        if own:
+            distances[tree.rows == places[block, None]] = np.nan  # It sorts last, and is near nothing.
+        query, point = np.nonzero(distances <= np.partition(distances, k - 1)[:, k - 1 : k])
+        near = distances[query, point]
+        order = np.lexsort((tree.rows[point], near, query))
+        best = order[query.searchsorted(np.arange(len(distances)))[:, None] + np.arange(k)]
+        found.rows[places[block]], found.distances[places[block]] = tree.rows[point[best]], near[best]
 
 
 @kernel
@@ -117,6 +133,10 @@ def _fill_tiles(tree: Tree) -> None:
 
 
 def _lanes_within_code(_context: Any, tile: Any, query: Any, _limit: Any) -> Any:
+    from llvmlite import ir
+    from numba import types
+    from numba.core import cgutils
+
     def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         cells = context.make_array(tile)(context, builder, args[0])
         asked = context.make_array(query)(context, builder, args[1])
@@ -141,12 +161,16 @@ def _lanes_within_code(_context: Any, tile: Any, query: Any, _limit: Any) -> Any
     return types.uint64(tile, query, types.int64), generate
 
 
-#: A bit for each lane of a contiguous tile in which Σ max(tile[row] − query[row], 0) is at most the limit. It is
-#: written out because the compiler, left to itself, keeps the 64 sums in memory.
-_lanes_within: Callable[[Any, Any, int], Any] = intrinsic(_lanes_within_code)
+@instruction(_lanes_within_code)
+def _lanes_within(tile: Array, query: Array, limit: int) -> Any:
+    """Return a bit for each lane of a contiguous tile in which Σ max(tile[row] − query[row], 0) is at most the limit.
+
+    It is written out because the compiler, left to itself, keeps the 64 sums in memory.
+    """
+    raise NotImplementedError("without a kernel, `_measure_all` does the search")
 
 
-@kernel
+@kernel(seconds=2)
 def _search(tree: Tree, queries: Array, places: Array, own: bool, steps: Array, found: Neighbors) -> None:
     width, n_tiles, one = len(tree.low), len(tree.tiles), np.uint64(1)
     for_tiles, for_boxes = steps[0], steps[1]

@@ -78,7 +78,8 @@ def summarize_subset(points: Array, positive: Array, k: int, max_rings: int) -> 
     incoming = np.bincount(rows.ravel(), (outgoing * ~mutual * counts[:, None]).ravel(), len(rows))
     degrees = (outgoing * counts[rows]).sum(axis=1) + incoming + (counts - 1)
     boundaries, seen, queue = np.full((3, len(points)), -1)
-    n = _grow_boundaries(rows, positive, np.argsort(-degrees, kind="stable"), max_rings, boundaries, seen, queue)
+    grow = _grow_boundaries.for_steps(max_rings * rows.size)
+    n = grow(rows, positive, np.argsort(-degrees, kind="stable"), max_rings, boundaries, seen, queue)
     sizes = np.bincount(boundaries, counts, n)
     labels = np.bincount(boundaries, positive, n) > 0
     return Summary(_representatives(points, counts, boundaries, sizes), labels, sizes / sizes.max())

@@ -9,9 +9,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from featurealg.measures.views import picked, view
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.jit import Kernel, device, instruction
 from featurealg.runtime.lazy import lazy
+
+# A row's summary. `Row` says what these are.
+SCALE, TOTAL, SQUARES, L1, L2, TAIL = range(6)
+#: In place of L1 or L2, for no normalizing.
+RAW = -1
 
 # What a function reads of the shared features. The rest is not fetched for it.
 U_WEIGHTS, V_WEIGHTS, U_RANKS, V_RANKS = 1, 2, 4, 8
@@ -27,7 +33,7 @@ class Tally(NamedTuple):
 
 
 class Row(NamedTuple):
-    """One side of a pair, as a built-in measure sees it. Uncompiled, the arrays are memoryviews."""
+    """One side of a pair, as a built-in measure sees it. Of its arrays, use only `len` and indexing."""
 
     shared: Array  # Its weights on the features that both sides have, in column order.
     above: Array  # For each of those, how many of the row's weights are heavier,
@@ -46,46 +52,26 @@ class Row(NamedTuple):
     harmonic: Array  # From `harmonic_numbers`.
 
 
-def _view(_context: Any, _address: Any, shape: Any, item: Any) -> Any:
-    from numba import types
-    from numba.core import cgutils
-    from numba.np.arrayobj import populate_array
-
-    flat = isinstance(shape, types.Integer)
-    kind = types.Array(item.instance_type, 1 if flat else len(shape), "C")
-
-    def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        made, cell = context.make_array(kind)(context, builder), context.get_data_type(kind.dtype)
-        size = context.get_constant(types.intp, context.get_abi_sizeof(cell))
-        lengths = [args[1]] if flat else cgutils.unpack_tuple(builder, args[1])
-        strides = [size] if flat else [builder.mul(size, lengths[1]), size]
-        data = builder.inttoptr(args[0], cell.as_pointer())
-        populate_array(made, data=data, shape=lengths, strides=strides, itemsize=size, meminfo=None)
-        return made._getvalue()
-
-    return kind(types.uintp, types.intp if flat else types.UniTuple(types.intp, 2), item), generate
-
-
-@instruction(_view)
-def view(address: int, shape: int | tuple[int, int], item: type) -> Array:
-    """Return the array at an address."""
-    raise NotImplementedError("only a kernel has addresses")
-
-
 def argument_types() -> tuple[Any, ...]:
-    """Return numba's types for the arguments of an entry.
+    """Return numba's types for the arguments of an entry. They are numbers, as an array would be passed as seven.
 
-    They are plain numbers, as an array would be passed as seven. In order: the number of shared features; each side,
-    as `_row` takes it; the addresses of the tally's arrays and of the harmonic numbers; the width; and an option.
+    In order: the number of shared features; each side, as `_row` takes it; the address of the `addresses` of a
+    thread's scratch; which figure of a summary is the norm; the width; and an option.
     """
     from numba import types
 
-    address, size, number = types.uintp, types.intp, types.float64
-    side = types.Tuple([size, *[address] * 7, *[number] * 5])
-    return size, side, side, types.UniTuple(address, 4), number, number
+    side = types.UniTuple(types.intp, 7)
+    return types.intp, side, side, types.intp, types.intp, types.float64, types.float64
 
 
-def _call(_context: Any, _address: Any, _n: Any, _u: Any, _v: Any, _common: Any, _width: Any, _option: Any) -> Any:
+def addresses(tally: Tally, harmonic: Array, scratch: Array) -> Array:
+    """Return where an entry finds these arrays, which must be kept alive. `scratch` has a line for each side."""
+    return np.array([each.__array_interface__["data"][0] for each in (*tally, harmonic, *scratch)], np.int64)
+
+
+def _call(
+    _context: Any, _address: Any, _n: Any, _u: Any, _v: Any, _work: Any, _norm: Any, _d: Any, _option: Any
+) -> Any:
     from numba import types
 
     def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
@@ -101,35 +87,34 @@ def _call(_context: Any, _address: Any, _n: Any, _u: Any, _v: Any, _common: Any,
 
 
 @instruction(_call)
-def call(address: int, n: int, u: Any, v: Any, common: Any, width: float, option: float) -> float:
+def call(address: int, n: int, u: Any, v: Any, work: int, norm: int, width: float, option: float) -> float:
     """Return the score from the entry at an address. See `argument_types`."""
     raise NotImplementedError("only a kernel has addresses")
 
 
 @device
-def _row(n: int, side: tuple[Any, ...], common: tuple[int, ...], width: float) -> Row:
-    length, shared, above, tied, positions, weights, optional, scratch, scale, total, squares, norm, tail = side
-    tally = Tally(
-        view(common[0], (length, 3), np.int64),
-        view(common[1], length // 64 + 1, np.uint64),
-        view(common[2], n + 4, np.uint32),
-    )
+def _row(n: int, side: tuple[int, ...], line: int, work: int, norm: int, width: float) -> Row:
+    length, rank_bytes, positions, weights, ranks, summary, optional = side
+    at, figures = view(work, 6, np.int64), view(summary, 6, np.float64)
+    counts, marks = view(at[0], (length, 3), np.int64), view(at[1], (length + 63) >> 6, np.uint64)
+    # A cell's two ranks have 16 bits each, and are read as one number, or 32.
+    narrow, mask = rank_bytes == 2, (1 << 8 * rank_bytes) - 1
     return Row(
-        view(shared, n, np.float64),
-        view(above, n, np.int32),
-        view(tied, n, np.int32),
+        picked(n, positions, weights, 8, 0, 0, np.float64),
+        picked(n, positions, ranks, 2 * rank_bytes, 0, mask, np.int64),
+        picked(n, positions, ranks if narrow else ranks + 4, 2 * rank_bytes, 16 if narrow else 0, mask, np.int64),
         view(positions, n, np.uint32),
         view(weights, length, np.float64),
-        scale,
-        total,
-        squares,
-        norm,
-        tail,
+        figures[SCALE],
+        figures[TOTAL],
+        figures[SQUARES],
+        0.0 if norm == RAW else figures[norm],
+        figures[TAIL],
         view(optional, 2, np.float64),
         width,
-        view(scratch, 2 * n + length, np.float64),
-        tally,
-        view(common[3], (length + 1, 2), np.float64),
+        view(at[4 + line], 2 * n + length, np.float64),
+        Tally(counts, marks, view(at[2], n + 4, np.uint32)),
+        view(at[3], (length + 1, 2), np.float64),
     )
 
 
@@ -137,11 +122,11 @@ class Formula:
     """A device of two Rows, and perhaps of the number named `option`, that `reads` so much of the shared features."""
 
     def __init__(self, function: Callable[..., float], reads: int, option: str | None = None) -> None:
-        def without_option(n: int, u: Any, v: Any, common: Any, width: float, option: float) -> float:
-            return function(_row(n, u, common, width), _row(n, v, common, width))
+        def without_option(n: int, u: Any, v: Any, work: int, norm: int, width: float, option: float) -> float:
+            return function(_row(n, u, 0, work, norm, width), _row(n, v, 1, work, norm, width))
 
-        def with_option(n: int, u: Any, v: Any, common: Any, width: float, option: float) -> float:
-            return function(_row(n, u, common, width), _row(n, v, common, width), option)
+        def with_option(n: int, u: Any, v: Any, work: int, norm: int, width: float, option: float) -> float:
+            return function(_row(n, u, 0, work, norm, width), _row(n, v, 1, work, norm, width), option)
 
         entry = with_option if option else without_option
         # The cache and the linker know a kernel by these names.

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from featurealg.measures.calling import U_RANKS, U_WEIGHTS, V_RANKS, V_WEIGHTS, Tally, call
+from featurealg.measures import calling
+from featurealg.measures.calling import Tally, call
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.jit import compiled_as, device
 
@@ -30,15 +31,22 @@ from featurealg.runtime.jit import compiled_as, device
     COUNTS,
 ) = range(18)
 
-# A row's summary. `calling.Row` says what these are.
-SCALE, TOTAL, SQUARES, L1, L2, TAIL = range(6)
+SCALE, TOTAL, SQUARES, L1, L2, TAIL, RAW = (
+    calling.SCALE,
+    calling.TOTAL,
+    calling.SQUARES,
+    calling.L1,
+    calling.L2,
+    calling.TAIL,
+    calling.RAW,
+)
 # The part of the summary that depends on options: two sums of the smoothed KL, or SLQS generality.
 SELF_INFORMATION, LOG_SUM = 0, 1
 GENERALITY = 0
 # A weight's rank: how many weights of its row are heavier, and how many are equal, itself included.
 ABOVE, TIED = 0, 1
 
-RAW = -1
+_BLANK = np.zeros(6)
 #: Normalized weights that are equal on paper can differ by rounding.
 DOMINANCE_SLACK = 1 + 1e-12
 _ROOT_HALF, _ROOT_HALF_BITS = 0.7071067811865476, 0x3FE6A09E667F3BCD
@@ -70,60 +78,41 @@ class Side(NamedTuple):
 
 
 class Workspace(NamedTuple):
-    """One thread's scratch arrays. The first four have a line for each side."""
+    """One thread's scratch arrays, and their `addresses`."""
 
-    shared: Array
-    above: Array
-    tied: Array
-    scratch: Array
     tally: Tally
     harmonic: Array
+    scratch: Array
+    addresses: Array
     terms: Array
 
 
 @device
 def score_sides(u: Side, v: Side, plan: Plan, work: Workspace) -> float:
     """Score two rows whose shared features have been found."""
-    tally = work.tally
-    common = tally.counts.ctypes.data, tally.marks.ctypes.data, tally.listed.ctypes.data, work.harmonic.ctypes.data
-    premise = _laid_out(u, plan.reads & U_WEIGHTS, plan.reads & U_RANKS, plan.norm, work, 0)
-    hypothesis = _laid_out(v, plan.reads & V_WEIGHTS, plan.reads & V_RANKS, plan.norm, work, 1)
-    return call(plan.function, len(u.shared), premise, hypothesis, common, plan.width, plan.option)
+    where = work.addresses.ctypes.data
+    return call(plan.function, len(u.shared), _located(u), _located(v), where, plan.norm, plan.width, plan.option)
 
 
 @device
-def _laid_out(u: Side, weighed: int, ranked: int, norm: int, work: Workspace, line: int) -> tuple[Any, ...]:
-    """Copy what the measure reads of the shared features, and return the side as `call` takes it."""
-    shared, above, tied, summary = work.shared[line], work.above[line], work.tied[line], u.summary
-    if weighed:
-        for at in range(len(u.shared)):
-            shared[at] = u.weights[u.shared[at]]
-    if ranked:
-        for at in range(len(u.shared)):
-            above[at], tied[at] = u.ranks[u.shared[at], ABOVE], u.ranks[u.shared[at], TIED]
+def _located(u: Side) -> tuple[Any, ...]:
     return (
         len(u.weights),
-        shared.ctypes.data,
-        above.ctypes.data,
-        tied.ctypes.data,
+        u.ranks.itemsize,
         u.shared.ctypes.data,
         u.weights.ctypes.data,
+        u.ranks.ctypes.data,
+        u.summary.ctypes.data,
         u.optional.ctypes.data,
-        work.scratch[line].ctypes.data,
-        summary[SCALE],
-        summary[TOTAL],
-        summary[SQUARES],
-        0.0 if norm == RAW else summary[norm],
-        summary[TAIL],
     )
 
 
 @device
 def from_counts(shared: int, premise_length: int, hypothesis_length: int, plan: Plan) -> float:
     """Return the score of a measure that reads only these three numbers."""
-    u = premise_length, 0, 0, 0, 0, 0, 0, 0, 0.0, 0.0, 0.0, 0.0, 0.0
-    v = hypothesis_length, 0, 0, 0, 0, 0, 0, 0, 0.0, 0.0, 0.0, 0.0, 0.0
-    return call(plan.function, shared, u, v, (0, 0, 0, 0), plan.width, plan.option)
+    blank = _BLANK.ctypes.data
+    u, v = (premise_length, 2, 0, 0, 0, blank, blank), (hypothesis_length, 2, 0, 0, 0, blank, blank)
+    return call(plan.function, shared, u, v, blank, RAW, plan.width, plan.option)
 
 
 @device

@@ -116,7 +116,9 @@ def _shown(u: calling.Row, ranked: bool) -> tuple[Array, Array, float, Array]:
     for at in range(n * ranked):
         ranks[at] = u.above[at] + (u.tied[at] + 1) / 2
     if not u.norm:
-        return _array(u.shared), _array(u.weights), u.total / u.scale, _array(ranks)
+        for at in range(n):
+            shared[at] = u.shared[at]
+        return _array(shared), _array(u.weights), u.total / u.scale, _array(ranks)
     total = 0.0
     for at in range(len(weights)):
         weights[at] = u.weights[at] * u.scale / u.norm

@@ -11,7 +11,7 @@ import numpy as np
 
 from featurealg.algebra.canonical import frozen
 from featurealg.measures import factors as f
-from featurealg.measures.calling import RANKS, U_RANKS, U_WEIGHTS, V_RANKS, V_WEIGHTS, Tally
+from featurealg.measures.calling import RANKS, U_RANKS, U_WEIGHTS, V_RANKS, V_WEIGHTS, Tally, addresses
 from featurealg.measures.factors import score_sides
 from featurealg.measures.plain import score_plain
 from featurealg.measures.requests import Request
@@ -48,10 +48,8 @@ def scratch(
     ranks = u_longest if request is None or request.ranked else 0
     listed = np.empty(most_shared + 4, np.uint32)
     tally = Tally(np.zeros((ranks, 3), np.int64), np.zeros(ranks // 64 + 1, np.uint64), listed)
-    above, tied = np.empty((2, 2, most_shared), np.int32)
-    spare = np.empty((2, 2 * most_shared + max(u_longest, v_longest)))
-    shared = np.empty((2, most_shared))
-    return matcher, f.Workspace(shared, above, tied, spare, tally, harmonic_numbers(ranks), shared[0])
+    harmonic, spare = harmonic_numbers(ranks), np.empty((2, 2 * most_shared + max(u_longest, v_longest)))
+    return matcher, f.Workspace(tally, harmonic, spare, addresses(tally, harmonic, spare), spare[0, :most_shared])
 
 
 def kernels_of(request: Request) -> tuple[Kernel[..., Any], ...]:
@@ -102,7 +100,10 @@ def score_rows(
         spare = np.empty((2, len(matcher.in_u)), np.uint32)
         _score_in_order(u, left, v, right, same, order[block], request.plan, matcher, spare, work, scores)
 
-    map_blocks(score_block, slices(len(left), len(left) // n_blocks + 1), workers)
+    if n_blocks == 1:
+        score_block(slice(None))
+    else:
+        map_blocks(score_block, slices(len(left), len(left) // n_blocks + 1), workers)
     return scores
 
 

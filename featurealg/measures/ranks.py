@@ -22,7 +22,7 @@ def rectangles(lengths: Array) -> Iterator[slice]:
     """Cut rows that are in order of length into runs of like length, which can be padded to a rectangle."""
     start = 0
     while start < len(lengths):
-        stop = int(np.searchsorted(lengths, 1.25 * lengths[start] + 8, "right"))
+        stop = int(lengths.searchsorted(int(1.25 * int(lengths[start])) + 8, "right"))
         yield slice(start, stop)
         start = stop
 
@@ -66,7 +66,7 @@ def rank_in_kernels(matrix: Matrix, rows: Array, lengths: Array, ranks: Array) -
         _pack(indptr, bits, some, low, keys)
         keys.sort(axis=1)
         _rank(indptr, bits, some, low, keys, in_order, ranks, unsorted)
-        for line in np.flatnonzero(unsorted).tolist():
+        for line in unsorted.nonzero()[0].tolist():
             keys[line, : sizes[line]] = np.argsort(~bits[indptr[some[line]] : indptr[some[line] + 1]])
             _rank(indptr, bits, some[line : line + 1], low, keys[line:], in_order, ranks, unsorted)
 

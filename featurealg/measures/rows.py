@@ -84,12 +84,14 @@ class RowCache:
         todo = np.flatnonzero(missing) if rows is None else rows[missing.take(rows)]
         if not len(todo):
             return
-        todo = distinct([todo]) if rows is not None and len(todo) > 1 else todo
-        work, by_length = getattr(self, f"_work_for_{part}")(int(self.lengths[todo].sum()), request)
-        if by_length:
-            todo = todo[np.argsort(self.lengths[todo], kind="stable")]
-        blocks = slices_by_cost(self.lengths[todo] + 1, _CELLS_PER_BLOCK) if len(todo) > 1 else [slice(1)]
-        map_blocks(lambda block: work(frozen(todo[block])), blocks, threads)
+        if len(todo) == 1:  # As in a loop over pairs, whose time is mostly overhead.
+            getattr(self, f"_work_for_{part}")(int(self.lengths[todo[0]]), request)[0](frozen(todo))
+        else:
+            todo = todo if rows is None else distinct([todo])
+            work, by_length = getattr(self, f"_work_for_{part}")(int(self.lengths[todo].sum()), request)
+            todo = todo[np.argsort(self.lengths[todo], kind="stable")] if by_length else todo
+            blocks = slices_by_cost(self.lengths[todo] + 1, _CELLS_PER_BLOCK)
+            map_blocks(lambda block: work(frozen(todo[block])), blocks, threads)
         missing[todo] = False
 
     # Each returns what fills in its part for some rows, on a job of so many non-zeros, and whether to sort the rows.

@@ -15,6 +15,7 @@ from featurealg.measures.calling import RANKS, U_RANKS, U_WEIGHTS, V_WEIGHTS, WE
 from featurealg.measures.factors import DOMINANCE_SLACK, geometric_mean, log
 from featurealg.measures.precision import hit, sum_over_hits
 from featurealg.measures.record import Measure, built_in_measure, plain_measure
+from featurealg.runtime.blocks import Array
 from featurealg.runtime.checks import check_choice
 from featurealg.runtime.functions import Table
 from featurealg.runtime.jit import Function, device
@@ -52,8 +53,8 @@ def dominance(u: Row, v: Row) -> float:
     if len(u.positions) < len(u.weights):
         return 0.0
     of_u, of_v, slack = _comparable(u, v)
-    for at, x in enumerate(u.shared):
-        if x * of_u > v.shared[at] * of_v * slack:
+    for at in range(len(u.shared)):
+        if u.shared[at] * of_u > v.shared[at] * of_v * slack:
             return 0.0
     return 1.0
 
@@ -146,8 +147,9 @@ def neg_kl(u: Row, v: Row, smoothing: float = _SMOOTHING) -> float:
     if not (smoothing and len(u.weights)):
         return 0.0 - _plain_kl(u, v)
     gain, terms = f.information_gain(v.total, smoothing, u.width) if len(v.weights) else 0.0, u.scratch
-    for at in range(len(v.shared)):  # Apart from the sum, so that it is vectorized.
-        terms[at] = log(1 + v.shared[at] * v.scale * gain)
+    for at in range(len(v.shared)):
+        terms[at] = 1 + v.shared[at] * v.scale * gain
+    _take_logs(terms[: len(v.shared)])
     cross = 0.0
     for at in range(len(u.shared)):
         cross += u.shared[at] * u.scale * terms[at]
@@ -162,7 +164,8 @@ def neg_skew(u: Row, v: Row, alpha: float = 0.99) -> float:
     ratio, terms = u.total / v.total if len(v.weights) else 0.0, u.scratch
     for at in range(len(u.shared)):
         q_over_p = min(1e300, v.shared[at] * v.scale * ratio / max(1e-300, u.shared[at] * u.scale))
-        terms[at] = log((1 - alpha) + alpha * q_over_p)
+        terms[at] = (1 - alpha) + alpha * q_over_p
+    _take_logs(terms[: len(u.shared)])
     shared = total = 0.0
     for at in range(len(u.shared)):
         shared += u.shared[at] * u.scale
@@ -224,9 +227,16 @@ def jaccard(u: Row, v: Row) -> float:
 @device
 def _shared_weight(u: Row) -> float:
     total, scale = 0.0, u.scale
-    for weight in u.shared:
-        total += weight * scale
+    for at in range(len(u.shared)):
+        total += u.shared[at] * scale
     return total
+
+
+@device
+def _take_logs(values: Array) -> None:
+    # In a loop of its own, so that it is vectorized.
+    for at in range(len(values)):
+        values[at] = log(values[at])
 
 
 @device
@@ -285,7 +295,9 @@ def is_built_in(measure: Measure) -> bool:
     return measure._built_in is not None
 
 
+_CODES = {id(value): getattr(f, name) for name, value in vars(b).items() if isinstance(value, b.Bound)}
+
+
 def factors_of(measure: Measure) -> tuple[int, ...]:
     """Return the kernels' codes for a measure's factors. A plain function has none."""
-    codes = {id(value): getattr(f, name) for name, value in vars(b).items() if isinstance(value, b.Bound)}
-    return tuple(codes[id(bound)] for bound in measure._bounds) or (f.FUNCTION,) * (not measure._plain)
+    return tuple(_CODES[id(bound)] for bound in measure._bounds) or (f.FUNCTION,) * (not measure._plain)

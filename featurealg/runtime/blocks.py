@@ -37,6 +37,8 @@ class ForkSafeLock:
 
 def thread_count(threads: int | None) -> int:
     """Return `threads`, or for None the number of cores that this process may use."""
+    if type(threads) is int and threads > 0:
+        return threads
     if threads is not None:
         return check_integer("threads", threads)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

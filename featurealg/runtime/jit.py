@@ -82,9 +82,11 @@ class Kernel(Generic[Arguments, Result]):
         Jobs add up, and the answer turns to yes when they have cost as much as getting the machine code would. So
         one small job never waits for it, and a loop of small jobs loses no more than that wait.
         """
+        lacking = [each for each in (self, *others) if each._dispatcher is None]
+        if not (lacking or _policies):
+            return True
         if (policy := _policy()) != "auto":
             return policy == "always"
-        lacking = [each for each in (self, *others) if each._dispatcher is None]
         whole = sum(each._seconds for each in lacking)
         for each in lacking:
             each._spent += seconds * each._seconds / whole
