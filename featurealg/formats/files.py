@@ -90,6 +90,11 @@ def text_blocks(stream: IO[bytes], path: PathLike, size: int) -> Iterator[bytes]
         yield block
 
 
+def count_bytes(text: bytes, character: str) -> int:
+    """Count an ASCII character, seven times as fast as `bytes.count`."""
+    return int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord(character)))
+
+
 def with_lf(text: bytes) -> bytes:
     """Return text with every line end as LF."""
     return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text
@@ -103,7 +108,7 @@ def line_blocks(path: PathLike, size: int = 2**22, *, warn_if_cut: bool = True) 
             block = with_lf(block)
             unended = not block[-1:].isspace()
             yield number, block.removeprefix(codecs.BOM_UTF8 * (number == 1)) + b"\n" * (not block.endswith(b"\n"))
-            number += int(np.count_nonzero(np.frombuffer(block, np.uint8) == 10))  # Seven times as fast as bytes.count.
+            number += count_bytes(block, "\n")
             if unended and warn_if_cut:  # What is left of a number or a label is another one.
                 message = f"{path}, line {number}: it has no line end, so the file may be cut off. If not, add one."
                 warnings.warn(message, FeatureAlgWarning, stacklevel=2)

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from featurealg.formats.cells import Batch, Cells, Coded, Source, coded
+from featurealg.formats.files import count_bytes
 from featurealg.formats.tables import plain_cell
 from featurealg.formats.text_file import Block
 from featurealg.runtime.blocks import Array
@@ -117,14 +118,20 @@ class Splitter:
         columns = _split(pieces, delimiter, quoted, width, range(width) if quoted else texts, numbers)
 
         # pandas pads short rows, cuts long ones and numbers none, so the separators are counted here.
-        widths = np.concatenate([_separators_per_line(piece, delimiter) for piece in pieces]) + 1
-        lines, heights = np.arange(len(widths)) + blocks[0].line, np.ones(len(widths), np.int8)
+        rows = next(len(column.codes if isinstance(column, Coded) else column) for column in columns.values())
+        lines, heights = np.arange(blocks[0].line, blocks[0].line + rows), np.ones(rows, np.int8)
+        last = columns.get(width - 1)
+        # If every last cell is filled, no row is short, and then the total shows whether any is long.
+        none_short = not quoted and last is not None and not (isinstance(last, Coded) and "" in last.labels)
+        if none_short and sum(count_bytes(piece, delimiter) for piece in pieces) == rows * (width - 1):
+            widths = np.full(rows, width, np.int32)
+        else:
+            widths = np.concatenate([_separators_per_line(piece, delimiter) for piece in pieces]) + 1
+        if rows < len(widths):
+            heights = 1 + _counts(columns, rows, "\n")
+            starts = heights.cumsum() - heights
+            lines, widths = blocks[0].line + starts, np.add.reduceat(widths - 1, starts) + 1
         if quoted:
-            rows = next(len(column.codes if isinstance(column, Coded) else column) for column in columns.values())
-            if rows < len(lines):
-                heights = 1 + _counts(columns, rows, "\n")
-                starts = heights.cumsum() - heights
-                lines, widths = lines[starts], np.add.reduceat(widths - 1, starts) + 1
             widths -= _counts(columns, rows, delimiter)
 
         split_lines = functools.cache(lambda block: block.text.decode().split("\n"))

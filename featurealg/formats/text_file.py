@@ -13,7 +13,7 @@ from typing import IO, Any, NamedTuple
 import numpy as np
 
 from featurealg.formats.cells import Batch, Source, coded
-from featurealg.formats.files import PathLike, open_bytes, text_blocks, with_lf
+from featurealg.formats.files import PathLike, count_bytes, open_bytes, text_blocks, with_lf
 from featurealg.runtime.errors import FormatError
 
 _BLOCK_BYTES = 2**21
@@ -69,9 +69,9 @@ def open_text_file(path: PathLike, stream: bool = False) -> Iterator[TextFile]:
 def _blocks(name: str, stream: IO[bytes], size: int) -> Iterator[Block]:
     line, text = 1, b""
     for more in text_blocks(stream, name, size):
-        line += int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n")))
+        line += count_bytes(text, "\n")
         pieces, room = [more], _LONGEST_QUOTED_CELL
-        quotes = b'"' in more and more.count(b'"')
+        quotes = b'"' in more and count_bytes(more, '"')
         while quotes % 2 and room > 0 and (rest := stream.readline()):  # A quoted cell goes on past the line's end.
             pieces.append(rest)
             quotes, room = quotes + rest.count(b'"'), room - len(rest)

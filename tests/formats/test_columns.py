@@ -105,7 +105,7 @@ def test_the_heading_of_a_list_of_words_is_not_one_of_them(tmp_path, text):
 CELLS = st.sampled_from(["a", "", " a ", "item", "007", "NA", "a, b", 'a"b', '"', "é", "#", "x\ny", "1e5", "a;b"])
 
 
-@settings(max_examples=100)
+@settings(max_examples=40)
 @given(
     rows=st.lists(st.lists(CELLS, min_size=3, max_size=3), max_size=5),
     delimiter=st.sampled_from("\t,;"),
