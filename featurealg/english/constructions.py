@@ -53,7 +53,7 @@ THIRD_PERSON = phrase_set("he she it they")
 RELATIVES = phrase_set("who whom which that")
 CONNECTIVES = keyed({"and": "and but yet", "or": "or and/or", "nor": "nor"})
 
-#: Each way to open a subordinate clause. A clause after "given" ones is true; "time" ones are so only in the past.
+#: Each way to open a subordinate clause.
 SUBORDINATORS = keyed(
     {
         "if": "if whenever provided_that providing_that as_long_as so_long_as",
@@ -63,8 +63,9 @@ SUBORDINATORS = keyed(
         "iff": "if_and_only_if",
         "although": "although though even_though whereas",
         "because": "because since",
-        "time": "after while as",
-        "before": "before until",
+        "while": "while as",
+        "after": "after",
+        "before": "before",
     }
 )
 #: Prepositions of place, path, time and company, under one spelling. They say more of an event, and no less.
@@ -94,12 +95,12 @@ CIRCUMSTANCES = {
 #: These may complete their verb, so that it means something else without them.
 COMPLEMENT_PREPOSITIONS = phrase_set("of for about against as like per via since until throughout beyond without")
 PREPOSITIONS = frozenset(CIRCUMSTANCES) | COMPLEMENT_PREPOSITIONS
-PARTICLES = phrase_set("up down out off on in away back over around")
+PARTICLES = phrase_set("up down out off on in away back over around behind")
 
 #: Adverbs that change nothing in what must be true.
 EXPLETIVES = phrase_set("please ever even also really actually indeed certainly definitely at_all whatsoever of_course")
-DENIALS = phrase_set("not never")
-RARELY = phrase_set("rarely seldom hardly_ever")
+DENIALS = phrase_set("not never no_longer")
+RARELY = phrase_set("rarely seldom hardly_ever hardly")
 INTENSIFIERS = phrase_set("very extremely highly completely totally entirely perfectly absolutely utterly")
 FREQUENCIES = phrase_set("always often frequently regularly constantly")
 #: Adverbs of place and time, and those of manner that do not end in "-ly" or that may stand before their verb.
@@ -107,7 +108,7 @@ CIRCUMSTANTIAL_ADVERBS = phrase_set(
     "here there outside inside outdoors indoors upstairs downstairs abroad overseas nearby home downtown underwater "
     "uphill downhill overhead aloud alone together barefoot forward backward backwards sideways north south east west "
     "today yesterday tonight tomorrow now currently already recently soon early late again later earlier overnight "
-    "immediately suddenly finally eventually still anywhere somewhere anymore yet everyday well fast hard high low straight "
+    "immediately suddenly finally eventually still anywhere somewhere anymore yet before everyday well fast hard high low straight "
     "quickly slowly loudly quietly carefully carelessly gently happily sadly angrily eagerly calmly politely rudely "
     "secretly silently swiftly rapidly easily safely securely automatically manually successfully deliberately "
     "accidentally patiently proudly bravely firmly promptly correctly"
@@ -149,7 +150,7 @@ RESERVED = (
     | (PREPOSITIONS - phrase_set("like"))
     | EXPLETIVES
     | phrase_set(
-        "only just too enough quite rather such more else however otherwise therefore thus hence instead minus plus "
+        "until only just too enough quite rather such more else however otherwise therefore thus hence instead minus plus "
         "versus vs till lest unlike barring excluding regarding concerning assuming supposing ought whoever whatever "
         "whichever wherever yes etc mine yours hers ours theirs 's half twice"
     )

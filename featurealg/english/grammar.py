@@ -26,6 +26,8 @@ _OBJECT_PRONOUNS = (
 _SINGULAR_DETERMINERS = closed.phrase_set("a a_single another every each this that every_single neither")
 _PLURAL_DETERMINERS = closed.phrase_set("these those both several many few a_few numerous various multiple")
 _AFTER_NOUNS = closed.phrase_set("asleep awake alive available present absent missing")
+_BEFORE_GERUNDS = closed.phrase_set("without before after by")
+_MAY_BE_PEOPLE = ("", "noun.group", "noun.Tops")
 _TIME_DETERMINERS = closed.phrase_set("every each last next this all")
 
 
@@ -171,7 +173,8 @@ class _Nouns(_Words):
         for pronoun in self.word(at, _SUBJECT_PRONOUNS if is_subject else _OBJECT_PRONOUNS, "PRP"):
             number = "many" if pronoun.lemma in ("you", "we", "they") else "" if pronoun.lemma == "i" else "one"
             yield pronoun._replace(number=number, cost=0.5 * (pronoun.lemma in ("this", "that", "her")))
-        yield from _extended(self.determined(at), self._postmodified)
+        for piece in _extended(self.determined(at), self._postmodified):
+            yield piece._replace(number="") if piece.lemma in valency.PORTIONS and piece.has("prep") else piece
         for word in self.word(at, ("only", "not") if is_subject else ("only",), "RB"):
             for piece in self.noun_phrase(at + 1, is_subject):
                 yield piece.taking("advmod" if word.lemma == "only" else "neg", word, 0.2)
@@ -214,7 +217,10 @@ class _Nouns(_Words):
                 yield head.taking("nummod", label, 1.5)
             for rest in self.nominal(at + 1):
                 is_name = noun.tag == rest.tag == "NNP" and rest.at == at + 1
-                cost = 0.1 if is_name else 3 if noun.tag == "NNS" or rest.has("amod") else 1.2
+                is_listed = rest.at == at + 1 and is_lemma(f"{self.spelled[at]} {rest.lemma}", "n")
+                cost = 0.1 if is_name or is_listed else 3 if noun.tag == "NNS" or rest.has("amod") else 1.2
+                if rest.lemma in words.DENYING_SUFFIXES or (rest.at == at + 1 and rest.cost > 2.3 and not is_listed):
+                    continue  # "Is cancer free" has no noun "free".
                 yield rest.taking("compound", noun, cost + 1.5 * (noun.tag == "NNP" and at == 0 and not is_name))
         for modifier in self.coordinated(at, self._attribute, 0.2):
             for rest in self.nominal(self.past_comma(modifier.end)):
@@ -242,11 +248,13 @@ class _Nouns(_Words):
         for clause in self.relative(self.past_comma(at)):
             opening = self.spelled[self.past_comma(at)]
             if _agrees(noun.number, clause.number) and (opening in closed.RELATIVES or self.spelled[at] != ","):
-                cost = far + 0.3 + 0.5 * (opening == "who" and not is_agent)
+                cost = far + 0.3 + (opening == "who" and not is_agent) * (0.5 if category(noun.lemma) in _MAY_BE_PEOPLE else 9)
                 end = self.past_comma(clause.end) if self.spelled[at] == "," else clause.end
                 yield noun.taking("relcl", clause._replace(end=end), cost)
         for clause in self.verb_phrases(at, "VBG", False):
             yield noun.taking("acl", clause, far + 0.6 + 0.6 * (not is_agent) + is_name)
+        for denial in self.word(at, ("not",), "RB"):
+            yield from (noun.taking("acl", c.taking("neg", denial), far + 1) for c in self.verb_phrases(at + 1, "VBG", False))
         for clause in self.verb_phrases(at, "passive", False):
             if clause.has("prep", "agent") and not is_name:
                 yield noun.taking("acl", clause, far + 1.2)
@@ -282,7 +290,7 @@ class _Nouns(_Words):
             cost = 1.0 * (word.lemma in ("like", "as", "past")) + 1.5 * (is_of_verb and word.lemma == "of")
             yield from (word.taking("pobj", noun, cost) for noun in self.noun_phrases(at + 1, False))
             for clause in self.verb_phrases(at + 1, "VBG", False):
-                yield word.taking("pcomp", clause, cost + 1)
+                yield word.taking("pcomp", clause, cost + (0 if word.lemma in _BEFORE_GERUNDS else 1))
 
 
 def _with_subject(verb: Piece, subject: Piece) -> Piece:
@@ -294,6 +302,8 @@ class _Sentences(_Nouns):
     def sentence(self, at: int) -> Iterator[Piece]:
         mains = self.clauses(at) + [p._replace(cost=p.cost + 2) for p in self.verb_phrases(at, "order", False)]
         yield from mains
+        for word in self.word(at, ("and", "but"), "CC") if at == 0 else ():
+            yield from (main.taking("cc", word) for main in self.sentence(1))
         for main in mains:
             yield from (main.taking("advcl", clause) for clause in self.subordinate(self.past_comma(main.end)))
         for clause in self.subordinate(at):
@@ -310,7 +320,11 @@ class _Sentences(_Nouns):
 
     @rule
     def clauses(self, at: int) -> Iterator[Piece]:
-        return self.coordinated(at, self.clause, 0.3)
+        yield from self.coordinated(at, self.clause, 0.3)
+        for first in self.clause(at):  # "He left, they say" is no list of two facts.
+            for rest in self.clauses(first.end + 1) if self.spelled[first.end] == "," else ():
+                if rest.lemma not in valency.TAKES_CLAUSE and rest.has("dobj", "attr", "acomp") and not rest.has("cc"):
+                    yield first.taking("cc", Piece(first.end + 1, 0, first.end, "CC", "and")).taking("conj", rest, 1.5)
 
     @rule
     def clause(self, at: int) -> Iterator[Piece]:
@@ -318,6 +332,7 @@ class _Sentences(_Nouns):
             for verb in self.verb_phrases(subject.end, "finite", False):
                 if _agrees(subject.number, verb.number):
                     yield _with_subject(verb, subject)._replace(number="")
+        yield from self._elliptical(at)
         for there in self.word(at, ("there",), "EX"):
             for verb in (piece for piece in self.tagged(at + 1, *_FINITE) if piece.lemma == "be"):
                 for denied in [verb, *(verb.taking("neg", word) for word in self.word(at + 2, ("not",), "RB"))]:
@@ -328,6 +343,20 @@ class _Sentences(_Nouns):
             cost = 0.3 if self.spelled[opening.end] == "," else 1.0
             yield from (clause.taking(relation, opening, cost) for clause in self.clause(self.past_comma(opening.end)))
 
+    def _elliptical(self, at: int) -> Iterator[Piece]:
+        """Yield "Bill did too", "Bill did not" or "so did Bill"."""
+
+        def auxiliaries(place: int) -> Pieces:
+            return [verb for verb in self.tagged(place, *_FINITE) if verb.lemma == "do"]
+
+        for so in self.word(at, ("so",), "RB"):
+            for verb in auxiliaries(at + 1):
+                yield from (verb.taking("advmod", so).taking("nsubj", noun) for noun in self.noun_phrases(at + 2, True))
+        for subject in self.noun_phrases(at, True):
+            for verb in auxiliaries(subject.end):
+                for word in self.word(verb.end, ("too", "as well", "not"), "RB"):
+                    yield verb.taking("nsubj", subject).taking("neg" if word.lemma == "not" else "advmod", word)
+
     @rule
     def verb_phrases(self, at: int, form: str, has_gap: bool) -> Iterator[Piece]:
         """`form` is a tag, "finite", "passive", or "order" for an imperative."""
@@ -337,8 +366,8 @@ class _Sentences(_Nouns):
 
     @rule
     def verb_phrase(self, at: int, form: str, has_gap: bool) -> Iterator[Piece]:
-        for adverb in self.tagged(at, "RB") + self.word(at, ("never",), "RB"):
-            relation = "neg" if adverb.lemma == "never" else "advmod"
+        for adverb in self.tagged(at, "RB") + self.word(at, ("never", "no longer"), "RB"):
+            relation = "neg" if adverb.lemma in closed.DENIALS else "advmod"
             yield from (piece.taking(relation, adverb, 0.3) for piece in self.verb_phrase(at + 1, form, has_gap))
         for modal in self.word(at, words.MODALS if form == "finite" else (), "MD"):
             yield from self._after_auxiliary(modal, "aux", "VB", has_gap)
@@ -351,6 +380,8 @@ class _Sentences(_Nouns):
                 yield from self._after_auxiliary(verb, "aux", "VB", has_gap)
             if verb.lemma == "have" and form != "passive":
                 yield from self._after_auxiliary(verb, "aux", "VBN", has_gap)
+            if verb.lemma == "get" and form != "passive":
+                yield from self._after_auxiliary(verb._replace(cost=0.8), "auxpass", "passive", has_gap)
             if verb.lemma != "be":
                 yield from self._completed(verb, form == "passive", has_gap)
             elif form != "passive":
@@ -374,10 +405,10 @@ class _Sentences(_Nouns):
     def _copular(self, verb: Piece) -> Iterator[Piece]:
         pieces = []
         for opening in self._denied(verb):
-            adverbs = self.tagged(opening.end, "RB") + self.word(opening.end, ("never",), "RB")
+            adverbs = self.tagged(opening.end, "RB") + self.word(opening.end, ("never", "no longer"), "RB")
             for start in [
                 opening,
-                *(opening.taking("neg" if a.lemma == "never" else "advmod", a, 0.6) for a in adverbs),
+                *(opening.taking("neg" if a.lemma in closed.DENIALS else "advmod", a, 0.6) for a in adverbs),
             ]:
                 for piece in self.coordinated(start.end, self._predicate, 0.2):
                     relation = {"J": "acomp", "I": "prep", "R": "advmod"}.get(piece.tag[0], "attr")
@@ -441,6 +472,8 @@ class _Sentences(_Nouns):
         if not has_gap:
             pieces += [verb.taking("xcomp", clause, 0.2) for clause in self.infinitive(verb.end)]
             pieces += [verb.taking("ccomp", c) for c in self.that_clause(verb.end, lemma in valency.TAKES_CLAUSE)]
+            if lemma in valency.LINKING:
+                pieces += [verb.taking("acomp", each, 0.1) for each in self.graded(verb.end, "JJ")]
             if lemma in valency.TAKES_GERUND:
                 pieces += [verb.taking("xcomp", clause) for clause in self.verb_phrases(verb.end, "VBG", False)]
         return _extended(pieces, lambda piece: self._adjuncts(piece, 0.2, is_passive))

@@ -73,7 +73,7 @@ def uses_of(word: str, is_opening: bool) -> dict[str, Use]:
     if word in words.HAVE | words.DO:
         return {tag: Use(0, lemma) for tag, lemma in _verb_forms(word) if lemma in ("have", "do")}
     if word in constructions.RESERVED:
-        return {"RB": Use(0, word)} if word in _ADVERBS else {}
+        return {"RB": Use(0.5 * (word in constructions.PREPOSITIONS), word)} if word in _ADVERBS else {}
     if not word[0].isalnum():
         return {}
     if not word.islower():
@@ -85,7 +85,9 @@ def uses_of(word: str, is_opening: bool) -> dict[str, Use]:
     uses = _known_uses(word) or _guessed_uses(word)
     if is_opening:
         is_plural = "NNS" in uses and not _is_name(word)
-        uses["NNP"] = Use(3 if is_plural else 1.5 if is_lemma(word, "a") or word in _ADVERBS else 0, word)
+        is_order = "VB" in uses and uses["VB"].cost < 0.15 and "NN" in uses  # "Move" is no one's name.
+        uses |= {"NN": uses["NN"]._replace(cost=4)} if is_order else {}
+        uses["NNP"] = Use(4 if is_order else 3 if is_plural else 1.5 if is_lemma(word, "a") or word in _ADVERBS else 0, word)
     return uses
 
 

@@ -86,6 +86,9 @@ TAKES_INFINITIVE = phrase_set(
     "right ability plan attempt chance need permission desire decision time reason way option opportunity intention"
 )
 TAKES_BARE_VERB = phrase_set("let make help see hear watch have")
+LINKING = phrase_set("look seem appear sound feel smell taste become get go turn stay remain")
+#: What is seen, heard or made to happen does happen.
+WITNESSING = phrase_set("see hear watch make")
 TAKES_GERUND = phrase_set(
     "start begin stop quit keep finish continue enjoy like love hate avoid deny consider imagine try remember go"
 )

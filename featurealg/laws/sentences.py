@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from featurealg.english.taxonomy import Taxonomy
 from featurealg.laws.cases import Case
-from featurealg.laws.law import Chapter
+from featurealg.laws.record import Chapter
 from featurealg.laws.sentences_worlds import HOLDS, THINGS, Worlds
 from featurealg.sentences import drawing
 from featurealg.sentences.drawing import DETERMINERS, NOUNS, SORTS, Clause, Drawn, Noun, Verb

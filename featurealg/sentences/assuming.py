@@ -60,6 +60,8 @@ class Policy:
                 return polarity == DOWN and not (assumption in self._asserted and self._seen[assumption] > 1)
             case Occasion.EXACT:
                 return is_given and self._has_numbers
+            case Occasion.ONE_IS_A:
+                return not self._has_numbers
             case Occasion.EXISTENCE:
                 return is_given and self._may_exist(assumption, is_hypothesis)
             case Occasion.ONE_SUBJECT:

@@ -33,6 +33,8 @@ def restricted(tree: Tree) -> Tree:
 
 def _needs_its_phrase(tree: Tree, at: int) -> bool:
     token, before = tree.tokens[at], [tree.tokens[child] for child in tree.children[at] if child < at]
+    if token.relation in ("pobj", "pcomp") and tree.tokens[token.head].word == "without":
+        return True
     if token.tag[0] != "N" or token.relation not in ("dobj", "pobj", "dative", "attr", "conj"):
         return False
     kinds = {constructions.DETERMINERS.get(each.word) for each in before}
@@ -66,6 +68,8 @@ def built_like(model: Tree, other: Tree) -> Tree | None:
 
 def _in_place_of(old: Token, new: Token) -> Token | None:
     if old.word == new.word or (old.quantity and new.quantity):
+        if old.tag[0] != new.tag[0] and min((use.cost for tag, use in uses_of(new.word, False).items() if tag[0] == old.tag[0]), default=0) > 1:
+            return None
         return new._replace(
             lemma=old.lemma if old.word == new.word else new.word, tag=old.tag, relation=old.relation, head=old.head
         )

@@ -62,23 +62,17 @@ def name_facts(formulas: Sequence[Formula], lexicon: Lexicon, says_someone: bool
     for atom in found:
         for term in filter(is_name, atom.args):
             kinds[term] |= {atom.symbol.word} if atom.symbol.kind == NOUN else set()
-    is_rule = says_someone and any(
+    is_rule = any(
         isinstance(part, Atom) and part.symbol == _PERSON and sign == DOWN
-        for each in formulas
+        for each in formulas[:-1]
         for part, sign in walk(each)
     )
     for term, own in kinds.items():
-        text = term[1:-1]
+        text, is_animal = term[1:-1], any(category(word) == "noun.animal" for word in own)
         is_proper = text[0].isupper() and text not in _PEOPLE
-        if _PERSON in nouns:
-            is_animal = is_rule and any(category(word) == "noun.animal" for word in own)
-            is_unlisted = is_proper and not lexicon.is_listed_name(text) and not is_common_noun(text.lower())
-            if (
-                text in _PEOPLE
-                or is_animal
-                or (is_unlisted and not any(category(word) == "noun.animal" for word in own))
-            ):
-                yield Fact(Atom(_PERSON, (term,)), assumption=f"{term} counts as someone")
+        is_personal = is_proper and not is_common_noun(text.lower()) and (is_rule or not lexicon.is_listed_name(text))
+        if _PERSON in nouns and (is_rule and says_someone if is_animal else text in _PEOPLE or is_personal):
+            yield Fact(Atom(_PERSON, (term,)), assumption=f"{term} counts as someone")
         for noun in nouns if is_proper else ():
             if lexicon.names_one(text, noun.word):
                 yield Fact(Atom(noun, (term,)), assumption=f"{term} is the {noun.word} that the taxonomy lists")
@@ -86,11 +80,11 @@ def name_facts(formulas: Sequence[Formula], lexicon: Lexicon, says_someone: bool
 
 def word_facts(formulas: Sequence[Formula], lexicon: Lexicon) -> Iterator[tuple[Fact, set[Symbol]]]:
     """Yield each inclusion or opposition between two words of some formulas, with those two."""
-    alike: dict[tuple[str, str, str], dict[Symbol, None]] = defaultdict(dict)
+    alike: dict[tuple[str, str], dict[Symbol, None]] = defaultdict(dict)
     for atom in atoms(formulas):
         if atom.symbol.kind in WORDS or isinstance(atom, Exceeds):
-            alike[atom.symbol.kind, atom.symbol.form, "".join(map(sort_of, atom.terms))][atom.symbol] = None
-    for (kind, _, sorts), symbols in alike.items():
+            alike[atom.symbol.kind, "".join(map(sort_of, atom.terms))][atom.symbol] = None
+    for (kind, sorts), symbols in alike.items():
         variables = tuple(f"{sort}{at}" for at, sort in enumerate(sorts))
         size = 2 if kind == SCALE else 1
         args, at = variables[:size], "".join(variables[size:])
@@ -100,7 +94,7 @@ def word_facts(formulas: Sequence[Formula], lexicon: Lexicon) -> Iterator[tuple[
                 step = (
                     f'"{first.word}" lies within "{second.word}": {inclusion_text(first.word, second.word, inclusion)}'
                 )
-                yield Fact(rule, step, inclusion.assumption), {first, second}
+                yield Fact(rule, step * (first.word != second.word), inclusion.assumption), {first, second}
             elif kind == SCALE and lexicon.opposed(first, second):
                 rule = Every(variables, Exceeds(first, args, at), Exceeds(second, args[::-1], at))
                 yield Fact(rule, f'to be more "{first.word}" is to be less "{second.word}"'), {first, second}

@@ -1,6 +1,7 @@
 """Clauses and sentences: subjects, tense, modals, negation, "and", "or" and "if"."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from featurealg.english import constructions, valency, words
@@ -23,11 +24,19 @@ from featurealg.logic.formulas import (
     atoms,
     conjoined,
     free_variables,
+    name,
+    bound_by,
+    is_name,
+    Exceeds,
+    SCALE,
+    SITUATION,
+    substituted,
+    with_atoms,
     walk,
 )
-from featurealg.sentences.drafts import Assumption, Definite, Either, Occasion
+from featurealg.sentences.drafts import Assumption, At, Definite, Either, Occasion
 from featurealg.sentences.lexicon import Lexicon
-from featurealg.sentences.reader import NotUnderstoodError, Phrase, as_it_is, dated, joined
+from featurealg.sentences.reader import NotUnderstoodError, Phrase, as_it_is, dated, joined, role
 from featurealg.sentences.verbs import Aspect, VerbReader
 
 _SUBJECTS = ("nsubj", "nsubjpass", "expl", "csubj", "csubjpass")
@@ -48,9 +57,17 @@ class Operators(NamedTuple):
     is_finite: bool = False
 
 
-def draft_of(tree: Tree, lexicon: Lexicon) -> Formula:
-    """Return the meaning of a sentence. Each of its tokens is read, or else is kept word for word."""
-    reader = ClauseReader(tree, lexicon)
+class Said(NamedTuple):
+    """What a verb said of its subject, which "so did Bill" says of another."""
+
+    formula: Formula
+    subject: Term
+    tense: str
+
+
+def draft_of(tree: Tree, lexicon: Lexicon, said: Said | None = None) -> tuple[Formula, Said | None]:
+    """Return the meaning of a sentence, and what its last verb said. Each token is read, or is kept word for word."""
+    reader = ClauseReader(tree, lexicon, said)
     everything = list(range(len(tree.tokens)))
 
     def whole() -> Formula:
@@ -61,12 +78,15 @@ def draft_of(tree: Tree, lexicon: Lexicon) -> Formula:
             raise NotUnderstoodError
         return formula
 
-    return reader.attempt(everything, whole)
+    draft = reader.attempt(everything, whole)
+    is_read = not isinstance(draft, Atom) or draft.symbol.kind != OPAQUE
+    return draft, reader.said if is_read else None
 
 
 class ClauseReader(VerbReader):
-    def __init__(self, tree: Tree, lexicon: Lexicon) -> None:
-        super().__init__(tree, lexicon)
+    def __init__(self, tree: Tree, lexicon: Lexicon, said: Said | None) -> None:
+        super().__init__(tree, lexicon, "" if said is None else "0")
+        self.said = said
         #: The subjects that were read ahead of their clauses, by place.
         self._subjects: dict[int, Phrase] = {}
 
@@ -115,22 +135,33 @@ class ClauseReader(VerbReader):
         is_past = all(self._is_past(verb) for verb in (clause, *verbs))
         if kind in ("if", "unless", "only if", "iff") or (kind == "when" and not is_past):
             return self._conditional(verbs, clause, kind)
-        if kind == "when" or kind in ("time", "before") and not is_past:
-            if not is_past:
-                raise NotUnderstoodError
-        whole = [place for place in self.tree.span(at) if place not in self.read or place == opener]
-        rest = [place for place in whole if place not in span]
-        is_denied = any(self.tokens[place].word in words.NEGATIONS | words.NEAR_NEGATIONS | {"few"} for place in rest)
-        if is_denied and clause > at and kind != "although":  # "Did not leave because it rained".
-            raise NotUnderstoodError
-        is_habit = any(
-            self.tokens[place].word in ("always", "usually", "often", "sometimes", "would") for place in rest
-        )
-        if is_habit and kind not in ("although", "because"):
-            raise NotUnderstoodError
-        before = self.clause(clause)
-        main = self._coordinated(verbs)
-        return conjoined(main, TRUE if kind == "before" else before, self.opaque(whole))
+        return self._two_facts(at, verbs, clause, kind, is_past)
+
+    def _two_facts(self, at: int, verbs: list[int], clause: int, kind: str, is_past: bool) -> Formula:
+        """Read clauses that are joined by "because", "although" or a word of time."""
+        span = self.tree.span(clause)
+        rest = [place for place in self.tree.span(at) if place not in span]
+        spelled = {self.tokens[place].word for place in rest}
+        if kind != "although" and clause > at and spelled & (words.NEGATIONS | words.NEAR_NEGATIONS | {"few"}):
+            raise NotUnderstoodError  # "Did not leave because it rained".
+        if kind not in ("although", "because"):
+            is_scene = kind == "while" and (self.tokens[0].word == "a" or self.tokens[at].tag == "VBG")
+            if not (is_past or is_scene) or spelled & {"always", "usually", "often", "sometimes", "would"}:
+                raise NotUnderstoodError  # "The alarm sounds after the door opens" may be a rule.
+        if clause < at:
+            other, main = self.clause(clause), self._coordinated(verbs)
+        else:
+            main, other = self._hidden(clause, verbs), self.clause(clause)
+        if kind in ("after", "before") and all(self.tokens[verb].tag == "VBD" and self.tokens[verb].lemma not in ("be", "do") for verb in (at, clause)):
+            events = [name(self.tree.words(places).casefold()) for places in (rest, span[1:])]
+            order = Exceeds(Symbol("late", SCALE), tuple(events if kind == "after" else events[::-1]))
+            return conjoined(main, other if kind == "after" else TRUE, order)
+        if kind in ("because", "before", "after"):
+            link = Atom(Symbol(self.tree.words(self.tree.span(at)), OPAQUE), ())
+            return conjoined(main, TRUE if kind == "before" else other, link)
+        first, second = self.new(SITUATION), self.new(SITUATION)
+        link_both = conjoined(role(kind, first, second), At(main, first), At(other, second))
+        return conjoined(main, other, Some(first, Some(second, link_both)))
 
     def _opener(self, clause: int) -> tuple[int, str] | None:
         first = self.tree.span(clause)[0]
@@ -160,7 +191,7 @@ class ClauseReader(VerbReader):
         if shared and kind not in ("if", "when") or self._points_blindly(texts, condition, main):
             raise NotUnderstoodError
         for variable in shared:
-            condition = _without_binder(condition, variable)
+            condition = without_binder(condition, variable)
         if kind == "iff":
             return over(conjoined(Every((), condition, main), Every((), main, condition)))
         if kind == "only if":
@@ -170,9 +201,9 @@ class ClauseReader(VerbReader):
     def _points_blindly(self, texts: list[str], condition: Formula, main: Formula) -> bool:
         """Return whether a pronoun in a rule may stand for something that was not read."""
         has_pronoun = any(word in _POINTING for text in texts for word in text.split())
-        has_indefinite = any(
-            token.word in constructions.INDEFINITES or token.word in ("a", "any") for token in self.tokens
-        )
+        first = next(at for at, token in enumerate(self.tokens) if token.relation == "mark" or token.word in constructions.SUBORDINATORS)
+        earlier = self.tree.span(self.tokens[0].head) if first == 0 else range(len(self.tokens))
+        has_indefinite = any(self.tokens[at].word in {*constructions.INDEFINITES, "a", "any"} for at in earlier)
         is_unresolved = any(
             term[1:-1] in constructions.THIRD_PERSON for atom in atoms([condition, main]) for term in atom.args
         )
@@ -265,14 +296,27 @@ class ClauseReader(VerbReader):
         if self.tokens[subjects[0]].word == "there" and len(verbs) == 1:
             return self._there(verb, subjects)
         auxiliaries = self.tree.below(verb, "aux", "auxpass")
+        if len(subjects) == 1 and len(verbs) == 1 and is_elliptical(self.tree, verb):
+            return self._elided(verb, subjects[0])
         if len(subjects) > 1 or subjects[0] > min([verb, *auxiliaries]):
             raise NotUnderstoodError
         if (truth := self._truth(verb, subjects[0])) is not None and len(verbs) == 1:
             return truth
+        if self.tokens[subjects[0]].tag == "VBG" and not self.turns(span := self.tree.span(subjects[0])):
+            return self._verbs(verbs, connective, self._named(span), None)  # "Smoking in bed is dangerous".
         if self.tokens[subjects[0]].relation not in ("nsubj", "nsubjpass"):
             raise NotUnderstoodError
         subject = self._subjects.get(subjects[0]) or self._subject(subjects[0], verbs)
         return self._verbs(verbs, connective, subject, None, has_gap)
+
+    def _elided(self, verb: int, subject: int) -> Formula:
+        said, tense = self.said, "past" * (self.take(verb).word == "did")
+        if said is None or said.tense != tense:
+            raise NotUnderstoodError
+        phrase = self.noun_phrase(subject, "episode")
+        is_denied = "not" in self.take_all(self.tree.below(verb, "neg", "advmod"))
+        again = with_atoms(substituted(said.formula, {said.subject: phrase.term}), lambda atom: replace(atom, places=()))
+        return phrase.bind(Not(again) if is_denied else again)
 
     def _order(self, verbs: list[int], connective: str) -> Formula:
         is_main = self.tokens[verbs[0]].head < 0
@@ -459,6 +503,7 @@ class ClauseReader(VerbReader):
             for verb in verbs:
                 if self.tokens[verb].lemma != "be":
                     parts.append(self.event(verb, subject, operators.aspect, has_gap))
+                    self._note(verb, parts[-1], subject, operators, len(verbs))
                 elif (able := self._able(verb, subject, operators.aspect)) is not None:
                     parts.append(able)
                 elif has_gap or operators.aspect.is_ongoing:
@@ -470,6 +515,19 @@ class ClauseReader(VerbReader):
         if apart and operators.modality:
             raise NotUnderstoodError
         return conjoined(self._under(operators, joined(connective, parts) if len(parts) > 1 else parts[0]), *apart)
+
+    def _note(self, verb: int, formula: Formula, subject: Phrase, operators: Operators, verbs: int) -> None:
+        """Remember a verb phrase for "so did Bill", unless that could mean more than one thing."""
+        later = [self.tokens[at] for at in self.own_span(verb) if at > verb]
+        is_plain = verbs == 1 and not operators.modality and operators.aspect[1:] == (False, False)
+        is_clear = not any(token.word in _POINTING or token.relation == "ccomp" for token in later)
+        is_closed = free_variables(formula) <= {subject.term}
+        is_own = not is_name(subject.term) or sum(subject.term in atom.args for atom in atoms([formula])) == 1
+        is_shared = self.tokens[verb].relation == "conj" and not self.tree.below(verb, *_SUBJECTS)
+        if self.tokens[verb].relation in ("relcl", "acl", "xcomp"):
+            return
+        is_safe = is_plain and is_clear and is_closed and is_own and not is_shared
+        self.said = Said(formula, subject.term, operators.aspect.tense) if is_safe else None
 
     def _able(self, verb: int, subject: Phrase, aspect: Aspect) -> Formula | None:
         adjectives = self.tree.below(verb, "acomp")
@@ -491,6 +549,7 @@ class ClauseReader(VerbReader):
         ]
         spelled = [self.take(child) for child in sorted(auxiliaries)]
         lemmas = [each.word if each.word in words.MODALS else each.lemma for each in spelled if each.word != "to"]
+        lemmas = ["be" if lemma == "get" else lemma for lemma in lemmas]
         modals = [lemma for lemma in lemmas if lemma in words.MODALS | {"need"}]
         if (
             len(modals) > 1
@@ -530,7 +589,12 @@ class ClauseReader(VerbReader):
             or any(self.tokens[c].word not in constructions.EXPLETIVES | {"still"} for c in earlier)
         ):
             raise NotUnderstoodError
-        denial = "rarely" if self.take(denials[0]).word in constructions.RARELY else "not"
+        word = self.take(denials[0]).word
+        denial = "rarely" if word in constructions.RARELY else "not"
+        if word == "hardly" and modals != ["can"]:
+            raise NotUnderstoodError
+        if word == "no longer":
+            denial = f"no longer {self.tree.words(self.own_span(verb))}"
         self.take_all(c for c in earlier if self.tokens[c].word == "still")
         is_outside = bool(modals) and modals[0] in _DENIED_FROM_OUTSIDE
         return Operators(aspect, modality, denial, is_outside, is_finite)
@@ -542,7 +606,15 @@ class ClauseReader(VerbReader):
             body = Not(body)
         if operators.modality:
             body = self.modal(operators.modality, body)
-        return Not(body) if operators.denies_modal else body
+        body = Not(body) if operators.denies_modal else body
+        was_so = [Atom(Symbol(operators.denial, OPAQUE), ())] * operators.denial.startswith("no longer")
+        return conjoined(body, *was_so)
+
+
+def is_elliptical(tree: Tree, verb: int) -> bool:
+    """Return whether a verb is the "did" of "Bill did too", "Bill did not" or "so did Bill"."""
+    others = [tree.tokens[at] for at in tree.children[verb] if tree.tokens[at].relation not in ("nsubj", "punct", "cc", "mark", "advcl")]
+    return tree.tokens[verb].word in words.DO and [each.word for each in others if each.word != "then"] in (["too"], ["as well"], ["so"], ["not"])
 
 
 def _form(tag: str) -> str:
@@ -566,12 +638,12 @@ def _often(formula: Formula) -> Formula:
     raise NotUnderstoodError
 
 
-def _without_binder(formula: Formula, variable: Term) -> Formula:
+def without_binder(formula: Formula, variable: Term) -> Formula:
     """Return a condition in which "someone" is free, so that the rule can be about anyone."""
     if isinstance(formula, Some) and formula.variable == variable:
         return formula.body
     if isinstance(formula, And | Some | Definite):
-        return formula.rebuilt([_without_binder(part, variable) for part, _ in formula.parts()])
-    if variable in {getattr(part, "variable", "") for part, _ in walk(formula)}:
+        return formula.rebuilt([without_binder(part, variable) for part, _ in formula.parts()])
+    if any(variable in bound_by(part) for part, _ in walk(formula)):
         raise NotUnderstoodError
     return formula

@@ -20,7 +20,7 @@ from featurealg.sentences.reading import Sentence
 #: With one of these, a sentence and its contrast may each be true of something else.
 _PARTIAL = constructions.phrase_set("some several many few a_few sometimes often or either might could ?")
 _NOT_ASSERTING = words.NEGATIONS | words.NEAR_NEGATIONS | words.HEDGES | words.CONDITIONALS
-_NOT_ASSERTING |= constructions.phrase_set("may can might could when or either sometimes ?")
+_NOT_ASSERTING |= constructions.phrase_set("may might could or either sometimes ?")
 _OPENS_CLAUSE = words.WH_WORDS | words.CONDITIONALS | {"that", *constructions.SUBORDINATORS} - {"as", "after", "before"}
 _OPPOSITE_PREPOSITIONS = {
     frozenset(pair.split("/"))
@@ -139,13 +139,16 @@ def _other_number(trees: Sequence[Tree], at: int) -> str:
     is_setting = 0 < at < root and (
         is_general or first.unit in TIMES or tree.tokens[0].word in ("every", "all", "each", "any", "for")
     )
-    if is_label or is_setting or range_of(first).meets(range_of(second)):
+    is_possible = any(token.word in ("can", "when") for token in tree.tokens[:at]) and tree.tokens[0].tag != "NNP"
+    if is_label or is_setting or is_possible or range_of(first).meets(range_of(second)):
         return ""
     return f'"{tokens[0].text}" rules out "{tokens[1].text}"'
 
 
 def _opposite(trees: Sequence[Tree], at: int, lexicon: Lexicon) -> str:
     first, second = (tree.tokens[at] for tree in trees)
+    if any(token.word in ("can", "when") for token in trees[0].tokens):
+        return ""
     is_on_verb = (
         first.relation in ("acomp", "prt", "prep", "advmod") and 0 <= first.head < at and _is_main(trees[0], first.head)
     )

@@ -4,8 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from featurealg.english import constructions
 from featurealg.english.tagging import category
-from featurealg.logic.formulas import SAME, Atom, Formula, Term, atoms, is_name, name, substituted
+from featurealg.logic.formulas import NOUN, SAME, Atom, Formula, Term, atoms, is_name, name, substituted
 from featurealg.sentences.background import Fact
+from featurealg.english.tokens import Tree
+from featurealg.sentences.clauses import without_binder
+from featurealg.sentences.reader import NotUnderstoodError
 from featurealg.sentences.reading import Sentence
 
 _POINTING = {word: person for word, person in constructions.PERSONAL.items() if person in constructions.THIRD_PERSON}
@@ -19,7 +22,7 @@ class Discourse:
         self._openers: list[Sentence] = []
         for text in texts:
             for at, sentence in enumerate(text):
-                if at == 0 or not any(sentence.tree.tokens[place].word in _POINTING for place in _subjects(sentence)):
+                if at == 0 or _POINTING.keys().isdisjoint(sentence.wording) or _has_own_antecedent(sentence):
                     self._openers.append(sentence)
                 self._stretches.append(len(self._openers) - 1)
         self._sentences = [sentence for text in texts for sentence in text]
@@ -27,43 +30,63 @@ class Discourse:
     def apart(self, formulas: Sequence[Formula]) -> tuple[list[Formula], list[Fact]]:
         """Return the sentences' formulas with a name for each pronoun of each stretch, and what those may stand for."""
         first: dict[Term, int] = {}
-        renamed, facts = [], list[Fact]()
+        renamed, facts, openings = list[Formula](), list[Fact](), dict[int, int]()
         for sentence, stretch, formula in zip(self._sentences, self._stretches, formulas, strict=True):
             terms = {term for atom in atoms([formula]) for term in atom.args if _points(term)}
-            names = {
-                t: t if first.setdefault(t, stretch) == stretch else name(f"{t[1:-1]} ({stretch + 1})") for t in terms
-            }
+            names = {t: t if first.setdefault(t, stretch) == stretch else name(f"{t[1:-1]} ({stretch + 1})") for t in terms}
+            opening = openings.setdefault(stretch, len(renamed))
             renamed.append(substituted(formula, names) if names else formula)
-            if sentence is not self._openers[stretch]:
-                facts += _referents(self._openers[stretch], names)
+            for person in sorted(constructions.THIRD_PERSON) if sentence is not self._openers[stretch] else ():
+                if name(person) in names and (place := _antecedent(self._openers[stretch].tree, person)) is not None:
+                    renamed[opening], term = _with_name(self._openers[stretch].tree, renamed[opening], place, stretch)
+                    same = Atom(SAME, (names[name(person)], term))
+                    facts += [Fact(same, assumption=f'"{person}" is {term}')] * bool(term)
         return renamed, list(dict.fromkeys(facts))
 
 
-def _subjects(sentence: Sentence) -> list[int]:
-    return sentence.tree.below(sentence.tree.roots[0], "nsubj", "nsubjpass")
+def _has_own_antecedent(sentence: Sentence) -> bool:
+    """Return whether a sentence's first pronoun may stand for a noun that comes before it there."""
+    tokens = sentence.tree.tokens
+    first = next((at for at, token in enumerate(tokens) if token.word in _POINTING), 0)
+    is_object = tokens[first].word in ("it", "him", "them") and tokens[first].relation == "dobj"
+    nouns = [token for token in tokens[:first] if token.tag[0] == "N"]
+    return len(nouns) > is_object or any(token.word in constructions.SUBORDINATORS for token in tokens[:first])
 
 
 def _points(term: Term) -> bool:
     return is_name(term) and not _POINTING.keys().isdisjoint(term[1:-1].split())
 
 
-def _referents(opener: Sentence, names: dict[Term, Term]) -> Iterator[Fact]:
-    """A pronoun stands for the subject of the sentence before only if nothing else there could be meant."""
-    tree, subjects = opener.tree, _subjects(opener)
-    nouns = [
-        at for at, t in enumerate(tree.tokens) if t.tag[:2] in ("NN", "PR") and t.relation not in ("compound", "attr")
-    ]
-    if len(subjects) != 1 or tree.tokens[subjects[0]].tag not in ("NN", "NNP"):
-        return
-    called = " ".join(tree.tokens[at].word for at in tree.span(subjects[0])).lower()
-    known = {term for atom in atoms([opener.strict.formula]) for term in atom.args if term[1:-1].lower() == called}
-    for person in ("he", "she", "it"):
-        fitting = [
-            at
-            for at in nouns
-            if tree.tokens[at].tag in ("NNP", "PRP")
-            or (category(tree.tokens[at].lemma) == "noun.person") == (person != "it")
-        ]
-        if name(person) in names and fitting == subjects and len(known) == 1:
-            [term] = known
-            yield Fact(Atom(SAME, (names[name(person)], term)), assumption=f'"{person}" is {term}')
+def _antecedent(tree: Tree, person: str) -> int | None:
+    """Return the place of the only noun of a sentence that a pronoun could stand for."""
+    nouns = [at for at, t in enumerate(tree.tokens) if t.tag[:2] in ("NN", "PR") and t.relation not in ("compound", "attr")]
+
+    def fits(at: int) -> bool:
+        token = tree.tokens[at]
+        if token.tag[:2] == "PR" or tree.below(at, "conj") or token.relation == "conj":
+            return True
+        if (token.tag in ("NNS", "NNPS")) != (person == "they"):
+            return False
+        if token.tag == "NNP":  # A name is taken for a person's, unless there is nothing else that "it" could be.
+            return person != "it" or len(nouns) == 1
+        return person == "they" or (category(token.lemma) == "noun.person") == (person != "it")
+
+    fitting = list(filter(fits, nouns))
+    is_sure = len(fitting) == 1 and tree.tokens[fitting[0]].tag[:2] == "NN" and not tree.below(fitting[0], "conj")
+    return fitting[0] if is_sure else None
+
+
+def _with_name(tree: Tree, formula: Formula, place: int, stretch: int) -> tuple[Formula, Term]:
+    """Return a formula in which a noun's thing has a name, and that name; which is "" if there is no one such thing."""
+    called = tree.words(tree.span(place)).casefold()
+    for atom in atoms([formula]):
+        for term in atom.args:
+            if is_name(term) and (term[1:-1].casefold() == called or (place in atom.places and atom.symbol.kind == NOUN)):
+                return formula, term
+    variables = [atom.args[0] for atom in atoms([formula]) if place in atom.places and atom.symbol.kind == NOUN]
+    term = name(f"{called} ({stretch + 1})")
+    try:
+        freed = without_binder(formula, variables[0]) if variables and tree.tokens[place].tag == "NN" else None
+    except NotUnderstoodError:
+        freed = None
+    return (formula, "") if freed is None else (substituted(freed, {variables[0]: term}), term)

@@ -33,6 +33,8 @@ class Occasion(Enum):
     IF_DENIED = auto()
     #: "Three" is "exactly three", in what is given.
     EXACT = auto()
+    #: "One" is "a", in what is asked, if no other number is given.
+    ONE_IS_A = auto()
     #: What "every" speaks of exists, in what is given.
     EXISTENCE = auto()
     #: An indefinite subject is the same one in both sentences, to find a contradiction.

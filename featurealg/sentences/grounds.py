@@ -53,7 +53,7 @@ def edit_steps(
             steps.append(f'"{narrow}" rules out "{broad}"')
         elif isinstance(fact, Amount):
             steps += [f'"{narrow}" lies within "{broad}"'] * (narrow.lower() != broad.lower())
-        elif fact.symbol != goal.symbol and (inclusion := lexicon.link(fact.symbol, goal.symbol)):
+        elif fact.symbol.word != goal.symbol.word and (inclusion := lexicon.link(fact.symbol, goal.symbol)):
             why = inclusion_text(fact.symbol.word, goal.symbol.word, inclusion)
             if label != ENTAILMENT or fact_source == goal_source:
                 steps.append(f'"{narrow}" lies within "{broad}": {why}')

@@ -68,6 +68,8 @@ class Case:
             return Judgment(NEUTRAL, 0.0, tuple(faults[:2]), basis=UNREAD)
         if self.is_repeated:
             return _proved(ENTAILMENT, [same_words(each) for each in self.premises], detail)
+        self._texts = [[text[0], *map(Sentence.after, text[1:], text)] for text in self._texts]
+        self._readable = flat(self._texts)
         results = [self._result(claim, lexicon, strict) for claim in self.claims]
         proofs = [result for result in results if isinstance(result, Proof)]
         if conflict := next((result for result in results if isinstance(result, Conflict)), None):
@@ -157,7 +159,7 @@ def _proved(label: str, proofs: list[Proof], detail: Detail) -> Judgment:
         score,
         tuple(dict.fromkeys(step for each in grounds for step in each.steps)),
         basis=PROOF,
-        used=tuple(dict.fromkeys(sentence.text for each in grounds for sentence in each.used)),
+        used=tuple(dict.fromkeys(s.text for each in grounds for used in each.used for s in (used.earlier, used) if s)),
         assumptions=tuple(dict.fromkeys(text for each in grounds for text in each.assumptions)),
     )
 

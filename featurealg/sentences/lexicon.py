@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from featurealg.algebra.taxonomy import chain, reachable
+from featurealg.english import constructions, senses_in_use, valency, words
 from featurealg.english.taxonomy import Taxonomy, hierarchy_of, wordnet
 from featurealg.logic.formulas import ADJECTIVE, ADVERB, NOUN, SCALE, VERB, Symbol
 
@@ -12,9 +13,14 @@ if TYPE_CHECKING:
     from featurealg.algebra.space import Space
 
 #: How usual the two senses must be, as a product of their shares of their words' most common ones.
-_LEAST_USUAL = {NOUN: 0.04, VERB: 0.1, ADJECTIVE: 0.2, ADVERB: 0.5}
+_LEAST_USUAL = {NOUN: 0.04, VERB: 0.05, ADJECTIVE: 0.1, ADVERB: 0.5}
+#: A noun for a thing may have a much rarer sense if the other word has its commonest: a quarter may be a coin.
+_LEAST_USUAL_OF_THINGS = 0.004
 #: The share of a word's weight that must lie within another's, in a space.
 _LEAST_INCLUDED = 0.8
+#: What cannot be made of stone or paper and still be itself.
+_NOT_OF_STUFF = ("animal", "person", "plant", "plant part", "vehicle", "weapon")
+_THINGS = ("noun.artifact", "noun.food", "noun.possession", "noun.animal", "noun.plant")
 _REMEMBERED = 2**16
 
 
@@ -45,8 +51,16 @@ class Lexicon:
         return Lexicon, (self.space, self.taxonomy)
 
     def link(self, narrow: Symbol, broad: Symbol) -> Inclusion | None:
-        if narrow.kind != broad.kind or narrow.form != broad.form or narrow.tags or broad.tags:
+        # After "in the picture" a word still has its kinds; after "fake" it does not.
+        is_plain = all(tag.split()[0] in constructions.PREPOSITIONS for tag in narrow.tags) and (not narrow.tags or narrow.kind != ADJECTIVE)
+        if narrow.kind != broad.kind or narrow.tags != broad.tags or not is_plain:
             return None
+        if narrow.form != broad.form:
+            has_no_object = narrow.form == f"{broad.form} transitive".strip() and broad.word in valency.OBJECT_IS_OPTIONAL
+            if not has_no_object:
+                return None
+            if narrow.word == broad.word:
+                return Inclusion((narrow.word,))
         return self.inclusion(narrow.word, broad.word, narrow.kind) if narrow.kind in _LEAST_USUAL else None
 
     def are_tied(self, first: Symbol, second: Symbol) -> bool:
@@ -58,14 +72,21 @@ class Lexicon:
             return False
         return self.are_opposites(first.word, second.word, ADJECTIVE)
 
-    def is_entry(self, entry: str, head: str, has_adjective: bool, is_literal: bool) -> bool:
+    def is_entry(self, entry: str, head: str, has_adjective: bool) -> bool:
         """Return whether some words are read as one, as "guinea pig" and "hot dog" are, but not "old man"."""
         own = self._senses(entry, NOUN)
         if own and self._own and not self._own.category(next(iter(own))):
             return True
-        if not self._english.lemma_senses(entry, NOUN):
-            return False
-        return not has_adjective or not (is_literal or self._can_be(entry, head, every_sense=True))
+        listed = list(self._english.lemma_senses(entry, NOUN))
+        if not listed or not has_adjective or entry in senses_in_use.IDIOMS:
+            return bool(listed) or entry in senses_in_use.IDIOMS
+        # WordNet's "white horse" is a wave, and its "cold water" is disparagement.
+        is_thing = self._english.category(listed[0]) in ("noun.artifact", "noun.food", "noun.animal", "noun.plant")
+        return is_thing and not self._can_be(entry, head, every_sense=True)
+
+    def is_likeness(self, modifier: str, noun: str) -> bool:
+        """Return whether two words name only the likeness of a thing, as "stone lion" does."""
+        return modifier in words.MATERIALS and any(self.can_be(noun, kind) for kind in _NOT_OF_STUFF)
 
     def is_kind_of_its_head(self, entry: str, head: str) -> bool:
         return self._can_be(entry, head, every_sense=True)
@@ -104,9 +125,30 @@ class Lexicon:
         if not lower or not upper or self._own is None:
             return self._in_space(narrow, broad)
         first, top = next(iter(lower)), next(iter(upper))
+        if self._own.category(first) and (narrow, broad) in senses_in_use.NOT_KINDS:
+            return None
+        return self._by_senses(narrow, broad, pos) or (self._in_everyday_use(narrow, broad, pos) if self._own.category(first) and self._own.category(top) else None)
+
+    def _in_everyday_use(self, narrow: str, broad: str, pos: str) -> Inclusion | None:
+        lower, upper = senses_in_use.KINDS.get((narrow, pos), narrow), senses_in_use.SYNONYMS.get((broad, pos), broad)
+        if (lower, upper) == (narrow, broad) or (lower, upper) in senses_in_use.NOT_KINDS:
+            return None
+        if lower != upper and not (found := self._by_senses(lower, upper, pos)):
+            return None
+        if lower != upper and found and found.assumption:
+            return None
+        word, other = (narrow, lower) if lower != narrow else (broad, upper)
+        return Inclusion(tuple(dict.fromkeys((narrow, lower, upper, broad))), f'"{word}" has its everyday sense of "{other}"')
+
+    def _by_senses(self, narrow: str, broad: str, pos: str) -> Inclusion | None:
+        assert self._own is not None
+        lower, upper = self._senses(narrow, pos), self._senses(broad, pos)
+        first, top = next(iter(lower)), next(iter(upper))
         is_plain = top in self._above(first)
         usual, start, goal = (1.0, first, top) if is_plain else self._best(lower, upper)
-        if not is_plain and (usual < _LEAST_USUAL[pos] or not self._is_literal(start, first, goal, top)):
+        is_thing = pos == NOUN and (start == first or goal == top) and self._own.category(max(goal, 0)) in _THINGS
+        least = _LEAST_USUAL_OF_THINGS if is_thing else _LEAST_USUAL[pos]
+        if not is_plain and (usual < least or not self._is_literal(start, first, goal, top)):
             return None
         if not is_plain and self._best(upper, lower)[0] > usual:
             return None  # "Animal" is a kind of "dog" only in senses more far-fetched than the converse needs.

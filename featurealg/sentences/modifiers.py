@@ -28,14 +28,11 @@ CONCRETE = frozenset(
 )
 _PHYSICAL = frozenset(f"verb.{name}" for name in "body change competition consumption contact creation motion".split())
 _ANY_KIND = ("thing", "person")
-_COLORS = constructions.phrase_set("black white red green blue yellow brown gray grey pink orange purple")
 #: These hold a claim, so that "that" after them need open no relative clause.
 _CLAIMS = constructions.phrase_set(
     "rumor rumour claim belief idea report story hope fear theory suggestion possibility allegation lie myth fact "
     "news chance risk evidence assumption hypothesis view notion impression feeling promise way reason time day place"
 )
-#: What cannot be made of stone or paper and still be itself.
-_NOT_OF_STUFF = ("animal", "person", "plant", "plant part", "food", "foodstuff", "vehicle", "weapon", "body part")
 
 
 class ModifierReader(Reader):
@@ -90,8 +87,7 @@ class ModifierReader(Reader):
             spans = {place for child in dependents if child in parts for place in self.tree.span(child)}
             if start >= 0 and spans == set(parts):
                 entry = " ".join([*(self.tokens[place].word.lower() for place in parts), lemma])
-                is_literal = self.tokens[at - 1].word in _COLORS and is_animate(lemma)
-                if self.lexicon.is_entry(entry, lemma, self.tokens[at - 1].tag[0] == "J", is_literal):
+                if self.lexicon.is_entry(entry, lemma, self.tokens[at - 1].tag[0] == "J"):
                     return entry, parts
         return lemma, []
 
@@ -173,7 +169,7 @@ class ModifierReader(Reader):
         word = token.word.lower()
         uses = uses_of(word, False)
         pieces = word.split("-")
-        is_likeness = word in words.MATERIALS and any(self.lexicon.can_be(noun, kind) for kind in _NOT_OF_STUFF)
+        is_likeness = self.lexicon.is_likeness(word, noun)
         if is_likeness or word in constructions.RESERVED or pieces[0] in words.NON_SUBSECTIVE - {"non", "half"}:
             head.change(self.take_all(span))
         elif word in valency.DIMINISHING or token.tag in ("JJR", "RBR") or degree(word):
@@ -214,9 +210,8 @@ class ModifierReader(Reader):
             facts = [Atom(Symbol(uses["VBG"].lemma, VERB), (event,), places=(at,)), mark("ongoing", event)]
             facts.append(role("subject", event, head.term))
         elif "VBN" in uses and word != uses["VBN"].lemma and category(uses["VBN"].lemma, "v") in _PHYSICAL:
-            form = "" if uses["VBN"].lemma in valency.OBJECT_IS_OPTIONAL else "transitive"
             facts = [
-                Atom(Symbol(uses["VBN"].lemma, VERB, form), (event,), places=(at,)),
+                Atom(Symbol(uses["VBN"].lemma, VERB, "transitive"), (event,), places=(at,)),
                 role("object", event, head.term),
             ]
         else:
@@ -250,8 +245,10 @@ class ModifierReader(Reader):
         objects = self.tree.below(at, "pobj")
         is_concrete = category(noun) in CONCRETE or not is_lemma(noun, "n") or noun in _ANY_KIND
         is_known = word in constructions.CIRCUMSTANCES or word in ("of", "without", "for", "about")
-        if not objects or not is_known or noun in valency.LIKENESSES | valency.NEGATIVE_NOUNS and word == "of":
+        if not objects or not is_known or (noun in valency.NEGATIVE_NOUNS and word == "of"):
             self.hedge(head, span)
+        elif noun in valency.LIKENESSES and word == "of":
+            head.facts.append(self.unreal(self.attempt(span, lambda: self.related(at, head.term), head.term)))
         elif self.tokens[objects[0]].lemma in valency.LIKENESSES | valency.FANCIES and word in ("in", "on", "from"):
             self.hedge(head, span, lambda: self.related(at, head.term))
         elif is_concrete or noun not in valency.NEGATIVE_NOUNS and self._is_particular(objects[0]):
@@ -263,6 +260,11 @@ class ModifierReader(Reader):
             assumption = Assumption(Occasion.IF_DENIED, f"{self.quoted(span)} only narrows {self.quoted(head.places)}")
             inner = self.attempt(span, lambda: self.related(at, head.term), head.term)
             head.facts.append(Either(assumption, inner, Atom(Symbol(self.tree.words(span), OPAQUE), (head.term,))))
+
+    def unreal(self, formula: Formula) -> Formula:
+        """Return what is said of a thing that is sought or shown, and so need not exist."""
+        situation = self.new(SITUATION)
+        return Some(situation, At(formula, situation))
 
     def _is_particular(self, at: int) -> bool:
         determiners = [self.tokens[child].word for child in self.tree.below(at, "det")]
@@ -299,6 +301,5 @@ class ModifierReader(Reader):
             role({"without": "with", "far from": "near"}.get(word, word), term, noun.term, places=(at,))
         )
         if word in ("for", "about", "against", "like", "as") and not noun.is_particular and use == "object":
-            situation = self.new(SITUATION)  # Who looks for a unicorn does not show that there is one.
-            return Some(situation, At(formula, situation))
+            return self.unreal(formula)
         return Not(formula) if word in ("without", "far from") else formula

@@ -362,7 +362,8 @@ class NounReader(ModifierReader):
         is_rule = bool(self.tree.below(at, "relcl")) or self.tokens[at].word[:3] == "any" or self.context.is_embedded
 
         def bind(body: Formula) -> Formula:
-            formula = QUANTIFIERS[kind](term, restrictor, body, text)
+            several = IfUpward(mark("not just one", term)) if kind == "most" else TRUE
+            formula = QUANTIFIERS[kind](term, restrictor, conjoined(several, body), text)
             if kind != "every" or self.context.modality:
                 return formula
             some = Some(term, conjoined(restrictor, IfUpward(mark("not just one", term))))
@@ -376,6 +377,9 @@ class NounReader(ModifierReader):
         if quantity.number >= 2:
             restrictor = conjoined(restrictor, IfUpward(mark("not just one", phrase.term)))
         count = numbers.counted(quantity, phrase.term, at, self.quoted([at]))
+        if quantity[:2] == ("=", 1):
+            one = Assumption(Occasion.ONE_IS_A, f'{self.quoted([at])} means "a"')
+            exactly, count = count, lambda body: Either(one, Some(phrase.term, body), exactly(body))
         is_upward = quantity.sign in ("=", ">", ">=") and bool(quantity.number or quantity.sign == ">")
         return phrase._replace(
             bind=lambda body: count(conjoined(restrictor, body)),
@@ -437,11 +441,6 @@ class NounReader(ModifierReader):
             )
 
         return Phrase(term, bind, "definite", token.lemma.lower(), restrictor, is_plural)
-
-    def wanted(self, phrase: Phrase, formula: Formula) -> Formula:
-        """Return what is said of a thing that is sought, and so need not exist."""
-        situation = self.new(SITUATION)
-        return Some(situation, At(phrase.bind(formula), situation))
 
     def is_stuff(self, at: int) -> bool:
         return category(self.tokens[at].word) in _STUFF

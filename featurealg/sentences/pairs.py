@@ -15,6 +15,8 @@ from featurealg.sentences.drafts import Assumption, Settled
 from featurealg.sentences.grounds import HYPOTHESIS, Grounds, Proof, edit_steps
 from featurealg.sentences.judgment import CONTRADICTION, ENTAILMENT
 from featurealg.sentences.lexicon import Lexicon
+from featurealg.sentences.paraphrases import paraphrase_facts
+from featurealg.sentences.additions import by_additions
 from featurealg.sentences.reading import Sentence
 
 _BUILT_ALIKE = "the two sentences are built alike, though they were parsed differently"
@@ -56,7 +58,7 @@ def prove_pair(
             return proof
     if strict:
         return None
-    if proof := contrast(premise, hypothesis, lexicon, is_alone):
+    if proof := contrast(premise, hypothesis, lexicon, is_alone) or by_additions(premise, hypothesis, lexicon):
         return proof
     if tree := built_like(premise.tree, hypothesis.tree):
         proof = _by_edits([premise, hypothesis.with_tree(tree)], lexicon, False, is_alone, premise)
@@ -104,7 +106,10 @@ class _Search:
         policy, words = self._policy, _Words(self._lexicon, self._policy is None)
         settled = [policy.settled(at, without) if policy else each.strict for at, each in enumerate(self._pair)]
         formulas = [each.formula for each in settled]
-        facts = modal_facts(formulas) + (list(name_facts(formulas, self._lexicon, False)) if policy else [])
+        facts = modal_facts(formulas)
+        if policy:
+            facts += name_facts(formulas, self._lexicon, False)
+            facts += paraphrase_facts(formulas[:1], formulas[1], self._lexicon)
         boxes = [self._box(at, each) for at, each in enumerate(settled)] + [box_of(fact.formula) for fact in facts]
         try:
             links = refute(boxes, words)
@@ -130,8 +135,8 @@ class _Search:
         assumptions = [assumption.text for assumption in _made(found)] + [_BUILT_ALIKE] * bool(reread)
         for link in found.links:
             first, second = link.fact.symbol, link.goal.symbol
-            if link.fact_source > HYPOTHESIS:
-                assumptions.append(found.facts[link.fact_source - 2].assumption)
+            sources = (link.fact_source, link.goal_source)
+            assumptions += [found.facts[source - 2].assumption for source in sources if source > HYPOTHESIS]
             if link.opposed and first != second:
                 assumptions.append(opposition(first.word, second.word))
             elif first != second and (inclusion := self._lexicon.link(first, second)):

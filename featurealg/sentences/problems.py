@@ -31,6 +31,7 @@ from featurealg.sentences.drafts import Assumption
 from featurealg.sentences.grounds import Grounds, Proof, quoted
 from featurealg.sentences.judgment import CONTRADICTION, ENTAILMENT
 from featurealg.sentences.lexicon import Lexicon
+from featurealg.sentences.paraphrases import paraphrase_facts
 from featurealg.sentences.reading import Sentence, Side, flat
 
 #: A counterexample lists its things one by one, so it is sought only for counts up to this.
@@ -117,6 +118,7 @@ class Problem:
         if policy:
             says_someone = any("someone" in each.wording or "somebody" in each.wording for each in self._premises)
             facts += [*referents, *name_facts(formulas, self._lexicon, says_someone)]
+            facts += paraphrase_facts(premises, formulas[-1], self._lexicon)
         asked = {atom.symbol for atom in atoms(formulas[-1:])}
         for fact, symbols in word_facts(formulas, self._lexicon):
             if not fact.assumption or (guesses and symbols & asked):

@@ -26,7 +26,7 @@ from featurealg.sentences.drafts import Assumption, Either, Hedged, Occasion
 from featurealg.sentences.lexicon import Lexicon
 
 #: Words that can turn what stands beside them around, so that no phrase with one in it merely narrows its head.
-_TURNING = (
+TURNING = (
     words.NEGATIONS
     | words.HEDGES
     | words.CONDITIONALS
@@ -99,7 +99,9 @@ class Modified:
 
 
 class Reader:
-    def __init__(self, tree: Tree, lexicon: Lexicon) -> None:
+    def __init__(self, tree: Tree, lexicon: Lexicon, prefix: str = "") -> None:
+        """The `prefix` keeps its variables apart from those of a sentence that it borrows from."""
+        self._prefix = prefix
         self.tree, self.tokens, self.lexicon, self.context = tree, tree.tokens, lexicon, Context()
         self._numbers = itertools.count()
         last = len(self.tokens) - 1
@@ -107,7 +109,7 @@ class Reader:
         self.read = {at for at, t in enumerate(self.tokens) if t.word == "," or (at == last and t.word in (".", "!"))}
 
     def new(self, sort: str) -> Term:
-        return f"{sort}{next(self._numbers)}"
+        return f"{sort}{self._prefix}{next(self._numbers)}"
 
     def take(self, at: int) -> Token:
         self.read.add(at)
@@ -175,7 +177,7 @@ class Reader:
         return any(self.tokens[at].tag in ("WDT", "WP", "WP$") for at in places)
 
     def turns(self, places: Iterable[int]) -> bool:
-        return any(self.tokens[at].word in _TURNING for at in places)
+        return any(self.tokens[at].word in TURNING for at in places)
 
     def conjuncts(self, at: int) -> tuple[list[int], str]:
         """Return a word and those that are joined to it, and whether by "and", "but", "or" or "nor"."""
@@ -188,7 +190,7 @@ class Reader:
         return sorted(found), self.connective(joints, self.tree.below(at, "preconj"))
 
     def connective(self, joints: Sequence[int], openings: Sequence[int] = ()) -> str:
-        spelled = {self.take(at).word for at in joints}
+        spelled = {self.take(at).word.replace(",", "and") for at in joints}
         kinds = {constructions.CONNECTIVES.get(word) for word in spelled}
         opened = {self.take(at).word for at in openings}
         if len(kinds) != 1 or not (kind := kinds.pop()) or (kind == "nor") != (opened == {"neither"}):

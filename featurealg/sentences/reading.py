@@ -12,7 +12,7 @@ from featurealg.english.tokens import Tree, wording
 from featurealg.logic.boxes import Box, box_of
 from featurealg.logic.formulas import DOWN, OPAQUE, UP, WORDS, Atom, Formula, Not, Symbol, walk
 from featurealg.sentences.attachment import restricted
-from featurealg.sentences.clauses import draft_of
+from featurealg.sentences.clauses import Said, draft_of, is_elliptical
 from featurealg.sentences.drafts import Settled, never, settle
 from featurealg.sentences.lexicon import Lexicon
 
@@ -23,7 +23,9 @@ _ARROWS = {UP: "↑", DOWN: "↓"}
 class Sentence:
     """A sentence, and its meaning once that is asked for; or the `fault` for which it has none."""
 
-    def __init__(self, given: Unparsed, lexicon: Lexicon) -> None:
+    def __init__(self, given: Unparsed, lexicon: Lexicon, earlier: "Sentence | None" = None) -> None:
+        #: The sentence whose verb this one repeats, as "so did Bill" does.
+        self.earlier = earlier
         self.given, self.text, self.fault, self._lexicon = given, given.text, given.fault, lexicon
         self.wording, self.parse = wording(given.tokens), given.tree
 
@@ -35,8 +37,18 @@ class Sentence:
         return restricted(self.parse or parse_all([self.given.tokens])[0])
 
     @cached_property
+    def _read(self) -> tuple[Formula, Said | None]:
+        return draft_of(self.tree, self._lexicon, self.earlier and self.earlier._read[1])
+
+    @property
     def draft(self) -> Formula:
-        return draft_of(self.tree, self._lexicon)
+        return self._read[0]
+
+    def after(self, earlier: "Sentence") -> "Sentence":
+        """Return this sentence as it is read after another."""
+        if earlier.earlier or not is_elliptical(self.tree, self.tree.roots[0]):
+            return self
+        return Sentence(self.given._replace(tree=self.tree), self._lexicon, earlier)
 
     @cached_property
     def strict(self) -> Settled:

@@ -85,7 +85,7 @@ class VerbReader(CopulaReader):
         if len(objects) > 1 or len(clauses) > 1 or (has_gap and (objects or clauses or aspect.is_passive)):
             raise NotUnderstoodError
         word = " ".join([lemma, *particles])
-        is_transitive = bool(objects or aspect.is_passive or has_gap) and word not in valency.OBJECT_IS_OPTIONAL
+        is_transitive = bool(objects or aspect.is_passive or has_gap)
         form = [aspect.tense + "-ongoing" * aspect.is_ongoing] * bool(aspect.tense) + ["transitive"] * is_transitive
         places = (at, *(child for child in children if self.tokens[child].relation == "prt"))
         event = Event(Symbol(word, VERB, " ".join(form + ["with-clause"] * bool(clauses))), self.new(EVENT), places)
@@ -166,7 +166,7 @@ class VerbReader(CopulaReader):
         is_set_off = span[0] > verb and self.tokens[span[0] - 1].word == ","
         if token.relation in ("xcomp", "ccomp"):
             return
-        if is_set_off:
+        if is_set_off and token.word != "without":
             raise NotUnderstoodError
         if token.relation == "dobj":
             self._by_object(event, at, aspect)
@@ -180,6 +180,8 @@ class VerbReader(CopulaReader):
             self._add(event, "to" if event.symbol.word in valency.GIVING else "for", phrase)
         elif token.word in constructions.PREPOSITIONS and self.tree.below(at, "pobj", "pcomp"):
             self._by_phrase(event, verb, at, subject, aspect)
+        elif token.relation in ("acomp", "oprd") and at > verb and not self.turns(span):
+            event.change(self.opaque(span, event.term).symbol.word)
         elif token.relation == "advmod" or (token.relation == "npadvmod" and len(span) == 1 and not token.quantity):
             self._by_adverb(event, verb, at, aspect)
         elif token.relation == "npadvmod" and at > verb and not self.turns(span):
@@ -224,12 +226,13 @@ class VerbReader(CopulaReader):
         use = "kind" if is_generic or not kind else "object"
         if word in valency.WITH_OPAQUE_OBJECT and word not in _SEEKING:
             use = "unspecific"
-        if self.tree.below(at, "acl") and (word in valency.WITH_OPAQUE_OBJECT or kind not in valency.MEETS_OBJECT):
+        has_participle = any(self.tokens[child].tag in ("VBG", "VBN") for child in self.tree.below(at, "acl"))
+        if has_participle and (word in valency.WITH_OPAQUE_OBJECT or kind not in valency.MEETS_OBJECT):
             if self._is_particular(at) or word in valency.WITH_OPAQUE_OBJECT | {"have", "get"}:
                 raise NotUnderstoodError  # "Wants the door locked by noon".
         phrase = self.together(at) if is_whole else self.noun_phrase(at, use)
         if word in _SEEKING and phrase.force in ("some", "counted"):
-            event.facts.append(self.wanted(phrase, role("object", event.term, phrase.term)))
+            event.facts.append(self.unreal(phrase.bind(role("object", event.term, phrase.term))))
         else:
             self._add(event, "object", phrase)
 
@@ -394,9 +397,10 @@ class VerbReader(CopulaReader):
         sign = valency.ATTITUDES.get(word, 0)
         if is_finite and word in valency.FACTIVE | valency.VERIDICAL and not aspect.is_passive and self._is_tensed(at):
             sign = 1
-        doer = subject
+        doer, is_bare = subject, not self._is_infinitive(at) and not is_finite and self.tokens[at].tag == "VB"
+        is_witnessed = is_bare and object_ is not None and word in valency.WITNESSING and aspect == Aspect("past")
         if object_ is not None:
-            other = self.noun_phrase(object_, "unspecific")
+            other = self.noun_phrase(object_, "object" if is_witnessed else "unspecific")
             self._add(event, "object", other)
             doer = subject if word == "promise" else other
 
@@ -410,6 +414,9 @@ class VerbReader(CopulaReader):
             about = role("that" if is_finite else "to do", event.term, situation)
             return Every((situation,), about, At(Not(said) if sign < 0 else said, situation))
 
+        if is_witnessed:
+            event.facts += [in_each_situation(content()), self._again_in_the_past(at, doer)]
+            return
         if not sign:
             if self.turns(span):
                 raise NotUnderstoodError
@@ -427,6 +434,10 @@ class VerbReader(CopulaReader):
         event.facts.append(in_each_situation(said))
         if word not in valency.ATTITUDES:
             event.facts.append(said)
+
+    def _again_in_the_past(self, at: int, doer: Phrase) -> Formula:
+        self.read.difference_update(self.tree.span(at))
+        return self.predicate(at, doer._replace(bind=as_it_is), "past")
 
     def _is_tensed(self, at: int) -> bool:
         heads = [at, *self.tree.below(at, "aux", "auxpass")]
