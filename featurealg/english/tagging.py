@@ -61,6 +61,11 @@ def is_common_noun(word: str) -> bool:
     return bool(kind) and (kind in _UNCOUNTED or open_wordnet().uses(word, "n") > 100)
 
 
+def is_capitalized(adjective: str) -> bool:
+    """Return whether an adjective is of a place or a people, as "Irish" is."""
+    return any(entry.spelling[0].isupper() for entry in open_wordnet().entries(adjective, "a")[:1])
+
+
 def is_animate(lemma: str) -> bool:
     return category(lemma) in _ANIMATE
 

@@ -117,6 +117,13 @@ RELATIVE = OF_SIZE | phrase_set(
     "deep shallow wide narrow thick thin real true perfect natural regular frequent occasional amateur professional "
     "junior senior chief major minor close big-time keen avid hard serious"
 )
+#: Adjectives that are true of someone whatever else they are called, and nouns that name no role.
+ABSOLUTE = phrase_set(
+    "male female adult pregnant married single dead alive sick ill healthy hungry thirsty tired sleepy happy sad angry "
+    "blond blonde bald bearded barefoot naked shirtless blind deaf drunk wet dirty black white red green blue yellow "
+    "brown gray grey pink orange purple foreign local homeless unemployed rich wealthy"
+)
+PLAIN_PEOPLE = phrase_set("person man woman boy girl child kid lady guy baby adult toddler teenager alien")
 #: Adjectives that pick by rank or by contrast, so that nothing about their noun can change.
 RANKING = phrase_set("first second third fourth fifth last next only main sole same final top leading favorite mean")
 #: What follows these is not there, or is kept away: "free of lead".

@@ -1,6 +1,7 @@
 """Where a phrase hangs when the parse leaves room for doubt."""
 
 import difflib
+from collections.abc import Sequence
 
 from featurealg.english import constructions, valency
 from featurealg.english.tagging import category, lemma_of, uses_of
@@ -66,9 +67,17 @@ def built_like(model: Tree, other: Tree) -> Tree | None:
     return Tree(tokens) if tuple(tokens) != other.tokens else None
 
 
+def with_words(model: Tree, tokens: Sequence[Token]) -> Tree | None:
+    """Return a tree with other words in the same places, if they can stand there."""
+    changed = list(map(_in_place_of, model.tokens, tokens))
+    fitting = [token for token in changed if token is not None]
+    return Tree([*fitting, *model.tokens[len(tokens) :]]) if len(fitting) == len(changed) else None
+
+
 def _in_place_of(old: Token, new: Token) -> Token | None:
     if old.word == new.word or (old.quantity and new.quantity):
-        if old.tag[0] != new.tag[0] and min((use.cost for tag, use in uses_of(new.word, False).items() if tag[0] == old.tag[0]), default=0) > 1:
+        costs = [use.cost for tag, use in uses_of(new.word, False).items() if tag[0] == old.tag[0]]
+        if old.tag[0] != new.tag[0] and min(costs, default=0) > 2:
             return None
         return new._replace(
             lemma=old.lemma if old.word == new.word else new.word, tag=old.tag, relation=old.relation, head=old.head

@@ -144,6 +144,8 @@ class Lexicon:
         assert self._own is not None
         lower, upper = self._senses(narrow, pos), self._senses(broad, pos)
         first, top = next(iter(lower)), next(iter(upper))
+        if pos == ADJECTIVE and self.can_be(broad, narrow) and not self.can_be(narrow, broad):
+            return None  # Only as nouns is scarlet a kind of red.
         is_plain = top in self._above(first)
         usual, start, goal = (1.0, first, top) if is_plain else self._best(lower, upper)
         is_thing = pos == NOUN and (start == first or goal == top) and self._own.category(max(goal, 0)) in _THINGS

@@ -3,7 +3,7 @@
 from featurealg.english import constructions, valency, words
 from featurealg.english.morphology import degree, is_lemma
 from featurealg.english.quantities import SHARE, TIMES
-from featurealg.english.tagging import category, is_animate, uses_of
+from featurealg.english.tagging import category, is_animate, is_capitalized, uses_of
 from featurealg.logic.formulas import (
     ADJECTIVE,
     EVENT,
@@ -233,7 +233,9 @@ class ModifierReader(Reader):
             if self.take(child).word in constructions.INTENSIFIERS:
                 facts.append(Atom(Symbol(f"{self.tokens[child].word} {word}", ADJECTIVE), (term,), places=(child,)))
         adjective: Formula = self._adjective(at, term)
-        if word in valency.RELATIVE and noun:
+        # A formidable opponent need not be a formidable person.
+        is_of_role = category(noun) == "noun.person" and noun not in valency.PLAIN_PEOPLE and word not in valency.ABSOLUTE
+        if noun and (word in valency.RELATIVE or (is_of_role and not is_capitalized(word))):
             text = f'"{word}" has the same standard throughout'
             own = Atom(Symbol(word, ADJECTIVE, tags=(f"as {noun}",)), (term,), places=(at,))
             assumption = Assumption(Occasion.ONE_STANDARD, text, (word, noun))

@@ -356,8 +356,7 @@ class NounReader(ModifierReader):
         if kind == "almost every":
             return phrase._replace(bind=lambda body: Most(term, restrictor, body, f"by far {text}"), force="other")
         kind = "some" if kind in ("", "a") else kind
-        is_mass = phrase.is_bare and not phrase.is_plural
-        if kind in ("some", "several", "many") and (phrase.is_plural or is_mass):
+        if kind in ("some", "several", "many") and phrase.is_plural:
             restrictor = conjoined(restrictor, IfUpward(mark("not just one", term)))
         is_rule = bool(self.tree.below(at, "relcl")) or self.tokens[at].word[:3] == "any" or self.context.is_embedded
 

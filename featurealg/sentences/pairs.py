@@ -16,7 +16,7 @@ from featurealg.sentences.grounds import HYPOTHESIS, Grounds, Proof, edit_steps
 from featurealg.sentences.judgment import CONTRADICTION, ENTAILMENT
 from featurealg.sentences.lexicon import Lexicon
 from featurealg.sentences.paraphrases import paraphrase_facts
-from featurealg.sentences.additions import by_additions
+from featurealg.sentences.additions import without_additions
 from featurealg.sentences.reading import Sentence
 
 _BUILT_ALIKE = "the two sentences are built alike, though they were parsed differently"
@@ -58,13 +58,29 @@ def prove_pair(
             return proof
     if strict:
         return None
-    if proof := contrast(premise, hypothesis, lexicon, is_alone) or by_additions(premise, hypothesis, lexicon):
+    if proof := contrast(premise, hypothesis, lexicon, is_alone) or _with_additions(premise, hypothesis, lexicon, is_alone):
         return proof
     if tree := built_like(premise.tree, hypothesis.tree):
         proof = _by_edits([premise, hypothesis.with_tree(tree)], lexicon, False, is_alone, premise)
     if not proof and (tree := built_like(hypothesis.tree, premise.tree)):
         proof = _by_edits([premise.with_tree(tree), hypothesis], lexicon, False, is_alone, premise)
     return proof
+
+
+def _with_additions(premise: Sentence, hypothesis: Sentence, lexicon: Lexicon, is_alone: bool) -> Proof | None:
+    found = without_additions(premise, hypothesis, lexicon)
+    if found is None:
+        return None
+    shorter, added = found
+    proof = None if shorter is premise else _by_edits([premise, shorter], lexicon, False, is_alone)
+    if shorter is not premise and (proof is None or proof.label != ENTAILMENT):
+        return None
+
+    def grounds() -> Grounds:
+        _, steps, assumptions = proof.grounds() if proof else Grounds([], [])
+        return Grounds([premise], [*steps, *added.steps], [*assumptions, *added.assumptions])
+
+    return Proof(ENTAILMENT, False, grounds)
 
 
 def is_idle_rule(premises: Sequence[Sentence], hypothesis: Sentence) -> bool:

@@ -69,5 +69,5 @@ def _of_stuff(modifier: Symbol) -> Iterator[Fact]:
         made = conjoined(Atom(Symbol("make", VERB, "transitive", ("of",)), (_E,)), role("object", _E, _X), stuff)
         assumption = f'a "{modifier.word}" thing is one that is made of {modifier.word}'
         yield Fact(Every((_X, _Y, _E), made, Atom(modifier, (_X,))), assumption=assumption)
-        whole = Some(_Y, Some(_E, conjoined(made, mark("not just one", _Y))))
+        whole = Some(_Y, Some(_E, made))
         yield Fact(Every((_X,), Atom(modifier, (_X,)), whole), assumption=assumption)
