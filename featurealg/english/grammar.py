@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, TypeAlias
 from featurealg.english import constructions as closed
 from featurealg.english import valency, words
 from featurealg.english.morphology import is_lemma
+from featurealg.english.nouns import is_kind_of
 from featurealg.english.quantities import TIMES
 from featurealg.english.tagging import category, is_animate, uses_of
 from featurealg.english.tokens import Token
@@ -218,13 +219,14 @@ class _Nouns(_Words):
             for rest in self.nominal(at + 1):
                 is_name = noun.tag == rest.tag == "NNP" and rest.at == at + 1
                 is_listed = rest.at == at + 1 and is_lemma(f"{self.spelled[at]} {rest.lemma}", "n")
-                cost = 0.1 if is_name or is_listed else 3 if noun.tag == "NNS" or rest.has("amod") else 1.2
+                cost = 0.1 - min(rest.cost, 1) if is_listed else 0.1 if is_name else 3 if noun.tag == "NNS" or rest.has("amod") else 1.2
                 if rest.lemma in words.DENYING_SUFFIXES or (rest.at == at + 1 and rest.cost > 2.3 and not is_listed):
                     continue  # "Is cancer free" has no noun "free".
                 yield rest.taking("compound", noun, cost + 1.5 * (noun.tag == "NNP" and at == 0 and not is_name))
         for modifier in self.coordinated(at, self._attribute, 0.2):
             for rest in self.nominal(self.past_comma(modifier.end)):
-                if rest.has("amod") or self.spelled[modifier.end] != ",":
+                is_adverb = self.spelled[rest.at] in closed.CIRCUMSTANTIAL_ADVERBS and category(rest.lemma) == "noun.time"
+                if (rest.has("amod") or self.spelled[modifier.end] != ",") and not is_adverb:
                     yield rest.taking("amod", modifier, 1.6 * (rest.tag == "NNP" and at == 0))
 
     @rule
@@ -243,7 +245,9 @@ class _Nouns(_Words):
         is_name = noun.tag == "NNP" and not noun.has("det")
         for phrase in self.prepositional(at, False):
             if phrase.lemma != "of" or not noun.has("prep", "relcl", "acl"):
-                yield noun.taking("prep", phrase, far + (0 if phrase.lemma == "of" else 0.5 + is_name))
+                other = phrase.dependents[0][1].lemma
+                is_worn = phrase.lemma in ("in", "with") and is_animate(noun.lemma) and is_kind_of(other, "clothing.n.01")
+                yield noun.taking("prep", phrase, far + (0 if phrase.lemma == "of" or is_worn else 0.5 + is_name))
         is_agent = is_animate(noun.lemma) or noun.lemma in closed.INDEFINITES or is_name
         for clause in self.relative(self.past_comma(at)):
             opening = self.spelled[self.past_comma(at)]
@@ -288,7 +292,10 @@ class _Nouns(_Words):
     def prepositional(self, at: int, is_of_verb: bool) -> Iterator[Piece]:
         for word in self.word(at, closed.PREPOSITIONS, "IN"):
             cost = 1.0 * (word.lemma in ("like", "as", "past")) + 1.5 * (is_of_verb and word.lemma == "of")
-            yield from (word.taking("pobj", noun, cost) for noun in self.noun_phrases(at + 1, False))
+            verbs = self.tagged(at + 1, "VB") if word.lemma == "to" else []
+            for noun in self.noun_phrases(at + 1, False):
+                is_verb = bool(verbs) and verbs[0].cost < 0.2 and noun.tag == "NN" and not noun.has("det", "poss")
+                yield word.taking("pobj", noun, cost + 4 * is_verb)
             for clause in self.verb_phrases(at + 1, "VBG", False):
                 yield word.taking("pcomp", clause, cost + (0 if word.lemma in _BEFORE_GERUNDS else 1))
 

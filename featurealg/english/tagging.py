@@ -55,6 +55,13 @@ def category(lemma: str, pos: str = "n") -> str:
     return _TOPS.get(lemma, found) if pos == "n" else found
 
 
+@functools.lru_cache(_REMEMBERED)
+def usual_categories(noun: str) -> list[str]:
+    """Return the file of a noun's most common sense, and then those of its other common ones."""
+    hierarchy = senses_of(open_wordnet())
+    return [category(noun), *(hierarchy.category(s) for s, usual in hierarchy.lemma_senses(noun, "n").items() if usual > 0.5)]
+
+
 def is_common_noun(word: str) -> bool:
     """Return whether a word with no article, such as "water", is likelier to be some stuff than someone's name."""
     kind = category(word)

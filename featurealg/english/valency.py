@@ -83,7 +83,7 @@ TAKES_OBJECT_AND_TO = phrase_set(
     "invite encourage like"
 )
 TAKES_INFINITIVE = phrase_set(
-    "right ability plan attempt chance need permission desire decision time reason way option opportunity intention"
+    "place right ability plan attempt chance need permission desire decision time reason way option opportunity intention"
 )
 TAKES_BARE_VERB = phrase_set("let make help see hear watch have")
 LINKING = phrase_set("look seem appear sound feel smell taste become get go turn stay remain")

@@ -147,7 +147,7 @@ class CopulaReader(NounReader):
     def exceeds(self, scale: str, sign: str, subject: Phrase, than: int, at: int) -> Formula:
         if scale in numbers.REVERSED:
             scale, sign = numbers.REVERSED[scale], sign.translate(str.maketrans("<>", "><"))
-        [standard] = self.tree.below(than, "pobj")
+        standard = self.only(than, "pobj")
         if quantity := self.tokens[standard].quantity:
             if not numbers.has_measures(scale):
                 raise NotUnderstoodError

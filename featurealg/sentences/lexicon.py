@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from featurealg.algebra.taxonomy import chain, reachable
 from featurealg.english import constructions, senses_in_use, valency, words
+from featurealg.english.nouns import has_likenesses
 from featurealg.english.taxonomy import Taxonomy, hierarchy_of, wordnet
 from featurealg.logic.formulas import ADJECTIVE, ADVERB, NOUN, SCALE, VERB, Symbol
 
@@ -18,8 +19,6 @@ _LEAST_USUAL = {NOUN: 0.04, VERB: 0.05, ADJECTIVE: 0.1, ADVERB: 0.5}
 _LEAST_USUAL_OF_THINGS = 0.004
 #: The share of a word's weight that must lie within another's, in a space.
 _LEAST_INCLUDED = 0.8
-#: What cannot be made of stone or paper and still be itself.
-_NOT_OF_STUFF = ("animal", "person", "plant", "plant part", "vehicle", "weapon")
 _THINGS = ("noun.artifact", "noun.food", "noun.possession", "noun.animal", "noun.plant")
 _REMEMBERED = 2**16
 
@@ -86,7 +85,7 @@ class Lexicon:
 
     def is_likeness(self, modifier: str, noun: str) -> bool:
         """Return whether two words name only the likeness of a thing, as "stone lion" does."""
-        return modifier in words.MATERIALS and any(self.can_be(noun, kind) for kind in _NOT_OF_STUFF)
+        return modifier in words.MATERIALS and (has_likenesses(noun) or self.can_be(noun, "vehicle"))
 
     def is_kind_of_its_head(self, entry: str, head: str) -> bool:
         return self._can_be(entry, head, every_sense=True)

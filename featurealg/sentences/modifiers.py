@@ -89,6 +89,10 @@ class ModifierReader(Reader):
                 entry = " ".join([*(self.tokens[place].word.lower() for place in parts), lemma])
                 if self.lexicon.is_entry(entry, lemma, self.tokens[at - 1].tag[0] == "J"):
                     return entry, parts
+                if len(parts) == 1 and self.tokens[start].tag == "NN":  # "Bird cage" and "ping pong".
+                    for joint in ("", "-"):
+                        if self.lexicon.is_entry(entry.replace(" ", joint), lemma, False):
+                            return entry.replace(" ", joint), parts
         return lemma, []
 
     def _head(self, at: int, term: Term, dependents: list[int]) -> Modified:
@@ -209,7 +213,7 @@ class ModifierReader(Reader):
         if "VBG" in uses and is_animate(noun) and (self.tokens[at].tag == "VBG" or not is_lemma(word, "a")):
             facts = [Atom(Symbol(uses["VBG"].lemma, VERB), (event,), places=(at,)), mark("ongoing", event)]
             facts.append(role("subject", event, head.term))
-        elif "VBN" in uses and word != uses["VBN"].lemma and category(uses["VBN"].lemma, "v") in _PHYSICAL:
+        elif "VBN" in uses and word != "left" and word != uses["VBN"].lemma and category(uses["VBN"].lemma, "v") in _PHYSICAL:
             facts = [
                 Atom(Symbol(uses["VBN"].lemma, VERB, "transitive"), (event,), places=(at,)),
                 role("object", event, head.term),

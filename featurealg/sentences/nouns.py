@@ -239,7 +239,7 @@ class NounReader(ModifierReader):
         self.take(at)
         if not quantity.unit and wholes:
             self.take(wholes[0])
-            [whole] = self.tree.below(wholes[0], "pobj") or [at]
+            whole = self.only(wholes[0], "pobj")
             restrictor = self._members(whole, term)
             return self._counted(quantity, at, Phrase(term, as_it_is, "some", self.tokens[whole].lemma, restrictor))
         if not quantity.unit and use not in ("object", "predicate"):
@@ -275,7 +275,7 @@ class NounReader(ModifierReader):
             phrase = self.noun_phrase(owner)
             if not phrase.is_particular and not (phrase.force == "some" and not phrase.is_plural):
                 raise NotUnderstoodError
-            owners.append(phrase.bind(role("of", term, phrase.term)))
+            owners.append(phrase.bind(conjoined(role("of", term, phrase.term), IfUpward(mark("owned", term)))))
             self.check_read(self.tree.span(owner))
         return conjoined(self.nominal(at, term, [place for place in span if place not in self.read], tense), *owners)
 

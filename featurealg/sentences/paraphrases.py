@@ -45,6 +45,10 @@ def paraphrase_facts(given: Sequence[Formula], wanted: Formula, lexicon: Lexicon
             yield from _of_having(symbol, of_things, symbols, lexicon)
         elif symbol in apart and symbol.form == "modifier" and Symbol("make", VERB, "transitive", ("of",)) in apart:
             yield from _of_stuff(symbol)
+    of_events = {symbol.word for symbol, sort in sides[1] if symbol.kind == ROLE and sort == "e"}
+    for place in sorted(of_things & of_events & _PLACES - {"at"}):
+        there = conjoined(mark("ongoing", _E), role("subject", _E, _X), role(place, _X, _Y))
+        yield Fact(Every((_X, _Y, _E), there, role(place, _E, _Y)), assumption=f'"{place}" also says where the action is')
     for scale in sorted({atom.symbol for atom in atoms(given) if isinstance(atom, Exceeds) and not atom.at}):
         if (adjective := Symbol(scale.word, ADJECTIVE, scale.form)) in symbols:
             rule = Every((_X, _Y), conjoined(Exceeds(scale, (_X, _Y)), Atom(adjective, (_Y,))), Atom(adjective, (_X,)))
@@ -53,6 +57,9 @@ def paraphrase_facts(given: Sequence[Formula], wanted: Formula, lexicon: Lexicon
 
 def _of_having(verb: Symbol, roles: set[str], symbols: set[Symbol], lexicon: Lexicon) -> Iterator[Fact]:
     event = conjoined(Atom(verb, (_E,)), role("subject", _E, _X), role("object", _E, _Y))
+    if verb.word == "have" and "of" in roles:
+        owns = Some(_E, conjoined(Atom(verb, (_E,)), role("subject", _E, _X), role("object", _E, _Y)))
+        yield Fact(Every((_X, _Y), conjoined(mark("owned", _Y), role("of", _Y, _X)), owns), assumption="a possessive says who has a thing")
     for word in sorted(roles & ({"in", "with"} if verb.word == "wear" else {"with"})):
         assumption = f'to {verb.word} a thing is to be "{word}" it'
         yield Fact(Every((_X, _Y, _E), event, role(word, _X, _Y)), assumption=assumption)

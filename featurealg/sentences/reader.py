@@ -124,6 +124,13 @@ class Reader:
         if not self.read.issuperset(places):
             raise NotUnderstoodError
 
+    def only(self, at: int, relation: str) -> int:
+        """Return the one dependent that a word must have in some relation. A parser can give any number."""
+        found = self.tree.below(at, relation)
+        if len(found) != 1:
+            raise NotUnderstoodError
+        return found[0]
+
     def unread(self, at: int) -> list[int]:
         """Return the dependents of a word that are still to be read."""
         return [child for child in self.tree.children[at] if child not in self.read]

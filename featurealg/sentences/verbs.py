@@ -6,7 +6,7 @@ from typing import NamedTuple
 from featurealg.english import constructions, valency, words
 from featurealg.english.morphology import is_lemma
 from featurealg.english.quantities import TIMES, base_unit
-from featurealg.english.tagging import category, is_animate
+from featurealg.english.tagging import category, is_animate, usual_categories
 from featurealg.logic.formulas import (
     ADVERB,
     EVENT,
@@ -171,7 +171,7 @@ class VerbReader(CopulaReader):
         if token.relation == "dobj":
             self._by_object(event, at, aspect)
         elif token.relation == "agent" and aspect.is_passive and token.word == "by" and not self._is_time(at):
-            [agent] = self.tree.below(at, "pobj") or [at]
+            agent = self.only(at, "pobj")
             self.take(at)
             is_rule = not aspect.is_episode and self.tokens[agent].tag == "NNS"
             self._add(event, "subject", self.noun_phrase(agent, "kind" if is_rule else self._bare_use(agent, aspect)))
@@ -243,7 +243,7 @@ class VerbReader(CopulaReader):
             if at < verb:
                 raise NotUnderstoodError
             if word == "without" and aspect.is_episode:
-                [clause] = self.tree.below(at, "pcomp")
+                clause = self.only(at, "pcomp")
                 self.take(at)
                 with self.within(licenses_any=True):
                     denied = self.attempt(self.tree.span(clause), lambda: self._gerund(clause, subject), subject.term)
@@ -254,7 +254,8 @@ class VerbReader(CopulaReader):
             not is_circumstance or self.turns(span) or word not in ("in", "on", "at", "during", "after", "before")
         ):
             raise NotUnderstoodError
-        force = self._force(objects[0])
+        is_made = (event.symbol.word, word) == ("make", "of")
+        force = "" if is_made else self._force(objects[0])
         if (
             force == "wide"
             and word in constructions.CIRCUMSTANCES
@@ -270,7 +271,7 @@ class VerbReader(CopulaReader):
         elif (
             force == "bare"
             and not aspect.is_episode
-            or word in ("against", "as", "like", "per", "of")
+            or word in ("against", "as", "like", "per", "of") and not is_made
             or self.turns(span[1:])
         ):
             self.hedge(event, span, lambda: self.related(at, event.term))
@@ -305,7 +306,8 @@ class VerbReader(CopulaReader):
     def _is_circumstance(self, event: Event, at: int, noun: int, subject: Phrase, aspect: Aspect) -> bool:
         """Return whether a phrase gives a place, a time or a means, so that its verb is true without it."""
         word, token, verb = self.tokens[at].word, self.tokens[noun], event.symbol.word
-        kind = category(token.lemma.lower()) if token.tag[:3] != "NNP" else "name"
+        kinds = usual_categories(token.lemma.lower())
+        kind = "name" if token.tag[:3] == "NNP" else next((each for each in kinds if each in CONCRETE), kinds[0])
         is_person = token.tag in ("NNP", "PRP") or is_animate(token.lemma) or token.word in constructions.INDEFINITES
         if token.lemma in valency.LIKENESSES | valency.FANCIES and word in (
             "in",
