@@ -37,7 +37,7 @@ INDEFINITES = {
     opening + ending: (determiner, noun)
     for opening, determiner in {"some": "some", "any": "any", "every": "every", "no": "no"}.items()
     for ending, noun in {"one": "person", "body": "person", "thing": "thing"}.items()
-}
+} | {"whoever": ("every", "person"), "whatever": ("every", "thing")}
 PERSONAL = keyed(
     {
         "I": "i me my",
@@ -51,7 +51,7 @@ PERSONAL = keyed(
 )
 THIRD_PERSON = phrase_set("he she it they")
 RELATIVES = phrase_set("who whom which that")
-CONNECTIVES = keyed({"and": "and but yet", "or": "or and/or", "nor": "nor"})
+CONNECTIVES = keyed({"and": "and but yet as_well_as", "or": "or and/or", "nor": "nor"})
 
 #: Each way to open a subordinate clause.
 SUBORDINATORS = keyed(

@@ -145,7 +145,8 @@ class _Words:
             for word in self.word(self.past_comma(first.end), closed.CONNECTIVES, "CC"):
                 joined = first.taking("cc", word)
                 for last in conjunct(word.end):
-                    yield joined.taking("conj", last, cost)
+                    is_noun_too = last.tag[0] == "V" and not last.dependents and "NN" in self.uses[last.at]
+                    yield joined.taking("conj", last, cost + is_noun_too * first.has("dobj"))
                     for again in self.word(self.past_comma(last.end), (word.lemma,), "CC"):
                         for more in conjunct(again.end):
                             yield joined.taking("conj", last).taking("cc", again).taking("conj", more, 2 * cost)
@@ -183,7 +184,9 @@ class _Nouns(_Words):
     @rule
     def determined(self, at: int) -> Iterator[Piece]:
         pieces = list(self._counted(at, True))
-        for word in self.word(at, closed.INDEFINITES, "NN"):
+        for word in self.word(at, ("whoever", "whatever"), "NN"):
+            pieces += [word.taking("relcl", c)._replace(number="one") for c in self.verb_phrases(at + 1, "finite", False)]
+        for word in self.word(at, closed.INDEFINITES.keys() - {"whoever", "whatever"}, "NN"):
             pieces.append(word._replace(number="one"))
             pieces += [pieces[-1].taking("amod", adjective, 0.5) for adjective in self.tagged(at + 1, "JJ")]
         pieces += [piece._replace(cost=0 if self.unit(at) else 1) for piece in self.quantity(at)]
@@ -191,7 +194,8 @@ class _Nouns(_Words):
             pieces += [piece.taking("poss", word) for piece in self._counted(at + 1, False)]
         for word in self.word(at, closed.DETERMINERS, "DT"):
             number = "one" * (word.lemma in _SINGULAR_DETERMINERS) or "many" * (word.lemma in _PLURAL_DETERMINERS)
-            pieces += [p.taking("det", word) for p in self._counted(at + 1, False) if _agrees(number, p.number)]
+            cost = 1.0 * (word.lemma in ("neither", "both"))
+            pieces += [p.taking("det", word, cost) for p in self._counted(at + 1, False) if _agrees(number, p.number)]
             if word.lemma.endswith(" of") or word.lemma in ("all", "both"):
                 whole = [piece for piece in self.determined(at + 1) if piece.has("det", "poss")]
                 pieces += [piece.taking("predet", word)._replace(number="") for piece in whole]
@@ -210,6 +214,8 @@ class _Nouns(_Words):
 
     @rule
     def nominal(self, at: int) -> Iterator[Piece]:
+        if at and "JJ" in self.uses[at - 1]:
+            yield from (piece._replace(cost=1, number="one") for piece in self.word(at, ("one",), "NN"))
         for noun in self.tagged(at, "NN", "NNS", "NNP"):
             is_gerund = noun.tag == "NN" and "VBG" in self.uses[at]
             head = noun._replace(number="many" if noun.tag == "NNS" else "one", cost=noun.cost + 0.8 * is_gerund)

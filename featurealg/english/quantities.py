@@ -71,6 +71,8 @@ _OWN_UNITS |= {unit: (unit, 1) for unit in (*_CURRENCIES.values(), "pound", "ton
 _OWN_UNITS |= {"cent": ("cent", 1)}
 _MONTHS = phrase_set("January February March April May June July August September October November December")
 _BEFORE_YEARS = phrase_set("in since before after until by during from")
+_DIMENSIONS = phrase_set("long tall high wide deep old away")
+_DECADE, _ORDINAL = re.compile(r"(1\d|20)\d0s"), re.compile(r"(1?\d|2[01])(?:st|nd|rd|th)")
 _BEFORE_DURATIONS = phrase_set("for within in after take takes took lasts lasted")
 _DAY, _YEAR = re.compile(r"\d\d?(?:st|nd|rd|th)?"), re.compile(r"1\d{3}|2[01]\d\d")
 _CLOCK = re.compile(r"\d\d?(?::\d\d)? [ap]\.?m\.?|\d\d:\d\d", re.IGNORECASE)
@@ -81,6 +83,8 @@ def quantity_at(spelled: Sequence[str], start: int) -> tuple[int, Quantity] | No
     first = spelled[start]
     if first.isalpha() and first not in _OPENERS:
         return None
+    if first == "the":
+        return _era(spelled, start + 1)
     if time := _time(spelled, start):
         return time
     if first == "between" and (low := _number(spelled, start + 1)) and _word(spelled, low[0]) == "and":
@@ -154,7 +158,7 @@ def _measure(spelled: Sequence[str], at: int, takes_article: bool) -> tuple[int,
     found = _number(spelled, at)
     if not found and takes_article and _word(spelled, at) == "a" and is_unit(_word(spelled, at + 1)):
         following = _word(spelled, at + 2)
-        found = (at + 1, Fraction(1)) if not following.isalpha() or following in words.FUNCTION_WORDS else None
+        found = (at + 1, Fraction(1)) if not following.isalpha() or following in words.FUNCTION_WORDS | _DIMENSIONS else None
     if not found:
         return None
     end, number = found
@@ -219,8 +223,9 @@ def _time(spelled: Sequence[str], start: int) -> tuple[int, Quantity] | None:
         for word in ahead
     )
     if shape[0] == "Y" and start and spelled[start - 1] in _BEFORE_YEARS and not _counts(ahead[1]):
-        year = int(ahead[0])
-        return start + 1, _span(DATE, datetime.date(year, 1, 1), datetime.date(year + 1, 1, 1))
+        return start + 1, _years(int(ahead[0]), int(ahead[0]) + 1)
+    if shape.startswith("Y?Y") and ahead[1] == "and" and spelled[start - 1] == "between" and not _counts(ahead[3]):
+        return (start + 3, _years(int(ahead[0]), int(ahead[2]) + 1)) if ahead[0] < ahead[2] else None
     clock = next((length for length in (2, 1) if _CLOCK.fullmatch(" ".join(ahead[:length]))), 0)
     form = re.match("MD,Y|MDY|DMY|MY|MD|DM", shape)
     length = clock or (form.end() if form else int(bool(re.fullmatch(r"\d{4}-\d\d-\d\d", ahead[0]))))
@@ -240,6 +245,20 @@ def _time(spelled: Sequence[str], start: int) -> tuple[int, Quantity] | None:
     return start + length, _span(DAY_OF_YEAR if form and "Y" not in form[0] else DATE, day, until)
 
 
+def _era(spelled: Sequence[str], at: int) -> tuple[int, Quantity] | None:
+    """Read "1970s" or "19th century". Years on which people disagree, such as 1900, are in no century."""
+    word = _word(spelled, at)
+    if _DECADE.fullmatch(word) and word[2] != "0":
+        return at + 1, _years(int(word[:4]), int(word[:4]) + 10)
+    if _ORDINAL.fullmatch(word) and _word(spelled, at + 1) == "century" and _word(spelled, at + 2) not in ("BC", "BCE"):
+        return (at + 2, _years(100 * int(word[:-2]) - 99, 100 * int(word[:-2]))) if int(word[:-2]) else None
+    return None
+
+
+def _years(first: int, until: int) -> Quantity:
+    return _span(DATE, datetime.date(first, 1, 1), datetime.date(until, 1, 1))
+
+
 def _counts(word: str) -> bool:
     """Return whether a number before a word may be how many there are, as in "in 2000 cases"."""
     return is_unit(word) or word == "of" or (word.isalpha() and word.islower() and word not in words.FUNCTION_WORDS)
@@ -249,4 +268,4 @@ def _span(unit: str, first: datetime.date, until: datetime.date) -> Quantity:
     return Quantity("=", Fraction(first.toordinal()), unit, Fraction(until.toordinal()))
 
 
-_OPENERS = _OPENS_BOUND | _NUMBER_WORDS | _MONTHS | phrase_set("between half a")
+_OPENERS = _OPENS_BOUND | _NUMBER_WORDS | _MONTHS | phrase_set("between half a the")

@@ -23,6 +23,7 @@ _ADVERBS = (
     constructions.EXPLETIVES
     | constructions.RARELY
     | constructions.FREQUENCIES
+    | {"sometimes", "usually"}
     | constructions.INTENSIFIERS
     | constructions.CIRCUMSTANTIAL_ADVERBS
 )
@@ -99,7 +100,7 @@ def uses_of(word: str, is_opening: bool) -> dict[str, Use]:
         is_plural = "NNS" in uses and not _is_name(word)
         is_order = "VB" in uses and uses["VB"].cost < 0.15 and "NN" in uses  # "Move" is no one's name.
         uses |= {"NN": uses["NN"]._replace(cost=4)} if is_order else {}
-        uses["NNP"] = Use(4 if is_order else 3 if is_plural else 1.5 if is_lemma(word, "a") or word in _ADVERBS else 0, word)
+        uses["NNP"] = Use(4 if is_order else 1.8 if is_plural else 1.5 if is_lemma(word, "a") or word in _ADVERBS else 0, word)
     return uses
 
 

@@ -16,8 +16,8 @@ OBJECT_IS_OPTIONAL = phrase_set(
     "smoke iron dance whistle chew lick dig climb watch attack kick bite steal help visit follow answer call chase "
     "practice perform speak sweep wash saw chop slice stir"
 )
-#: Verbs whose subject and object may change places.
-SYMMETRIC = phrase_set("marry meet")
+#: After these, "before" and "after" are not of time.
+WITH_BEFORE_OR_AFTER = phrase_set("run go look stand appear kneel bow chase name take ask call lie sit bring testify")
 #: What is so of two things together, and not of each.
 COLLECTIVE = phrase_set(
     "meet marry gather collide combine mix merge blend join unite compare separate swap exchange share split divide "
@@ -47,8 +47,6 @@ WITH_OPAQUE_OBJECT = (
 ) - phrase_set("remove lose raise stop order")
 #: A bare object of these is all of its kind: who likes poodles need not like dogs.
 WITH_GENERIC_OBJECT = phrase_set("verb.emotion verb.cognition verb.change verb.social")
-#: Verbs that take their meaning from their object: "takes a walk".
-LIGHT_VERBS = phrase_set("do make take have give get go keep")
 
 #: What a verb's clause says, in each situation that the verb is about: it is so (1), or it is not (-1).
 ATTITUDES = {

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from featurealg.english import constructions
 from featurealg.english.tagging import category
-from featurealg.logic.formulas import ADJECTIVE, DOWN, UP, VERB
+from featurealg.logic.formulas import DOWN, UP
 from featurealg.sentences.drafts import Assumption, Occasion, Settled, settle
 from featurealg.sentences.judgment import CONTRADICTION
 from featurealg.sentences.reading import Sentence
@@ -77,16 +77,10 @@ class Policy:
         if self._denies and (self._is_pair or is_hypothesis):
             return True
         # "Unicorns have horns" does not show that there are unicorns, nor "whoever cheats fails" that someone cheats.
-        says_more = any(symbol.kind in (VERB, ADJECTIVE) and symbol.word != "exist" for symbol in hypothesis.symbols)
-        is_general = (
-            bool(hypothesis.box.variables)
-            and hypothesis.box.variables[0][0] in "xg"
-            or self._denies
-            and bool(hypothesis.box.denials)
-            and not any(t.tag == "NNP" or t.word == "the" for t in hypothesis.tree.tokens)
-        )
-        is_there = any(token.word == "there" for token in hypothesis.tree.tokens[:1]) and len(hypothesis.symbols) < 2
-        return not assumption.about and is_general and (says_more or len(hypothesis.symbols) > 1) and not is_there
+        tokens = hypothesis.tree.tokens
+        says_more = any(t.tag[0] == "V" and t.lemma not in ("be", "exist") or t.relation in ("acomp", "relcl") for t in tokens)
+        is_about_one = any(token.tag == "NNP" or token.word == "the" for token in tokens[:1])
+        return not assumption.about and not is_about_one and (says_more or tokens[0].word != "there" and "exist" not in {t.lemma for t in tokens})
 
     def _has_one_standard(self, adjective: str) -> bool:
         nouns = self._nouns[adjective]

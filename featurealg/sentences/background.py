@@ -11,6 +11,7 @@ from featurealg.logic.formulas import (
     DOWN,
     MARK,
     NOUN,
+    SAME,
     SCALE,
     WORDS,
     Atom,
@@ -67,6 +68,10 @@ def name_facts(formulas: Sequence[Formula], lexicon: Lexicon, says_someone: bool
         for each in formulas[:-1]
         for part, sign in walk(each)
     )
+    for term in kinds:  # A capital at the start of a sentence says nothing.
+        lower = f'"{term[1].lower()}{term[2:]}'
+        if lower != term and lower in kinds and not lexicon.is_listed_name(term[1:-1]):
+            yield Fact(Atom(SAME, (term, lower)), assumption=f"{term} is {lower}")
     for term, own in kinds.items():
         text, is_animal = term[1:-1], any(category(word) == "noun.animal" for word in own)
         is_proper = text[0].isupper() and text not in _PEOPLE

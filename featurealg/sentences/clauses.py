@@ -103,6 +103,8 @@ class ClauseReader(VerbReader):
         subjects = self.tree.below(at, *_SUBJECTS)
         pronouns = [place for place in self.tree.span(at)[:2] if self.tokens[place].tag in ("WDT", "WP")]
         with self.within(gap=term, is_embedded=True, modality=""):
+            if not subjects and self.tokens[self.tokens[at].head].word in ("whoever", "whatever"):
+                return self.predicate(at, Phrase(term, as_it_is, "name"), is_finite=True)
             if len(subjects) == 1 and subjects == pronouns[:1]:
                 return self.predicate(at, self.noun_phrase(subjects[0]), is_finite=True)
             if len(subjects) != 1 or self.tree.below(at, "conj"):

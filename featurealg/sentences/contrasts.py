@@ -9,16 +9,17 @@ from collections.abc import Sequence
 from featurealg.english import constructions, valency, words
 from featurealg.english.morphology import base_form
 from featurealg.english.quantities import TIMES, base_unit
-from featurealg.english.tokens import Token, Tree
+from featurealg.english.tokens import Token, Tree, text_of
 from featurealg.logic.formulas import ADJECTIVE, ADVERB, VERB
 from featurealg.sentences.grounds import Grounds, Proof
 from featurealg.sentences.judgment import CONTRADICTION
 from featurealg.sentences.lexicon import Lexicon
-from featurealg.sentences.numbers import range_of
+from featurealg.sentences.numbers import range_of, when
+from featurealg.sentences.reader import NotUnderstoodError
 from featurealg.sentences.reading import Sentence
 
 #: With one of these, a sentence and its contrast may each be true of something else.
-_PARTIAL = constructions.phrase_set("some several many few a_few sometimes often or either might could ?")
+_PARTIAL = constructions.phrase_set("some some_of several several_of many many_of few few_of a_few a_lot_of sometimes often or either might could ?")
 _NOT_ASSERTING = words.NEGATIONS | words.NEAR_NEGATIONS | words.HEDGES | words.CONDITIONALS
 _NOT_ASSERTING |= constructions.phrase_set("may might could or either sometimes ?")
 _OPENS_CLAUSE = words.WH_WORDS | words.CONDITIONALS | {"that", *constructions.SUBORDINATORS} - {"as", "after", "before"}
@@ -43,6 +44,9 @@ def contrast(premise: Sentence, hypothesis: Sentence, lexicon: Lexicon, is_alone
         if _is_partial(first[: differing[0]], _PARTIAL):
             return None
         step = _other_number(trees, differing[0]) or _opposite(trees, differing[0], lexicon)
+    is_adjacent = len(first) == len(second) and len(differing) == 2 and differing[1] == differing[0] + 1
+    if not step and is_adjacent and all(map(_asserts, trees)) and not _is_partial(first[: differing[0]], _PARTIAL):
+        step = _other_time(trees, differing[1])
     if not step:
         return None
     steps = [f"the sentences are the same, but {step}"]
@@ -75,6 +79,8 @@ def _denial(tree: Tree, plain: Sequence[Token], denied: Sequence[Token]) -> str:
     if (at, other) != (len(plain), len(denied)) or not places or not _is_main(tree, places[0]):
         return ""
     verb = plain[places[0]]
+    if any(plain[place].word != verb.word or verb.word not in ("must", "should") for place in places[1:]):
+        return ""
     before, following = plain[: places[0] + 2], plain[min(places[0] + 1, len(plain) - 1)].word
     if verb.word in ("must", "should"):
         is_open = _is_partial(_since_comma(before[:-2]), _PARTIAL - {"or", "either"})
@@ -128,6 +134,8 @@ def _other_number(trees: Sequence[Tree], at: int) -> str:
         or base_unit(first.unit)[0] != base_unit(second.unit)[0]
     ):
         return ""
+    if first.unit in TIMES:
+        return _other_time(trees, at)
     tree = trees[0] if first.sign == "=" else trees[1]
     head, root = tree.tokens[at].head, tree.roots[0]
     is_label = not first.unit and tree.tokens[at].relation == "nummod" and head < at
@@ -137,12 +145,28 @@ def _other_number(trees: Sequence[Tree], at: int) -> str:
         for s in tree.below(root, "nsubj", "nsubjpass")
     )
     is_setting = 0 < at < root and (
-        is_general or first.unit in TIMES or tree.tokens[0].word in ("every", "all", "each", "any", "for")
+        is_general or tree.tokens[0].word in ("every", "all", "each", "any", "for")
     )
     is_possible = any(token.word in ("can", "when") for token in tree.tokens[:at]) and tree.tokens[0].tag != "NNP"
     if is_label or is_setting or is_possible or range_of(first).meets(range_of(second)):
         return ""
     return f'"{tokens[0].text}" rules out "{tokens[1].text}"'
+
+
+def _other_time(trees: Sequence[Tree], at: int) -> str:
+    """A time after the verb is taken to date one event. Before it, as in "in 2019 sales rose", it only sets the scene."""
+    times = []
+    for tree in trees:
+        quantity, verb = tree.tokens[at].quantity, tree.tokens[at - 1].head
+        if not quantity or quantity.unit not in TIMES or not 0 <= verb < at or not _is_main(tree, verb):
+            return ""
+        try:
+            times.append(when(tree.tokens[at - 1].word, quantity, "", ()))
+        except NotUnderstoodError:
+            return ""
+    if times[0].symbol != times[1].symbol or times[0].range.meets(times[1].range):
+        return ""
+    return " rules out ".join(f'"{text_of(tree.tokens[at - 1 : at + 1])}"' for tree in trees)
 
 
 def _opposite(trees: Sequence[Tree], at: int, lexicon: Lexicon) -> str:

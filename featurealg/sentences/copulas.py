@@ -12,6 +12,7 @@ from featurealg.sentences.reader import Modified, NotUnderstoodError, Phrase, da
 
 #: Adverbs of time that leave "is" true when they go.
 _STILL_TRUE = constructions.phrase_set("now currently still already always")
+_MARGINS = constructions.phrase_set("much far slightly even considerably significantly a_lot")
 
 
 class CopulaReader(NounReader):
@@ -123,8 +124,14 @@ class CopulaReader(NounReader):
 
     def _compared(self, at: int, subject: Phrase, dependents: list[int]) -> Formula | None:
         """Read "taller than Bo", "less happy than Bo" or "as tall as Bo"."""
-        found = self.comparison(at, dependents)
-        return None if found is None else self.exceeds(found[0], found[1], subject, found[2], at)
+        by_how_much = [each for each in dependents[:1] if self.tokens[each].word in _MARGINS and not self.tree.children[each]]
+        found = self.comparison(at, dependents[len(by_how_much) :])
+        if found is None:
+            return None
+        compared = self.exceeds(found[0], found[1], subject, found[2], at)
+        if by_how_much and not self._is_particular(self.only(found[2], "pobj")):
+            raise NotUnderstoodError
+        return conjoined(compared, *[self.opaque(self.own_span(at), subject.term) for _ in by_how_much])
 
     def comparison(self, at: int, dependents: list[int]) -> tuple[str, str, int] | None:
         """Return the scale of a graded word, how the subject stands on it, and the place of "than"."""

@@ -19,7 +19,7 @@ from featurealg.sentences.judgment import (
     Judgment,
 )
 from featurealg.sentences.lexicon import Lexicon
-from featurealg.sentences.pairs import is_idle_rule, prove_pair, same_words
+from featurealg.sentences.pairs import is_overreach, prove_pair, same_words
 from featurealg.sentences.problems import Conflict, Counterexample, Problem
 from featurealg.sentences.reading import Sentence, Side, flat
 
@@ -89,7 +89,7 @@ class Case:
             if proof or not _needs_solver(premises[0], claim, lexicon):
                 return proof
         problem = Problem(self._texts, claim, lexicon, strict)
-        is_idle = is_idle_rule(premises, claim) or (
+        is_idle = is_overreach(premises, claim) or (
             bool(claim.box.denials) and _is_rule_of_new_words(premises, claim, lexicon)
         )
         result = problem.solved([CONTRADICTION] if is_idle else [ENTAILMENT, CONTRADICTION])

@@ -88,7 +88,7 @@ class Lexicon:
         return modifier in words.MATERIALS and (has_likenesses(noun) or self.can_be(noun, "vehicle"))
 
     def is_kind_of_its_head(self, entry: str, head: str) -> bool:
-        return self._can_be(entry, head, every_sense=True)
+        return entry not in senses_in_use.IDIOMS and self._can_be(entry, head, every_sense=True)
 
     def is_listed_name(self, name: str) -> bool:
         return bool(self._english.name_senses(name))
@@ -124,7 +124,8 @@ class Lexicon:
         if not lower or not upper or self._own is None:
             return self._in_space(narrow, broad)
         first, top = next(iter(lower)), next(iter(upper))
-        if self._own.category(first) and (narrow, broad) in senses_in_use.NOT_KINDS:
+        is_idiom = narrow in senses_in_use.IDIOMS and (broad == narrow.split()[-1] or narrow == "red herring")
+        if self._own.category(first) and (is_idiom or (narrow, broad) in senses_in_use.NOT_KINDS):
             return None
         return self._by_senses(narrow, broad, pos) or (self._in_everyday_use(narrow, broad, pos) if self._own.category(first) and self._own.category(top) else None)
 
@@ -165,11 +166,12 @@ class Lexicon:
         return max(pairs, default=(0.0, -1, -1))
 
     def _is_literal(self, start: int, first: int, goal: int, top: int) -> bool:
-        """Only in a figure of speech is a pig a person, or a person a pig."""
+        """Only in a figure of speech is a pig a policeman; and a crane that lifts is no bird."""
         assert self._own is not None
         category = self._own.category
         moved = [(category(used), category(usual)) for used, usual in ((start, first), (goal, top))]
-        return not any(used == "noun.person" and usual not in (used, "noun.Tops") for used, usual in moved)
+        is_person = any(used == "noun.person" and usual not in (used, "noun.Tops") for used, usual in moved)
+        return not is_person and set(moved[0]) != {"noun.animal", "noun.artifact"}
 
     def _are_opposites(self, first: str, second: str, pos: str) -> bool:
         if self._own is None:

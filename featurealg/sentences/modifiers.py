@@ -138,7 +138,7 @@ class ModifierReader(Reader):
     def _may_be_claim(self, noun: int, verb: int) -> bool:
         subjects = self.tree.below(verb, "nsubj", "nsubjpass")
         is_own = all(self.tokens[subject].word in constructions.RELATIVES for subject in subjects)
-        return bool(self.tree.below(verb, "aux") and not subjects) or (
+        return any(self.tokens[child].word == "to" for child in self.tree.below(verb, "aux")) or (
             self.tokens[noun].lemma in _CLAIMS and not is_own
         )
 
@@ -276,7 +276,7 @@ class ModifierReader(Reader):
         determiners = [self.tokens[child].word for child in self.tree.below(at, "det")]
         token = self.tokens[at]
         return (
-            token.tag in ("NNP", "PRP") or bool(token.quantity or self.tree.below(at, "poss")) or determiners == ["the"]
+            token.tag in ("NNP", "PRP") or bool(token.quantity or self.tree.below(at, "poss")) or determiners in (["the"], ["this"], ["that"])
         )
 
     def related(self, at: int, term: Term) -> Formula:

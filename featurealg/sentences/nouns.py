@@ -93,6 +93,10 @@ class NounReader(ModifierReader):
 
     def is_a(self, at: int, term: Term) -> Formula:
         token = self.tokens[at]
+        if token.word == "one" and [self.tokens[child].word for child in self.tree.children[at]] == ["of"]:
+            whole = self.only(self.only(at, "prep"), "pobj")
+            self.take_all([at, at + 1])
+            return self._members(whole, term)
         determiners = {self.tokens[child].word for child in self.tree.below(at, "det", "predet")}
         has_number = any(self.tokens[child].quantity for child in self.tree.children[at] if child < at)
         if determiners <= {"a"} and token.tag in ("NN", "NNS") + ("NNP",) * bool(determiners) and not has_number:
@@ -157,7 +161,9 @@ class NounReader(ModifierReader):
             return Phrase(self.context.gap, as_it_is, "name")
         if token.word in constructions.PERSONAL or token.word in words.DEMONSTRATIVES:
             return self.pronoun(at)
-        if token.quantity:
+        if token.word == "one" and self.tokens[span[0]].word in ("the", "this", "that"):
+            phrase = self._named(span)
+        elif token.quantity:
             phrase = self._quantity(at, token.quantity, use, span)
         elif self._is_name(at):
             phrase = self._name(at, span)
@@ -358,7 +364,7 @@ class NounReader(ModifierReader):
         kind = "some" if kind in ("", "a") else kind
         if kind in ("some", "several", "many") and phrase.is_plural:
             restrictor = conjoined(restrictor, IfUpward(mark("not just one", term)))
-        is_rule = bool(self.tree.below(at, "relcl")) or self.tokens[at].word[:3] == "any" or self.context.is_embedded
+        is_rule = any(token.word in words.MODALS for token in self.tokens) or bool(self.tree.below(at, "relcl")) or self.tokens[at].word[:3] == "any" or self.context.is_embedded
 
         def bind(body: Formula) -> Formula:
             several = IfUpward(mark("not just one", term)) if kind == "most" else TRUE

@@ -83,8 +83,8 @@ def _with_additions(premise: Sentence, hypothesis: Sentence, lexicon: Lexicon, i
     return Proof(ENTAILMENT, False, grounds)
 
 
-def is_idle_rule(premises: Sequence[Sentence], hypothesis: Sentence) -> bool:
-    """Return whether a hypothesis has an "if" that only facts could prove: "Tom left" is no ground for a rule."""
+def is_overreach(premises: Sequence[Sentence], hypothesis: Sentence) -> bool:
+    """Return whether a hypothesis claims a rule that logic would grant too cheaply: "Tom left" is no ground for one."""
 
     def has_rule(sentence: Sentence) -> bool:
         kinds = (constructions.SUBORDINATORS.get(token.word) for token in sentence.tree.tokens)
@@ -94,7 +94,16 @@ def is_idle_rule(premises: Sequence[Sentence], hypothesis: Sentence) -> bool:
         tokens = sentence.tree.tokens
         return has_rule(sentence) or any(t.word in _GENERAL or (t.tag, t.relation) == ("NNS", "nsubj") for t in tokens)
 
-    return has_rule(hypothesis) and not any(map(is_general, premises))
+    return (has_rule(hypothesis) and not any(map(is_general, premises))) or _overstates(premises, hypothesis)
+
+
+def _overstates(premises: Sequence[Sentence], hypothesis: Sentence) -> bool:
+    """Return whether a hypothesis says "every" where its one premise, such as "mosquitoes carry malaria", does not."""
+    first, tree = premises[0].tree.tokens[0], hypothesis.tree
+    says_every = constructions.DETERMINERS.get(tree.tokens[0].word) == "every"
+    is_rule = any(token.word in ("must", "may", "should") for token in tree.tokens) or tree.below(tree.roots[0], "attr")
+    is_bare = first.tag in ("NNS", "JJ", "NN") and first.word not in constructions.INDEFINITES
+    return len(premises) == 1 and says_every and is_bare and not is_rule
 
 
 def _by_edits(
@@ -104,7 +113,7 @@ def _by_edits(
         if label == CONTRADICTION and not any(map(_can_conflict, pair)):
             continue
         search = _Search(pair, label, lexicon, None if is_strict else Policy(pair, label, is_alone))
-        if (found := search.run()) and not (label == ENTAILMENT and is_idle_rule(pair[:1], pair[1])):
+        if (found := search.run()) and not (label == ENTAILMENT and is_overreach(pair[:1], pair[1])):
             return Proof(label, is_strict, lambda: search.grounds(found, reread))  # noqa: B023
     return None
 

@@ -197,7 +197,7 @@ class Reader:
         return sorted(found), self.connective(joints, self.tree.below(at, "preconj"))
 
     def connective(self, joints: Sequence[int], openings: Sequence[int] = ()) -> str:
-        spelled = {self.take(at).word.replace(",", "and") for at in joints}
+        spelled = {self.take(at).word.replace(",", "and").replace("as well as", "and") for at in joints}
         kinds = {constructions.CONNECTIVES.get(word) for word in spelled}
         opened = {self.take(at).word for at in openings}
         if len(kinds) != 1 or not (kind := kinds.pop()) or (kind == "nor") != (opened == {"neither"}):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from featurealg.english import constructions, valency, words
 from featurealg.english.morphology import is_lemma
-from featurealg.english.quantities import TIMES, base_unit
+from featurealg.english.quantities import DATE, TIMES, base_unit
 from featurealg.english.tagging import category, is_animate, usual_categories
 from featurealg.logic.formulas import (
     ADVERB,
@@ -20,6 +20,9 @@ from featurealg.logic.formulas import (
     Symbol,
     Term,
     conjoined,
+    substituted,
+    Exceeds,
+    SCALE,
 )
 from featurealg.sentences import numbers
 from featurealg.sentences.copulas import CopulaReader
@@ -223,7 +226,8 @@ class VerbReader(CopulaReader):
         kind = category(word, "v")
         is_whole = any(self.tokens[c].word == "and" for c in self.tree.below(at, "cc")) and word in valency.COLLECTIVE
         is_generic = kind in valency.WITH_GENERIC_OBJECT and (kind == "verb.emotion" or not aspect.is_episode)
-        use = "kind" if is_generic or not kind else "object"
+        is_produce = kind == "verb.change" and category(self.tokens[at].lemma) in ("noun.food", "noun.plant")
+        use = "kind" if (is_generic and not is_produce) or not kind else "object"
         if word in valency.WITH_OPAQUE_OBJECT and word not in _SEEKING:
             use = "unspecific"
         has_participle = any(self.tokens[child].tag in ("VBG", "VBN") for child in self.tree.below(at, "acl"))
@@ -254,6 +258,8 @@ class VerbReader(CopulaReader):
             not is_circumstance or self.turns(span) or word not in ("in", "on", "at", "during", "after", "before")
         ):
             raise NotUnderstoodError
+        if word in ("before", "after") and self._is_rival(event, verb, objects[0]):
+            return self._by_rival(event, at, objects[0], subject)
         is_made = (event.symbol.word, word) == ("make", "of")
         force = "" if is_made else self._force(objects[0])
         if (
@@ -283,6 +289,19 @@ class VerbReader(CopulaReader):
             event.hedges.append((assumption, constructions.CIRCUMSTANCES.get(word, word)))
             event.facts.append(self.attempt(span, lambda: self.related(at, event.term), event.term))
         return None
+
+    def _is_rival(self, event: Event, verb: int, noun: int) -> bool:
+        """Return whether "before Bo" must be "before Bo did"."""
+        token = self.tokens[noun]
+        is_someone = (token.tag == "NNP" and category(token.word) != "noun.time") or is_animate(token.lemma)
+        is_alone = len(event.facts) == 1 and len(self.unread(verb)) == 1 and event.symbol.form.split()[:1] == ["past"]
+        return is_someone and is_alone and self._is_particular(noun) and event.symbol.word not in valency.WITH_BEFORE_OR_AFTER
+
+    def _by_rival(self, event: Event, at: int, noun: int, subject: Phrase) -> None:
+        rival, other = self.noun_phrase(noun), self.new(EVENT)
+        alike = substituted(event.formula(), {event.term: other, subject.term: rival.term})
+        terms = (event.term, other) if self.take(at).word == "after" else (other, event.term)
+        event.facts.append(rival.bind(Some(other, conjoined(alike, Exceeds(Symbol(DATE, SCALE), terms, places=(at,))))))
 
     def _gerund(self, at: int, subject: Phrase) -> Formula:
         """Return "buying a hat" as a thing that is done at the time, and so not as "bought a hat"."""
@@ -337,6 +356,8 @@ class VerbReader(CopulaReader):
             return is_episode and (is_duration or is_favor or is_topic or word == "without")
         if is_person and word in ("into", "across", "after", "over", "on") and is_lemma(f"{verb} {word}", "v"):
             return False  # "Ran into Mary".
+        if word in ("out of", "off", "up", "over") and self._force(noun) == "bare" and is_lemma(f"{verb} {word.split()[0]}", "v"):
+            return False  # "Ran out of flour".
         if word in ("from", "out of") and verb in valency.WITH_OPAQUE_OBJECT:
             return False
         if is_episode:
