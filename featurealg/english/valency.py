@@ -16,6 +16,12 @@ OBJECT_IS_OPTIONAL = phrase_set(
     "smoke iron dance whistle chew lick dig climb watch attack kick bite steal help visit follow answer call chase "
     "practice perform speak sweep wash saw chop slice stir"
 )
+#: These need their "with": who confuses Ann with Bo does not confuse Ann.
+NEEDS_WITH = phrase_set("provide supply present confuse compare replace charge associate equate credit trust do deal")
+#: What follows "from" after these is kept away.
+KEEPING_FROM = phrase_set("abstain refrain protect save keep shield exempt hide withdraw resign retire recover differ")
+#: Two may do these to one thing together, though neither does alone.
+JOINT = phrase_set("share split form total make outnumber surround lift carry build found write own weigh cost")
 #: After these, "before" and "after" are not of time.
 WITH_BEFORE_OR_AFTER = phrase_set("run go look stand appear kneel bow chase name take ask call lie sit bring testify")
 #: What is so of two things together, and not of each.
@@ -28,7 +34,7 @@ COLLECTIVE = phrase_set(
 )
 #: What is so of a kind, and not of its members.
 OF_KINDS = phrase_set(
-    "extinct common rare widespread numerous scarce abundant endangered plentiful diverse popular outnumber vary "
+    "available extinct common rare widespread numerous scarce abundant endangered plentiful diverse popular outnumber vary "
     "evolve invent increase decrease decline"
 )
 
@@ -129,14 +135,18 @@ OF_ABSENCE = phrase_set(
     "free negative immune resistant allergic devoid exempt absent innocent unable incapable unfit unsafe short clear "
     "ignorant unaware independent different unwilling"
 )
+#: Someone who is one of these is not quite what follows: a student nurse.
+NOT_YET = phrase_set("student assistant associate guest junior under")
+#: Almond milk is no milk.
+IMITATED_FOODS = phrase_set("milk butter cheese cream meat egg leather")
 #: With these there is too little of a thing for it to count.
 DIMINISHING = phrase_set(
-    "zero negative null nil insufficient inadequate negligible minimal scant absent missing lacking partial "
+    "vegan vegetarian zero negative null nil insufficient inadequate negligible minimal scant absent missing lacking partial "
     "incomplete unfinished lost limited reduced decreased lower diminished invalid void expired revoked wrong "
     "unsuccessful net gross total cumulative combined unborn extinct dead-end conditional optional"
 )
-#: "A group of dogs" is some dogs, and "a piece of bread" is some bread.
-PORTIONS = phrase_set("group cluster bunch herd flock pack pair crowd piece slice")
+#: "A group of dogs" is some dogs.
+PORTIONS = phrase_set("group cluster bunch herd flock pack pair crowd")
 #: What is in one of these need not be so.
 LIKENESSES = phrase_set(
     "picture painting photo photograph drawing portrait image mirror video simulation model game cartoon comic book "

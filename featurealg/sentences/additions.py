@@ -25,10 +25,10 @@ _OPENING = (
     | constructions.CIRCUMSTANTIAL_ADVERBS
     | constructions.EXPLETIVES
     | constructions.phrase_set("who which that and")
-) - {"again", "before"}
+) - {"again", "before", "anymore", "yet"}
 #: Who is in no city is in the center of none, and who drinks no poison drinks no bottle of it.
 _PARTS = valency.PORTIONS | constructions.phrase_set(
-    "kind sort type part center middle edge end top morning evening bottle cup glass bowl drop bit game"
+    "piece slice kind sort type part center middle edge end top morning evening bottle cup glass bowl drop bit game"
 )
 
 
@@ -152,6 +152,6 @@ def _is_modifier(added: Sequence[Token]) -> bool:
     if added[0].word == "and" and any(token.relation.startswith("nsubj") for token in added):
         return False
     return not any(
-        token.word in TURNING - {"or"} or token.word in constructions.SUBORDINATORS or token.lemma in valency.FANCIES | valency.LIKENESSES
+        token.word in TURNING or token.word in constructions.SUBORDINATORS or token.lemma in valency.FANCIES | valency.LIKENESSES
         for token in added
     )

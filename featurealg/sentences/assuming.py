@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
-from featurealg.english import constructions
+from featurealg.english import constructions, valency
 from featurealg.english.tagging import category
 from featurealg.logic.formulas import DOWN, UP
 from featurealg.sentences.drafts import Assumption, Occasion, Settled, settle
@@ -12,6 +12,8 @@ from featurealg.sentences.reading import Sentence
 
 #: Of people, these have about one standard: a little girl is a little child.
 _OF_AGE = constructions.phrase_set("young old little small")
+#: With one of these, a noun is not the one that "the" alone would pick.
+_CONTRASTING = valency.RANKING | constructions.phrase_set("other another old late")
 
 
 class Policy:
@@ -59,7 +61,7 @@ class Policy:
             case Occasion.IF_DENIED:
                 return polarity == DOWN and not (assumption in self._asserted and self._seen[assumption] > 1)
             case Occasion.EXACT:
-                return is_given and self._has_numbers
+                return is_given and self._has_numbers and (self._denies or not self._asks_if_exact())
             case Occasion.ONE_IS_A:
                 return not self._has_numbers
             case Occasion.EXISTENCE:
@@ -71,6 +73,12 @@ class Policy:
             case Occasion.DEFINITE:
                 return self._is_pair and self._may_be_any(assumption, polarity, is_hypothesis)
         return True
+
+    def _asks_if_exact(self) -> bool:
+        """Return whether the hypothesis says just what would be assumed: "only two", where a premise has "two"."""
+        *given, asked = ([token.quantity for token in each.tree.tokens if token.quantity] for each in self._sentences)
+        counts = {quantity.number for found in given for quantity in found if quantity.sign == "=" and not quantity.unit}
+        return any(quantity.sign in ("exactly", "<=") and quantity.number in counts for quantity in asked)
 
     def _may_exist(self, assumption: Assumption, is_hypothesis: bool) -> bool:
         hypothesis = self._sentences[-1]
@@ -106,4 +114,8 @@ class Policy:
         if polarity == DOWN:
             return is_hypothesis or any(sign == DOWN and each not in own for each, sign in other.items())
         # "The students who studied" are not "the students"; but "the poodle" may be "the dog".
-        return is_hypothesis and polarity == UP and determiner == "the"
+        tree = self._sentences[0].tree
+        contrasted = {tree.tokens[t.head].word for t in tree.tokens if t.word in _CONTRASTING and t.head >= 0}
+        contrasted -= valency.PLAIN_PEOPLE if "old" in self._sentences[0].wording else set()
+        is_another = not contrasted.isdisjoint(name[1:-1].split()) and _CONTRASTING.isdisjoint(name[1:-1].split())
+        return is_hypothesis and polarity == UP and determiner == "the" and not is_another

@@ -43,6 +43,7 @@ _SUBJECTS = ("nsubj", "nsubjpass", "expl", "csubj", "csubjpass")
 _FINITE = ("VBZ", "VBP", "VBD", "MD")
 #: "Cannot" denies that one can, but "must not" does not deny that one must.
 _DENIED_FROM_OUTSIDE = ("can", "could", "may", "need")
+_OF_HABIT = constructions.phrase_set("often sometimes usually frequently regularly rarely seldom")
 _POINTING = frozenset(word for word, person in constructions.PERSONAL.items() if person in constructions.THIRD_PERSON)
 
 
@@ -416,6 +417,7 @@ class ClauseReader(VerbReader):
         )
         if token.tag != "NNS" or self.tree.below(at, "det", "predet", "nummod"):
             return self._determined_subject(at, verb, modals)
+        is_of_kind |= any(self.tokens[child].word in _OF_HABIT for child in self.tree.children[verb])
         is_general = not is_past and not is_of_kind and not set(modals) & {"will", "would", "might", "could"}
         return self.noun_phrase(
             at, "rule" if is_general and not self._is_condition() else "object" if self._is_condition() else "kind"
@@ -446,7 +448,7 @@ class ClauseReader(VerbReader):
     def _is_collective(self, verb: int, rest: Sequence) -> bool:  # type: ignore[type-arg]
         is_one = any(self.tokens[child].tag == "NN" for child in self.tree.below(verb, "attr"))
         is_mutual = self.tokens[verb].lemma in valency.COLLECTIVE and not self.tree.below(verb, "dobj")
-        is_joint = self.tokens[verb].lemma in ("share", "split", "form", "total", "make", "outnumber", "surround")
+        is_joint = self.tokens[verb].lemma in valency.JOINT and any(self.tokens[c].tag == "NN" and self._is_particular(c) or self.tokens[verb].lemma in valency.COLLECTIVE for c in self.tree.below(verb, "dobj"))
         is_counted = any(token.quantity and token.quantity.unit not in ("date", "time of day") for token in rest)
         has_sign = any(
             t.word in ("each other", "one another") or (t.lemma in valency.COLLECTIVE and t.tag[0] != "V") for t in rest
@@ -502,6 +504,7 @@ class ClauseReader(VerbReader):
         licenses = self.context.licenses_any or bool(operators.denial)
         parts, apart = [], list[Formula]()
         with self.within(licenses_any=licenses, modality=operators.modality or self.context.modality):
+            self.check_no_free_choice(connective * (len(verbs) > 1))
             for verb in verbs:
                 if self.tokens[verb].lemma != "be":
                     parts.append(self.event(verb, subject, operators.aspect, has_gap))

@@ -155,7 +155,7 @@ class CopulaReader(NounReader):
         if scale in numbers.REVERSED:
             scale, sign = numbers.REVERSED[scale], sign.translate(str.maketrans("<>", "><"))
         standard = self.only(than, "pobj")
-        if quantity := self.tokens[standard].quantity:
+        if (quantity := self.tokens[standard].quantity) and not self.tree.children[standard]:
             if not numbers.has_measures(scale):
                 raise NotUnderstoodError
             self.take(standard)

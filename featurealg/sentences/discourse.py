@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from featurealg.english import constructions
+from featurealg.english import constructions, words
 from featurealg.english.tagging import category
 from featurealg.logic.formulas import NOUN, SAME, Atom, Formula, Term, atoms, is_name, name, substituted
 from featurealg.sentences.background import Fact
@@ -11,7 +11,24 @@ from featurealg.sentences.clauses import without_binder
 from featurealg.sentences.reader import NotUnderstoodError
 from featurealg.sentences.reading import Sentence
 
+_POINTING_BACK = constructions.phrase_set("that this or so just only at allegedly supposedly")
+_DOUBTS = words.HEDGES | words.NON_FACTIVE_VERBS | constructions.phrase_set(
+    "not false untrue wrong lie myth rumor joke kidding nonsense theory story"
+)
 _POINTING = {word: person for word, person in constructions.PERSONAL.items() if person in constructions.THIRD_PERSON}
+
+
+def without_retracted(text: Sequence[Sentence]) -> list[Sentence]:
+    """Return a text without each sentence that the next takes back, as "Or so they say" does."""
+    return [sentence for sentence, following in zip(text, [*text[1:], None], strict=True) if not _retracts(following)]
+
+
+def _retracts(sentence: Sentence | None) -> bool:
+    if sentence is None or len(sentence.wording) > 10 or sentence.wording[0] not in _POINTING_BACK:
+        return False
+    tokens = sentence.tree.tokens
+    is_about_a_noun = tokens[0].relation == "det" and tokens[tokens[0].head].lemma not in _DOUBTS
+    return not is_about_a_noun and any(token.word in _DOUBTS or token.lemma in _DOUBTS for token in tokens)
 
 
 class Discourse:

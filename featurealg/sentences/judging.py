@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from featurealg.logic.formulas import SAME, Exceeds, atoms
+from featurealg.sentences.discourse import without_retracted
 from featurealg.sentences.grounds import Grounds, Proof, kept_word_for_word, quoted, unsupported
 from featurealg.sentences.judgment import (
     CONTRADICTION,
@@ -68,7 +69,7 @@ class Case:
             return Judgment(NEUTRAL, 0.0, tuple(faults[:2]), basis=UNREAD)
         if self.is_repeated:
             return _proved(ENTAILMENT, [same_words(each) for each in self.premises], detail)
-        self._texts = [[text[0], *map(Sentence.after, text[1:], text)] for text in self._texts]
+        self._texts = [[text[0], *map(Sentence.after, text[1:], text)] for text in map(without_retracted, self._texts)]
         self._readable = flat(self._texts)
         results = [self._result(claim, lexicon, strict) for claim in self.claims]
         proofs = [result for result in results if isinstance(result, Proof)]

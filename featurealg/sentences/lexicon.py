@@ -76,6 +76,8 @@ class Lexicon:
         own = self._senses(entry, NOUN)
         if own and self._own and not self._own.category(next(iter(own))):
             return True
+        if entry.split()[0] in valency.NOT_YET | words.NON_SUBSECTIVE and self.can_be(head, "person"):
+            return False
         listed = list(self._english.lemma_senses(entry, NOUN))
         if not listed or not has_adjective or entry in senses_in_use.IDIOMS:
             return bool(listed) or entry in senses_in_use.IDIOMS

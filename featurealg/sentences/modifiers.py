@@ -174,7 +174,10 @@ class ModifierReader(Reader):
         uses = uses_of(word, False)
         pieces = word.split("-")
         is_likeness = self.lexicon.is_likeness(word, noun)
-        if is_likeness or word in constructions.RESERVED or pieces[0] in words.NON_SUBSECTIVE - {"non", "half"}:
+        is_scant = word == "little" and self.tokens[head.places[-1]].tag == "NN" and not self.tree.below(head.places[-1], "det", "poss")
+        is_learner = word in valency.NOT_YET and category(noun) == "noun.person"
+        is_imitation = noun in valency.IMITATED_FOODS and category(word) in ("noun.food", "noun.plant")
+        if is_likeness or is_scant or is_learner or is_imitation or word in constructions.RESERVED or pieces[0] in words.NON_SUBSECTIVE - {"non", "half"}:
             head.change(self.take_all(span))
         elif word in valency.DIMINISHING or token.tag in ("JJR", "RBR") or degree(word):
             self.hedge(head, span)

@@ -55,6 +55,7 @@ class NounReader(ModifierReader):
         if len(conjuncts) == 1:
             return self._with_adverbs(at, use)
         denials = [self.is_denied_conjunct(each) for each in conjuncts]
+        self.check_no_free_choice(connective)
         if connective == "but" and not denials[-1]:  # "All but Tom", and "not tea but coffee".
             raise NotUnderstoodError
         determiners = [
@@ -295,6 +296,8 @@ class NounReader(ModifierReader):
         if None in kinds or len(kinds) > 2 or kinds[1:] not in ([], ["the"]):
             raise NotUnderstoodError
         kind = kinds[0] if kinds else constructions.INDEFINITES.get(token.word, (shared,))[0]
+        if openers and self.tokens[min(openers)].word.endswith(" of") and token.tag == "NN" and (kinds[1:] or self.tree.below(at, "poss")):
+            raise NotUnderstoodError  # "Most of the book" counts no books.
         is_owned = bool(self.tree.below(at, "poss"))
         counts = [child for child in self.tree.children[at] if child < at and _is_count(self.tokens[child].quantity)]
         self.take_all([*openers, *self.tree.below(at, "case")])
@@ -320,6 +323,8 @@ class NounReader(ModifierReader):
             ):
                 raise NotUnderstoodError
             restrictor = self._restrictor(at, term, own, self._tense_of_there(at))
+        if any(self.tokens[opener].word == "another" for opener in openers):
+            restrictor = conjoined(restrictor, mark("another", term))
         is_plural = token.tag in ("NNS", "NNPS")
         lemma = constructions.INDEFINITES.get(token.word, ("", token.lemma.lower()))[1]
         phrase = Phrase(term, as_it_is, "some", lemma, restrictor, is_plural, not openers and not counts and not shared)
@@ -340,7 +345,9 @@ class NounReader(ModifierReader):
 
     def _portion(self, at: int, kind: str | None, counts: list[int]) -> int:
         """In "a group of dogs", return the place of the dogs."""
-        children = self.unread(at)
+        children, verb = self.unread(at), self.tokens[at].head
+        if self.tokens[at].relation == "nsubj" and (self.tokens[verb].lemma == "be" or self.tokens[verb].lemma in numbers.MEASURING):
+            return 0  # A group may be large though no one in it is.
         if self.tokens[at].word not in valency.PORTIONS or kind != "a" or counts or len(children) != 1:
             return 0
         wholes = self.tree.below(children[0], "pobj")

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from featurealg.english import constructions
+from featurealg.english.tagging import category, is_animate
 from featurealg.logic.boxes import Box, box_of
 from featurealg.logic.edits import Link, TooHardError, refute
 from featurealg.logic.formulas import ADJECTIVE, SCALE, Not, Symbol
@@ -94,7 +95,15 @@ def is_overreach(premises: Sequence[Sentence], hypothesis: Sentence) -> bool:
         tokens = sentence.tree.tokens
         return has_rule(sentence) or any(t.word in _GENERAL or (t.tag, t.relation) == ("NNS", "nsubj") for t in tokens)
 
-    return (has_rule(hypothesis) and not any(map(is_general, premises))) or _overstates(premises, hypothesis)
+    return (has_rule(hypothesis) and not any(map(is_general, premises))) or _overstates(premises, hypothesis) or _forbids(premises, hypothesis)
+
+
+def _forbids(premises: Sequence[Sentence], hypothesis: Sentence) -> bool:
+    """Return whether "must not" would be drawn from "the drug may not work", which forbids nothing."""
+    tree, spelled = premises[0].tree, " ".join(premises[0].wording)
+    subjects = [tree.tokens[at] for at in tree.below(tree.roots[0], "nsubj")]
+    is_thing = any(each.tag in ("NN", "NNS") and not is_animate(each.lemma) and category(each.lemma) != "noun.group" for each in subjects)
+    return len(premises) == 1 and is_thing and "may not" in spelled and "must" in hypothesis.wording
 
 
 def _overstates(premises: Sequence[Sentence], hypothesis: Sentence) -> bool:

@@ -23,7 +23,8 @@ from featurealg.sentences.lexicon import Lexicon
 from featurealg.sentences.reader import mark, role
 
 _PLACES = constructions.phrase_set("in on at near under behind between outside in_front_of")
-_POSTURES = constructions.phrase_set("sit stand lie sleep rest wait stay live work play perch lounge kneel")
+_POSTURES = constructions.phrase_set("sit stand lie perch kneel")
+_PASTIMES = constructions.phrase_set("sleep rest wait play")
 _X, _Y, _E = "x0", "x1", "e0"
 
 
@@ -36,9 +37,10 @@ def paraphrase_facts(given: Sequence[Formula], wanted: Formula, lexicon: Lexicon
     for symbol in sorted(symbols):
         tense = symbol.form.removesuffix("transitive").strip().removesuffix("-ongoing")
         if symbol.kind == VERB and not symbol.tags and not symbol.form.endswith("transitive"):
-            if symbol.word in _POSTURES or category(symbol.word, "v") == "verb.motion":
+            if symbol.word in _POSTURES | _PASTIMES or category(symbol.word, "v") == "verb.motion":
                 for place in sorted(of_things & _PLACES):
-                    done = conjoined(Atom(symbol, (_E,)), role("subject", _E, _X), role(place, _E, _Y))
+                    now = [] if symbol.word in _POSTURES or tense else [mark("ongoing", _E)]
+                    done = conjoined(Atom(symbol, (_E,)), *now, role("subject", _E, _X), role(place, _E, _Y))
                     rule = Every((_X, _Y, _E), done, Atom(Symbol(place, ROLE, tense), (_X, _Y)))
                     yield Fact(rule, assumption=f'to {symbol.word} "{place}" a place is to be there')
         elif symbol in apart and symbol.kind == VERB and symbol.word in ("wear", "have") and not tense:

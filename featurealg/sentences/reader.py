@@ -31,7 +31,7 @@ TURNING = (
     | words.HEDGES
     | words.CONDITIONALS
     | constructions.phrase_set(
-        "only except but excluding barring other_than apart_from except_for rather_than instead_of instead or "
+        "until only except but excluding barring other_than apart_from except_for rather_than instead_of instead or "
         "according_to no_longer in_case in_case_of at_most at_least least less ?"
     )
 )
@@ -205,6 +205,11 @@ class Reader:
         if opened - {{"and": "both", "or": "either", "nor": "neither"}[kind]}:
             raise NotUnderstoodError
         return "but" if kind == "and" and spelled != {"and"} else kind
+
+    def check_no_free_choice(self, connective: str) -> None:
+        """ "You may have tea or wine" allows each, so it does not follow from "you may have tea"."""
+        if connective == "or" and self.context.modality.startswith("some") and not self.context.licenses_any:
+            raise NotUnderstoodError
 
     def own_span(self, at: int) -> list[int]:
         """Return a word's phrase without the words that join it to others, or that are joined to it."""

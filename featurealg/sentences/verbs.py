@@ -31,9 +31,11 @@ from featurealg.sentences.modifiers import CONCRETE
 from featurealg.sentences.reader import Modified, NotUnderstoodError, Phrase, as_it_is, dated, mark, role
 
 _OCCASIONS = ("noun.time", "noun.event", "noun.act", "noun.phenomenon", "noun.shape")
-_SEEKING = constructions.phrase_set("want need seek require desire request demand")
+_SEEKING = constructions.phrase_set("want need seek require desire request demand draw sketch")
 #: After "must", these say where to or by what means. The rest may say when the rule applies.
 _OF_MEANS = constructions.phrase_set("to into onto from with by through")
+#: Nothing is inferred about what follows these.
+_KEPT_WHOLE = constructions.phrase_set("against as like per of")
 
 
 class Aspect(NamedTuple):
@@ -92,6 +94,8 @@ class VerbReader(CopulaReader):
         form = [aspect.tense + "-ongoing" * aspect.is_ongoing] * bool(aspect.tense) + ["transitive"] * is_transitive
         places = (at, *(child for child in children if self.tokens[child].relation == "prt"))
         event = Event(Symbol(word, VERB, " ".join(form + ["with-clause"] * bool(clauses))), self.new(EVENT), places)
+        if not objects and not children and (shared := self._shared_object(at, word)):
+            event.change(self.tree.words(shared))
         if aspect.is_ongoing and not aspect.tense:
             event.facts.append(mark("ongoing", event.term))
         if not (lemma in valency.WEATHER and subject.lemma == "it"):
@@ -111,6 +115,14 @@ class VerbReader(CopulaReader):
         finally:
             self.context = outer
         return event.claim()
+
+    def _shared_object(self, at: int, word: str) -> list[int]:
+        """In "edits and removes files", return the places of the files, which may be edited too."""
+        first = self.tokens[at].head if self.tokens[at].relation == "conj" else at
+        later = [place for place in self.tree.span(first) if place > at and self.tokens[place].relation == "conj" and self.tokens[place].tag == self.tokens[at].tag]
+        is_alone = word in valency.OBJECT_IS_OPTIONAL or category(word, "v") in ("verb.motion", "verb.body", "verb.stative") or word in ("sit", "stand", "lie")
+        objects = [child for verb in later for child in self.tree.below(verb, "dobj") if not self.tree.below(verb, "aux", "nsubj")]
+        return self.tree.span(objects[0]) if objects and not is_alone else []
 
     def _without_event(
         self, at: int, lemma: str, subject: Phrase, aspect: Aspect, children: list[int]
@@ -228,7 +240,11 @@ class VerbReader(CopulaReader):
         is_generic = kind in valency.WITH_GENERIC_OBJECT and (kind == "verb.emotion" or not aspect.is_episode)
         is_produce = kind == "verb.change" and category(self.tokens[at].lemma) in ("noun.food", "noun.plant")
         use = "kind" if (is_generic and not is_produce) or not kind else "object"
-        if word in valency.WITH_OPAQUE_OBJECT and word not in _SEEKING:
+        # "Gives up" and "rules out" take away, and no list of such verbs is ever complete.
+        is_figurative = " " in word and category(word.split()[0], "v") not in valency.MEETS_OBJECT | {"verb.change", "verb.creation"}
+        if self.tokens[at - 1].word == "the" and is_lemma(f"{word} the {self.tokens[at].word}", "v"):
+            return event.change(self.take_all(self.tree.span(at)))  # "Kicks the bucket".
+        if (word in valency.WITH_OPAQUE_OBJECT or is_figurative) and word not in _SEEKING:
             use = "unspecific"
         has_participle = any(self.tokens[child].tag in ("VBG", "VBN") for child in self.tree.below(at, "acl"))
         if has_participle and (word in valency.WITH_OPAQUE_OBJECT or kind not in valency.MEETS_OBJECT):
@@ -262,6 +278,7 @@ class VerbReader(CopulaReader):
             return self._by_rival(event, at, objects[0], subject)
         is_made = (event.symbol.word, word) == ("make", "of")
         force = "" if is_made else self._force(objects[0])
+        is_kind = force == "bare" and (not aspect.is_episode or word == "from")
         if (
             force == "wide"
             and word in constructions.CIRCUMSTANCES
@@ -274,12 +291,7 @@ class VerbReader(CopulaReader):
             self._add(event, constructions.CIRCUMSTANCES[word], self.noun_phrase(objects[0]), (at,))
         elif is_circumstance:
             event.facts.append(self.attempt(span, lambda: self.related(at, event.term), event.term))
-        elif (
-            force == "bare"
-            and not aspect.is_episode
-            or word in ("against", "as", "like", "per", "of") and not is_made
-            or self.turns(span[1:])
-        ):
+        elif word != "without" and (is_kind or word in _KEPT_WHOLE and not is_made or self.turns(span)):
             self.hedge(event, span, lambda: self.related(at, event.term))
         else:
             # What follows the preposition can be reasoned about, though the phrase cannot be dropped.
@@ -341,6 +353,8 @@ class VerbReader(CopulaReader):
             )
         if word == "to" and verb in valency.GIVING:
             return True
+        if word == "with" and verb in valency.NEEDS_WITH:
+            return False
         if self.context.modality.endswith(("required", "advised")):
             is_indefinite = any(self.tokens[child].word == "a" for child in self.tree.below(noun, "det"))
             is_means = word in _OF_MEANS or (word == "in" and is_indefinite and kind == "noun.artifact")
@@ -358,10 +372,12 @@ class VerbReader(CopulaReader):
             return False  # "Ran into Mary".
         if word in ("out of", "off", "up", "over") and self._force(noun) == "bare" and is_lemma(f"{verb} {word.split()[0]}", "v"):
             return False  # "Ran out of flour".
-        if word in ("from", "out of") and verb in valency.WITH_OPAQUE_OBJECT:
+        if word in ("from", "out of") and verb in valency.WITH_OPAQUE_OBJECT | valency.KEEPING_FROM:
             return False
         if is_episode:
-            is_manner = word in ("with", "by", "to", "into", "from", "through", "at") and kind != "noun.state"
+            is_manner = word in ("with", "by") and kind != "noun.state"
+            if word in ("to", "into", "through") and kind in _OCCASIONS and not token.quantity:
+                return token.lemma in ("meeting", "party", "concert", "work", "wedding", "conference", "piece")
             return (
                 bool(token.quantity)
                 or is_person
@@ -380,6 +396,8 @@ class VerbReader(CopulaReader):
         is_known = word in constructions.CIRCUMSTANTIAL_ADVERBS | constructions.FREQUENCIES
         is_in_place = at > verb or (aspect.is_ongoing and at == verb - 1)
         is_manner = word.endswith("ly") and word not in constructions.LIMITING_ADVERBS and is_lemma(word, "r")
+        if word in ("anymore", "again", "yet") and self.context.licenses_any and not degrees:
+            return event.change(self.take(at).word)
         if word in ("sometimes", "usually", "twice", "once") and not degrees and at > 0:
             return (
                 event.change(self.take(at).word) if word != "sometimes" else event.facts.append(self._adverb(at, event))
@@ -457,6 +475,8 @@ class VerbReader(CopulaReader):
         event.facts.append(in_each_situation(said))
         if word not in valency.ATTITUDES:
             event.facts.append(said)
+        if word == "regret":  # What is regretted may be just what makes it narrower.
+            event.change(self.tree.words(span))
 
     def _again_in_the_past(self, at: int, doer: Phrase) -> Formula:
         self.read.difference_update(self.tree.span(at))
