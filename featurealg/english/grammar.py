@@ -11,12 +11,12 @@ from typing import Any, NamedTuple, TypeAlias
 from featurealg.english import constructions as closed
 from featurealg.english import valency, words
 from featurealg.english.morphology import is_lemma
-from featurealg.english.nouns import is_kind_of
+from featurealg.english.nouns import is_color, is_kind_of
 from featurealg.english.quantities import TIMES
-from featurealg.english.tagging import category, is_animate, uses_of
+from featurealg.english.tagging import category, is_animate, is_common_noun, uses_of
 from featurealg.english.tokens import Token
 
-_MOST_TOKENS = 32
+_MOST_TOKENS = 28
 #: A parse is kept if it costs no more than this, and so much for each token.
 _BASE_COST, _TOKEN_COST = 3.0, 0.3
 _FINITE = ("VBZ", "VBP", "VBD")
@@ -252,7 +252,7 @@ class _Nouns(_Words):
         for phrase in self.prepositional(at, False):
             if phrase.lemma != "of" or not noun.has("prep", "relcl", "acl"):
                 other = phrase.dependents[0][1].lemma
-                is_worn = phrase.lemma in ("in", "with") and is_animate(noun.lemma) and is_kind_of(other, "clothing.n.01")
+                is_worn = phrase.lemma in ("in", "with") and is_animate(noun.lemma) and (is_kind_of(other, "clothing.n.01") or is_color(other))
                 yield noun.taking("prep", phrase, far + (0 if phrase.lemma == "of" or is_worn else 0.5 + is_name))
         is_agent = is_animate(noun.lemma) or noun.lemma in closed.INDEFINITES or is_name
         for clause in self.relative(self.past_comma(at)):
@@ -342,9 +342,11 @@ class _Sentences(_Nouns):
     @rule
     def clause(self, at: int) -> Iterator[Piece]:
         for subject in self.noun_phrases(at, True):
+            # In "butter is being cut", the capital is no sign of a name.
+            is_stuff = subject.tag == "NNP" and subject.at == 0 and self.spelled[2] == "being" and is_common_noun(subject.lemma)
             for verb in self.verb_phrases(subject.end, "finite", False):
                 if _agrees(subject.number, verb.number):
-                    yield _with_subject(verb, subject)._replace(number="")
+                    yield _with_subject(verb, subject._replace(tag="NN") if is_stuff else subject)._replace(number="")
         yield from self._elliptical(at)
         for there in self.word(at, ("there",), "EX"):
             for verb in (piece for piece in self.tagged(at + 1, *_FINITE) if piece.lemma == "be"):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from featurealg.english import constructions, words
 from featurealg.english.constructions import phrase_set
 from featurealg.english.morphology import base_form, base_forms, degree, is_lemma
+from featurealg.english.nouns import is_kind_of
 from featurealg.english.senses import senses_of
 from featurealg.english.wordnet import open_wordnet
 
@@ -66,7 +67,7 @@ def usual_categories(noun: str) -> list[str]:
 def is_common_noun(word: str) -> bool:
     """Return whether a word with no article, such as "water", is likelier to be some stuff than someone's name."""
     kind = category(word)
-    return bool(kind) and (kind in _UNCOUNTED or open_wordnet().uses(word, "n") > 100)
+    return bool(kind) and (kind in _UNCOUNTED or open_wordnet().uses(word, "n") > 30 or is_kind_of(word, "device.n.01"))
 
 
 def is_capitalized(adjective: str) -> bool:

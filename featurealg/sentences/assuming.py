@@ -22,8 +22,9 @@ class Policy:
     With `is_pair`, the two sentences are all that is said, and so are taken to describe one scene.
     """
 
-    def __init__(self, sentences: Sequence[Sentence], label: str, is_pair: bool) -> None:
+    def __init__(self, sentences: Sequence[Sentence], label: str, is_pair: bool, any_subject: bool = False) -> None:
         self._sentences, self._is_pair, self._denies = sentences, is_pair, label == CONTRADICTION
+        self._any_subject = any_subject
         self._seen: Counter[Assumption] = Counter()
         self._asserted: set[Assumption] = set()
         self._nouns: dict[str, set[str]] = defaultdict(set)
@@ -68,6 +69,8 @@ class Policy:
                 return is_given and self._may_exist(assumption, is_hypothesis)
             case Occasion.ONE_SUBJECT:
                 return self._is_pair and self._denies and polarity == UP
+            case Occasion.ANY_SUBJECT:
+                return self._any_subject and polarity == UP
             case Occasion.ONE_STANDARD:
                 return self._has_one_standard(assumption.about[0])
             case Occasion.DEFINITE:

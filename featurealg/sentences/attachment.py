@@ -49,6 +49,16 @@ def _needs_its_phrase(tree: Tree, at: int) -> bool:
     return is_ranked or is_all_of_them or is_kind or bool(kinds & {"every", "most", "both", "almost every"})
 
 
+def lowered(tree: Tree) -> Tree | None:
+    """Return a passive in which the phrases after its agent go with the agent, as they do in its active."""
+    changes = {}
+    for agent in (at for at, token in enumerate(tree.tokens) if token.relation == "agent"):
+        nouns = [noun for noun in tree.below(agent, "pobj") if not tree.below(noun, "conj")]
+        later = [at for at in tree.below(tree.tokens[agent].head, "prep") if at > agent]
+        changes |= {at: (nouns[0], "prep") for at in later[:1] if nouns and tree.tokens[at].word not in _OF_DIRECTION}
+    return tree.moved(changes) if changes else None
+
+
 def built_like(model: Tree, other: Tree) -> Tree | None:
     """Return the tree that a sentence has if it is built as another is, less some phrases and with some other words."""
     spelled = [[token.word for token in tree.tokens] for tree in (model, other)]

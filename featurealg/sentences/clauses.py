@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from featurealg.english import constructions, valency, words
-from featurealg.english.tagging import category
+from featurealg.english.tagging import category, is_common_noun
 from featurealg.english.tokens import Tree
 from featurealg.logic.formulas import (
     ADVERB,
@@ -407,7 +407,7 @@ class ClauseReader(VerbReader):
             and token.word not in constructions.INDEFINITES
         )
         if is_mass:
-            is_stuff = self.is_stuff(at) and (is_ongoing or token.relation == "nsubjpass" and is_past)
+            is_stuff = is_common_noun(token.word) and (is_ongoing or token.relation == "nsubjpass" and is_past)
             return self.noun_phrase(at, "episode" if is_stuff else "kind")
         if is_episode:
             return self.noun_phrase(at, "episode")
@@ -491,7 +491,12 @@ class ClauseReader(VerbReader):
             subject = subject._replace(bind=lambda body: Every((term,), restrictor, body))
         with self.within(licenses_any=self.context.licenses_any or subject.licenses_any or connective == "nor"):
             parts = [self._group(operators, group, connective, subject, has_gap) for operators, group in groups]
-        return subject.bind(joined(connective, parts) if len(parts) > 1 else parts[0])
+        said = joined(connective, parts) if len(parts) > 1 else parts[0]
+        is_in_scene = operators.aspect.is_ongoing and not self.context.is_embedded and subject.force in ("some", "definite")
+        if is_in_scene and isinstance(said, Not) and subject.restrictor and self.tokens[0].word in ("a", "the"):
+            assumption = Assumption(Occasion.ANY_SUBJECT, "both sentences speak of the same subject")
+            return Either(assumption, Not(Some(subject.term, conjoined(subject.restrictor, said.body))), subject.bind(said))
+        return subject.bind(said)
 
     def _is_order(self, verb: int) -> bool:
         return self.tokens[verb].head < 0 and not self.tree.below(verb, *_SUBJECTS)

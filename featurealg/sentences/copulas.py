@@ -161,7 +161,10 @@ class CopulaReader(NounReader):
             self.take(standard)
             return numbers.amount(quantity, subject.term, standard, scale, sign)
         is_bare_plural = self.tokens[standard].tag == "NNS" and is_lemma(self.tokens[standard].lemma, "n")
-        other = self.noun_phrase(standard, "rule" if is_bare_plural else "unspecific")
+        if self.tokens[standard].tag == "NN" and not self.tree.children[standard] and self.tokens[standard].word not in constructions.INDEFINITES:
+            other = self._named([standard])
+        else:
+            other = self.noun_phrase(standard, "rule" if is_bare_plural else "unspecific")
         if self.tree.below(standard, "conj") and any(
             self.tokens[c].word == "or" for c in self.tree.below(standard, "cc")
         ):

@@ -39,6 +39,8 @@ class Occasion(Enum):
     EXISTENCE = auto()
     #: An indefinite subject is the same one in both sentences, to find a contradiction.
     ONE_SUBJECT = auto()
+    #: What is denied of "a man" is denied of any that the other sentence speaks of, to find a contradiction.
+    ANY_SUBJECT = auto()
     #: An adjective such as "small" has one standard for all the nouns that it is said of.
     ONE_STANDARD = auto()
     #: A definite noun phrase is whatever fits it.

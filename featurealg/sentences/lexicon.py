@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from featurealg.algebra.taxonomy import chain, reachable
 from featurealg.english import constructions, senses_in_use, valency, words
-from featurealg.english.nouns import has_likenesses
+from featurealg.english.nouns import has_likenesses, is_color
 from featurealg.english.taxonomy import Taxonomy, hierarchy_of, wordnet
 from featurealg.logic.formulas import ADJECTIVE, ADVERB, NOUN, SCALE, VERB, Symbol
 
@@ -83,7 +83,8 @@ class Lexicon:
             return bool(listed) or entry in senses_in_use.IDIOMS
         # WordNet's "white horse" is a wave, and its "cold water" is disparagement.
         is_thing = self._english.category(listed[0]) in ("noun.artifact", "noun.food", "noun.animal", "noun.plant")
-        return is_thing and not self._can_be(entry, head, every_sense=True)
+        is_literal = is_color(entry.split()[0]) and self.can_be(head, "animal")
+        return is_thing and not is_literal and not self._can_be(entry, head, every_sense=True)
 
     def is_likeness(self, modifier: str, noun: str) -> bool:
         """Return whether two words name only the likeness of a thing, as "stone lion" does."""

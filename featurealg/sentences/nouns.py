@@ -40,7 +40,6 @@ QUANTIFIERS: dict[str, Callable[[Term, Formula, Formula, str], Formula]] = {
     "most": lambda x, a, b, noun: Most(x, a, b, noun),
 }
 _FORCES = {"some": "some", "several": "some", "many": "some", "every": "every", "no": "no"}
-_STUFF = ("noun.substance", "noun.food", "noun.phenomenon", "noun.communication", "noun.artifact", "noun.plant")
 
 
 class NounReader(ModifierReader):
@@ -348,7 +347,10 @@ class NounReader(ModifierReader):
         children, verb = self.unread(at), self.tokens[at].head
         if self.tokens[at].relation == "nsubj" and (self.tokens[verb].lemma == "be" or self.tokens[verb].lemma in numbers.MEASURING):
             return 0  # A group may be large though no one in it is.
-        if self.tokens[at].word not in valency.PORTIONS or kind != "a" or counts or len(children) != 1:
+        # Who is eating a piece of a cake is eating a cake, though who ate one did not eat a cake.
+        is_ongoing = any(token.word == "being" or (token.tag == "VBG" and token.head < 0) for token in self.tokens)
+        is_portion = self.tokens[at].word in valency.PORTIONS or (is_ongoing and self.tokens[at].word in ("piece", "slice"))
+        if not is_portion or kind != "a" or counts or len(children) != 1:
             return 0
         wholes = self.tree.below(children[0], "pobj")
         if (
@@ -454,8 +456,6 @@ class NounReader(ModifierReader):
 
         return Phrase(term, bind, "definite", token.lemma.lower(), restrictor, is_plural)
 
-    def is_stuff(self, at: int) -> bool:
-        return category(self.tokens[at].word) in _STUFF
 
 
 def _is_count(quantity: Quantity | None) -> bool:

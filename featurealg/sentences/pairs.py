@@ -1,22 +1,23 @@
 """One premise and one hypothesis: a proof by edits, first with no assumption and then with those of the default."""
 
-from collections.abc import Collection, Sequence
+import functools
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from featurealg.english import constructions
 from featurealg.english.tagging import category, is_animate
 from featurealg.logic.boxes import Box, box_of
 from featurealg.logic.edits import Link, TooHardError, refute
-from featurealg.logic.formulas import ADJECTIVE, SCALE, Not, Symbol
+from featurealg.logic.formulas import ADJECTIVE, NOUN, SCALE, VERB, Not, Symbol
 from featurealg.sentences.assuming import Policy
-from featurealg.sentences.attachment import built_like
+from featurealg.sentences.attachment import built_like, lowered
 from featurealg.sentences.background import Fact, modal_facts, name_facts, opposition
 from featurealg.sentences.contrasts import contrast
-from featurealg.sentences.drafts import Assumption, Settled
+from featurealg.sentences.drafts import Assumption, Occasion, Settled
 from featurealg.sentences.grounds import HYPOTHESIS, Grounds, Proof, edit_steps
 from featurealg.sentences.judgment import CONTRADICTION, ENTAILMENT
 from featurealg.sentences.lexicon import Lexicon
-from featurealg.sentences.paraphrases import paraphrase_facts
+from featurealg.sentences.paraphrases import PARAPHRASED, paraphrase_facts
 from featurealg.sentences.additions import without_additions
 from featurealg.sentences.reading import Sentence
 
@@ -61,11 +62,24 @@ def prove_pair(
         return None
     if proof := contrast(premise, hypothesis, lexicon, is_alone) or _with_additions(premise, hypothesis, lexicon, is_alone):
         return proof
+    for first, second, why in _other_parses(premise, hypothesis):
+        if proof := _by_edits([first, second], lexicon, False, is_alone, (premise, why)):
+            return proof
+    return None
+
+
+def _other_parses(premise: Sentence, hypothesis: Sentence) -> Iterator[tuple[Sentence, Sentence, str]]:
+    shared = set(premise.wording) & set(hypothesis.wording)
+    if len(shared) + 3 < min(len(set(premise.wording)), len(set(hypothesis.wording))):
+        return
     if tree := built_like(premise.tree, hypothesis.tree):
-        proof = _by_edits([premise, hypothesis.with_tree(tree)], lexicon, False, is_alone, premise)
-    if not proof and (tree := built_like(hypothesis.tree, premise.tree)):
-        proof = _by_edits([premise.with_tree(tree), hypothesis], lexicon, False, is_alone, premise)
-    return proof
+        yield premise, hypothesis.with_tree(tree), _BUILT_ALIKE
+    if tree := built_like(hypothesis.tree, premise.tree):
+        yield premise.with_tree(tree), hypothesis, _BUILT_ALIKE
+    trees = lowered(premise.tree), lowered(hypothesis.tree)
+    if any(trees):
+        first, second = (each.with_tree(tree) if tree else each for each, tree in zip((premise, hypothesis), trees, strict=True))
+        yield first, second, 'a phrase after "by" and its noun goes with that noun'
 
 
 def _with_additions(premise: Sentence, hypothesis: Sentence, lexicon: Lexicon, is_alone: bool) -> Proof | None:
@@ -116,20 +130,39 @@ def _overstates(premises: Sequence[Sentence], hypothesis: Sentence) -> bool:
 
 
 def _by_edits(
-    pair: list[Sentence], lexicon: Lexicon, is_strict: bool, is_alone: bool, reread: Sentence | None = None
+    pair: list[Sentence], lexicon: Lexicon, is_strict: bool, is_alone: bool, reread: tuple[Sentence, str] | None = None
 ) -> Proof | None:
-    for label in (ENTAILMENT, CONTRADICTION):
-        if label == CONTRADICTION and not any(map(_can_conflict, pair)):
-            continue
-        search = _Search(pair, label, lexicon, None if is_strict else Policy(pair, label, is_alone))
+    asked = {assumption.occasion for each in pair for assumption, _, _ in each.strict.asked}
+    tries = [(ENTAILMENT, False)] * _may_follow(pair, lexicon) + [(CONTRADICTION, False)] * _may_conflict(pair, lexicon)
+    tries += [(CONTRADICTION, True)] * (len(tries) > 0 and is_alone and not is_strict and Occasion.ANY_SUBJECT in asked)
+    for label, any_subject in tries:
+        search = _Search(pair, label, lexicon, None if is_strict else Policy(pair, label, is_alone, any_subject))
         if (found := search.run()) and not (label == ENTAILMENT and is_overreach(pair[:1], pair[1])):
-            return Proof(label, is_strict, lambda: search.grounds(found, reread))  # noqa: B023
+            return Proof(label, is_strict, functools.partial(search.grounds, found, reread))
     return None
 
 
-def _can_conflict(sentence: Sentence) -> bool:
-    box = sentence.box
-    return bool(box.denials) or any(atom.symbol.kind in (ADJECTIVE, SCALE) for atom in box.atoms)
+def _is_given(box: Box, sentences: Sequence[Sentence], lexicon: Lexicon) -> bool:
+    """Return whether each noun and verb of a box has a word of some sentences within it. Most pairs stop here."""
+    for word, kind, *_ in (atom.symbol for atom in box.atoms if atom.symbol.kind in (NOUN, VERB)):
+        words = (other.word for each in sentences for other in each.symbols if other.kind == kind)
+        if word not in PARAPHRASED and not any(other == word or lexicon.inclusion(other, word, kind) for other in words):
+            # A name may be one of a kind, and an opaque part may be read under an assumption.
+            if not any(word in each.wording or (kind == NOUN and each.has_name) for each in sentences):
+                return False
+    return True
+
+
+def _may_follow(pair: list[Sentence], lexicon: Lexicon) -> bool:
+    return _is_given(pair[1].box, pair[:1], lexicon)
+
+
+def _may_conflict(pair: list[Sentence], lexicon: Lexicon) -> bool:
+    for own, other in (pair, pair[::-1]):
+        if any(not denied.variables or denied.denials or _is_given(denied, [other], lexicon) for denied in own.box.denials):
+            return True
+    first, second = ([atom.symbol for atom in each.box.atoms if atom.symbol.kind in (ADJECTIVE, SCALE)] for each in pair)
+    return any(a == b and a.kind == SCALE or lexicon.opposed(a, b) for a in first for b in second)
 
 
 class _Search:
@@ -161,12 +194,12 @@ class _Search:
             return sentence.denial if is_denied else sentence.box
         return box_of(Not(settled.formula) if is_denied else settled.formula)
 
-    def grounds(self, found: _Found, reread: Sentence | None) -> Grounds:
+    def grounds(self, found: _Found, reread: tuple[Sentence, str] | None) -> Grounds:
         needless: list[Assumption] = []
         for assumption in _made(found):
             if smaller := self.run([*needless, assumption]):
                 needless, found = [*needless, assumption], smaller
-        assumptions = [assumption.text for assumption in _made(found)] + [_BUILT_ALIKE] * bool(reread)
+        assumptions = [assumption.text for assumption in _made(found)] + list(reread[1:] if reread else ())
         for link in found.links:
             first, second = link.fact.symbol, link.goal.symbol
             sources = (link.fact_source, link.goal_source)
@@ -176,7 +209,7 @@ class _Search:
             elif first != second and (inclusion := self._lexicon.link(first, second)):
                 assumptions.append(inclusion.assumption)
         steps = edit_steps(self._label, self._pair, found.settled, found.links, self._lexicon)
-        return Grounds([reread or self._pair[0]], steps, list(dict.fromkeys(filter(None, assumptions))))
+        return Grounds([reread[0] if reread else self._pair[0]], steps, list(dict.fromkeys(filter(None, assumptions))))
 
 
 def _made(found: _Found) -> list[Assumption]:

@@ -25,6 +25,8 @@ from featurealg.sentences.reader import mark, role
 _PLACES = constructions.phrase_set("in on at near under behind between outside in_front_of")
 _POSTURES = constructions.phrase_set("sit stand lie perch kneel")
 _PASTIMES = constructions.phrase_set("sleep rest wait play")
+#: The words that a hypothesis may have though its premise does not.
+PARAPHRASED = constructions.phrase_set("wear have make person")
 _X, _Y, _E = "x0", "x1", "e0"
 
 
@@ -34,6 +36,8 @@ def paraphrase_facts(given: Sequence[Formula], wanted: Formula, lexicon: Lexicon
     symbols = {symbol for side in sides for symbol, _ in side}
     apart = {symbol for symbol, _ in sides[0] ^ sides[1]}
     of_things = {symbol.word for symbol, sort in sides[0] ^ sides[1] if symbol.kind == ROLE and sort != "e"}
+    # A glass of wine is no wine glass.
+    has_container = any(symbol.kind == NOUN and lexicon.can_be(symbol.word, "container") or symbol.word == "glass" for symbol in symbols)
     for symbol in sorted(symbols):
         tense = symbol.form.removesuffix("transitive").strip().removesuffix("-ongoing")
         if symbol.kind == VERB and not symbol.tags and not symbol.form.endswith("transitive"):
@@ -47,6 +51,12 @@ def paraphrase_facts(given: Sequence[Formula], wanted: Formula, lexicon: Lexicon
             yield from _of_having(symbol, of_things, symbols, lexicon)
         elif symbol in apart and symbol.form == "modifier" and Symbol("make", VERB, "transitive", ("of",)) in apart:
             yield from _of_stuff(symbol)
+        elif symbol in apart and symbol.form == "modifier" and not has_container:
+            for word in sorted(of_things & {"of", "for"}):
+                phrase = conjoined(role(word, _X, _Y), Atom(Symbol(symbol.word, NOUN), (_Y,)))
+                assumption = f'a "{symbol.word}" thing is one "{word}" {symbol.word}'
+                yield Fact(Every((_X, _Y), phrase, Atom(symbol, (_X,))), assumption=assumption)
+                yield Fact(Every((_X,), Atom(symbol, (_X,)), Some(_Y, phrase)), assumption=assumption)
     of_events = {symbol.word for symbol, sort in sides[1] if symbol.kind == ROLE and sort == "e"}
     for place in sorted(of_things & of_events & _PLACES - {"at"}):
         there = conjoined(mark("ongoing", _E), role("subject", _E, _X), role(place, _X, _Y))

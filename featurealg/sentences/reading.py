@@ -68,6 +68,10 @@ class Sentence:
         found = (part.symbol for part, _ in walk(self.draft) if isinstance(part, Atom))
         return {symbol for symbol in found if symbol.kind in WORDS or symbol.kind == OPAQUE}
 
+    @cached_property
+    def has_name(self) -> bool:
+        return any(token.tag == "NNP" for token in self.tree.tokens)
+
     def marked(self) -> str:
         """Return the text with the polarity of each word."""
         if self.fault:

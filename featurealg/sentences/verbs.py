@@ -31,7 +31,7 @@ from featurealg.sentences.modifiers import CONCRETE
 from featurealg.sentences.reader import Modified, NotUnderstoodError, Phrase, as_it_is, dated, mark, role
 
 _OCCASIONS = ("noun.time", "noun.event", "noun.act", "noun.phenomenon", "noun.shape")
-_SEEKING = constructions.phrase_set("want need seek require desire request demand draw sketch")
+_SEEKING = constructions.phrase_set("want need seek require desire request demand")
 #: After "must", these say where to or by what means. The rest may say when the rule applies.
 _OF_MEANS = constructions.phrase_set("to into onto from with by through")
 #: Nothing is inferred about what follows these.
@@ -251,7 +251,8 @@ class VerbReader(CopulaReader):
             if self._is_particular(at) or word in valency.WITH_OPAQUE_OBJECT | {"have", "get"}:
                 raise NotUnderstoodError  # "Wants the door locked by noon".
         phrase = self.together(at) if is_whole else self.noun_phrase(at, use)
-        if word in _SEEKING and phrase.force in ("some", "counted"):
+        is_drawn = word in ("draw", "sketch") and is_animate(phrase.lemma)
+        if (word in _SEEKING or is_drawn) and phrase.force in ("some", "counted"):
             event.facts.append(self.unreal(phrase.bind(role("object", event.term, phrase.term))))
         else:
             self._add(event, "object", phrase)
