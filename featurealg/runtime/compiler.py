@@ -88,6 +88,6 @@ def _announce(name: str) -> None:
     global _announced
     logging.getLogger("featurealg.compiling").info("compiling %s", name)
     with contextlib.suppress(AttributeError, OSError, ValueError):  # There may be no standard error.
-        if not _announced and (sys.stderr.isatty() or "ipykernel" in sys.modules):
+        if not (_announced or jit.is_asked_to_compile()) and (sys.stderr.isatty() or "ipykernel" in sys.modules):
             _announced = True
             print(_NOTICE, file=sys.stderr, flush=True)

@@ -42,6 +42,11 @@ def compiling(when: str) -> Iterator[None]:
         _policies.pop()
 
 
+def is_asked_to_compile() -> bool:
+    """Say whether the program has asked for compiling, which then comes as no surprise."""
+    return _policies[-1:] == ["always"]
+
+
 def _policy() -> str:
     if _policies:
         return _policies[-1]

@@ -26,6 +26,16 @@ def folders() -> list[Path]:
     return [_BESIDE_SOURCE, Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "featurealg")]
 
 
+def writable_folder() -> Path | None:
+    """Return where new kernels go, if anywhere."""
+    for folder in folders():
+        with contextlib.suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryFile(dir=folder):
+                return folder
+    return None
+
+
 def holds(name: str, module: str) -> bool:
     """Say whether a kernel was stored from today's sources, for any signature."""
     start = stem(name, module)
@@ -50,17 +60,15 @@ def read(name: str, module: str, variant: str) -> bytes | None:
 def write(name: str, module: str, variant: str, payload: bytes) -> None:
     """Store one variant of a kernel, if any folder takes it."""
     file = _file(name, module, variant)
-    for folder in folders() if file else ():
-        with contextlib.suppress(OSError):
-            folder.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=folder) as scratch:
-                Path(scratch, "kernel").write_bytes(_seal(file, payload) + payload)
-                os.replace(Path(scratch, "kernel"), folder / file)
-            # Other folders may serve other installs, whose kernels are not stale.
-            for other in folder.glob(f"{name}-*.nbc") if folder == _BESIDE_SOURCE else ():
-                if not other.name.startswith(stem(name, module)):
-                    other.unlink()
-            return
+    if not (folder := file and writable_folder()):
+        return
+    with contextlib.suppress(OSError), tempfile.TemporaryDirectory(dir=folder) as scratch:
+        Path(scratch, "kernel").write_bytes(_seal(file, payload) + payload)
+        os.replace(Path(scratch, "kernel"), folder / file)
+        # Other folders may serve other installs, whose kernels are not stale.
+        for other in folder.glob(f"{name}-*.nbc") if folder == _BESIDE_SOURCE else ():
+            if not other.name.startswith(stem(name, module)):
+                other.unlink()
 
 
 def _seal(file: str, payload: bytes) -> bytes:
