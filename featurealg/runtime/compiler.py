@@ -1,6 +1,6 @@
 """Handing kernels to numba. Importing this imports numba, so only `jit.load_compiler` does.
 
-The cache and the instructions use names that numba does not document. They are why its version has an upper bound.
+The cache, the pipelines and the instructions use names that numba does not document. They are why its version has an upper bound.
 """
 
 import contextlib
@@ -18,18 +18,19 @@ from numba.extending import intrinsic, overload
 
 from featurealg.runtime import jit, kernel_cache
 from featurealg.runtime.forking import forks_held_off
+from featurealg.runtime.pipelines import DeviceCompiler, KernelCompiler
 
 # Kernels never allocate, so they run without numba's reference counts, whose atomic updates on
 # shared arrays would make threads wait for one another.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-_INLINED = {**_OPTIONS, "no_cpython_wrapper": True, "forceinline": True}
+_INLINED = {**_OPTIONS, "no_cpython_wrapper": True, "forceinline": True, "pipeline_class": DeviceCompiler}
 _NOTICE = "Compiling, since this job is large. The result is kept; `featurealg compile` does it ahead of time."
 _announced = False
 
 
 def dispatcher(kernel: jit.Kernel[..., Any]) -> Any:
     """Return a function that loads or compiles the kernel for the types that it is called with."""
-    made = numba.njit(**_OPTIONS)(kernel.function)
+    made = numba.njit(pipeline_class=KernelCompiler, **_OPTIONS)(kernel.function)
     made._cache = _Cache(kernel)
     return made
 
