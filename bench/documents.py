@@ -4,6 +4,7 @@ Times are CPU seconds, first call included, so each part runs in a process of it
 """
 
 import csv
+import functools
 import itertools
 import json
 import lzma
@@ -21,9 +22,21 @@ import featurealg as fa
 from bench.common import parser, peak_gigabytes, report
 from featurealg.documents.auditing import judged_pairs
 from featurealg.english.spacy_model import pipeline
+from featurealg.sentences.model import LABELS, load_model
 
 Result = TypeVar("Result")
-CLAIMS, QUOTES, PLANTED, SMALL_LIST, PARSED_SAMPLE = 188, 300, 200, 200, 2000
+CLAIMS, QUOTES, PLANTED, SMALL_LIST, PARSED_SAMPLE = 188, 300, 200, 120, 2000
+PAIRS_PER_SET = 75
+_SETS = (
+    "MED-half.tsv",
+    "SICK_train.txt",
+    *map("{}.tsv".format, ["fracas", "snli", "mnli", "diagnostics", "hans", "rte"]),
+)
+_SET_COLUMNS = (
+    ("premise", "hypothesis", "label"),
+    ("sentence1", "sentence2", "gold_label"),
+    ("sentence_A", "sentence_B", "entailment_judgment"),
+)
 
 
 class Claim(NamedTuple):
@@ -81,7 +94,8 @@ def check(data: Path, held_out: bool = True, model: str | None = None) -> None:
     memory = peak_gigabytes()
     findings += documents.check_all([claim.text for claim in asked[CLAIMS:]])
     every = list(itertools.chain(*sentences.values()))
-    quoted = Counter(each.outcome for each in documents.check_all(random.Random(1).sample(every, QUOTES)))
+    quotes = random.Random(1).sample([text for text in every if any(map(str.isalpha, text))], QUOTES)
+    quoted = Counter(finding.outcome for finding in documents.check_all(quotes))
     judged = [(finding.label, claim.label) for finding, claim in zip(findings, asked, strict=True)]
     rows = [
         ("claims", len(asked)),
@@ -170,17 +184,39 @@ def audit_tenfold(data: Path) -> None:
     report("Ten times the requirements", ["requirements", "pairs reported", "seconds", "peak GB"], [row])
 
 
+def models(data: Path) -> None:
+    """Compare the recommended model with two others, with no logic in front. It needs the neural extra."""
+    pairs, allowed = [], []
+    for name in _SETS:
+        with open(data / "sentences" / name, encoding="utf-8") as lines:
+            rows = list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
+        columns = next(names for names in _SET_COLUMNS if names[0] in rows[0])
+        is_two_way = not any(row[columns[2]].lower() == "contradiction" for row in rows)
+        random.Random(0).shuffle(rows)
+        for premise, hypothesis, label in ([row[column] for column in columns] for row in rows[:PAIRS_PER_SET]):
+            pairs.append((premise, hypothesis))
+            allowed.append(LABELS[1:] if is_two_way and label != "entailment" else [label.lower()])
+    results = []
+    for name in ("nli-deberta-v3-xsmall", "nli-deberta-v3-small", "nli-MiniLM2-L6-H768"):
+        chances, seconds = timed(functools.partial(load_model(f"cross-encoder/{name}"), pairs))
+        right = sum(LABELS[at] in labels for at, labels in zip(chances.argmax(1), allowed, strict=True))
+        results.append((name, right / len(pairs), seconds))
+    report(f"{len(pairs)} pairs", ["model", "accuracy", "seconds"], results)
+
+
 PARTS = {"check": check, "audit": audit, "misses": misses, "check-10x": check_tenfold, "audit-10x": audit_tenfold}
 
 
 def main() -> None:
     arguments = parser(__doc__)
-    arguments.add_argument("--part", choices=PARTS, help="run only this")
+    arguments.add_argument("--part", choices=[*PARTS, "models"], help="run only this")
     arguments.add_argument("--training", action="store_true", help="check the claims that choices were made on")
     arguments.add_argument("--model", help="check with this model behind the rules")
     given = arguments.parse_args()
     if given.part == "check":
         check(given.data, not given.training, given.model)
+    elif given.part == "models":
+        models(given.data)
     elif given.part:
         PARTS[given.part](given.data)
     else:

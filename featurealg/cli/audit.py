@@ -26,7 +26,7 @@ def audit(
     where: WhereOption = None,
     threshold: Annotated[
         float | None,
-        typer.Option(help="Judge a pair if one holds this share of the other's words.", show_default="0.75"),
+        typer.Option(help="Judge a pair if one holds this share of the other's words.", show_default="0.8"),
     ] = None,
     model: ModelOption = None,
     strict: StrictOption = False,

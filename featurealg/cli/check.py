@@ -67,7 +67,7 @@ def check(
     reasoner = open_reasoner(None, open_taxonomy(taxonomy, taxonomy_columns, no_wordnet), strict, model=model)
     documents = shared.open_documents(paths, output, reasoner, column=column, id=id, where=where)
     with progress_bar("Checking") as progress:
-        findings = list(documents.check_all([claim for _, claim in numbered], k, progress=progress))
+        findings = list(documents.check_all([claim for _, claim in numbered], k, progress=progress if claims else None))
     lines, scope = [line for line, _ in numbered], shared.scope_of(documents, paths)
     if output is not None and shared.is_page(output):
         shared.write_page(output, check_page(findings, f"Checked against {scope}"))
@@ -94,16 +94,19 @@ def _check_lone_claim(arguments: list[str], claim_column: str | None) -> None:
         raise fa.InputError("--claim-column names a column of a file. Give that with --claims.")
     if os.path.exists(arguments[0]):
         raise fa.InputError(f"{arguments[0]} is a file, where the claim should be. For a file of claims, use --claims.")
+    if not any(map(str.isalnum, arguments[0])):
+        raise fa.InputError(f"the claim must have words; got {arguments[0]!r}.")
     if len(arguments) < 2:
         raise fa.InputError('name the documents after the claim, as in: featurealg check "Rex barks" notes.md')
 
 
 def _lines(finding: "fa.Finding") -> list[str]:
     basis = "" if finding.basis == "none" else f" ({finding.basis})"
+    shown = tuple(f'given: "{passage.text}"' for _, passage in finding.roles())
     return [
         printable(f"{finding.outcome}{basis}: {finding.claim}"),
         *shared.passage_lines(finding.roles()),
-        *(printable(f"  - {step}") for step in finding.steps),
+        *(printable(f"  - {step}") for step in finding.steps if not step.endswith(shown)),
         *(printable(f"  Assuming: {assumption}") for assumption in finding.assumptions),
     ]
 

@@ -25,8 +25,10 @@ COLUMNS = (
     *("first", "second", "first_text", "second_text", "relation", "basis"),
     *("first_line", "second_line", "steps", "assumptions"),
 )
-DEFAULT_THRESHOLD = 0.75
-#: Sentences that one is judged against, and copies of one that are all paired. Boilerplate would else be quadratic.
+DEFAULT_THRESHOLD = 0.8
+#: Boilerplate makes the candidates quadratic. Past this many, a sentence is judged against only its closest partners.
+MAX_PAIRS = 100_000
+#: Those partners, and also the copies of one sentence that are all paired with each other.
 MAX_PARTNERS = 50
 _FEW_TERMS = 4
 _SURELY_READ = 150
@@ -59,7 +61,7 @@ def audit(
     for row, passage in enumerate(passages):
         if " " in passage.text:  # A lone word, such as "None" or "Notes", states nothing.
             copies[passage.text].append(row)
-    found = [
+    found: list[tuple[int, int, str, str, tuple[str, ...], tuple[str, ...]]] = [
         (first, second, "same", PROOF, (SAME_WORDS,), ()) for rows in copies.values() for first, second in _among(rows)
     ]
     distinct = np.array([rows[0] for rows in copies.values()], int)
@@ -73,7 +75,7 @@ def audit(
             found.append((a, b, relation, judgments[0].basis, steps, assumptions))
     _warn_of_unread([passages[row] for row in np.unique(candidates)], reasoner)
     found.sort(key=lambda row: (RELATIONS.index(row[2]), row[0], row[1]))
-    return [Relation(passages[first], passages[second], *rest) for first, second, *rest in found]
+    return [Relation(passages[row[0]], passages[row[1]], *row[2:]) for row in found]
 
 
 def _warn_of_unread(passages: list[Passage], reasoner: Reasoner) -> None:
@@ -110,17 +112,17 @@ def candidate_pairs(index: SentenceIndex, rows: Array, threshold: float) -> Arra
         return np.empty((0, 2), int)
     firsts = np.array([members[0] for members in groups])
     linked = _linked(topical[firsts], index.matrix[rows[firsts]], index.kinds, threshold)
-    pairs, crowded = [], 0
+    pairs, crowded, proposed = [], 0, _count_pairs(linked, groups)
     for members, (start, end) in zip(groups, itertools.pairwise(linked.indptr), strict=True):
         partners = np.concatenate([groups[other] for other in linked.indices[start:end]])
-        if len(partners) <= MAX_PARTNERS + 1:
+        if proposed <= MAX_PAIRS or len(partners) <= MAX_PARTNERS + 1:
             pairs.append(np.column_stack([np.repeat(members, len(partners)), np.tile(partners, len(members))]))
         else:
             pairs += _closest(members, partners, index.matrix[rows[members]], index.matrix[rows[partners]], index)
             crowded += len(members)
     ordered = np.sort(np.concatenate(pairs), axis=1)
     kept = np.unique(ordered[ordered[:, 0] != ordered[:, 1]], axis=0)
-    if crowded and (skipped := _count_pairs(linked, groups) - len(kept)):
+    if skipped := proposed - len(kept):
         warnings.warn(
             f"{crowded:,} sentences are each like more than {MAX_PARTNERS} others, and were judged against the "
             f"{MAX_PARTNERS} closest. That left {skipped:,} pairs out; audit the list in parts to judge more of them.",

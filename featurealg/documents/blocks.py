@@ -100,8 +100,8 @@ def _parser(indented_code: bool) -> Any:
 def _markdown_blocks(text: str, indented_code: bool) -> Iterator[Block]:
     """Yield what a reader of the page sees as prose: no code, comments, front matter or struck-out words."""
     tokens = _parser(indented_code).parse(_FRONT_MATTER.sub(_only_line_ends, text))
-    depth, cells = 0, list[str]()
-    for opener, token in zip([None, *tokens], tokens, strict=False):
+    depth, row_line, cells = 0, 0, list[str]()
+    for opener, token in zip(tokens[:1] + tokens, tokens, strict=False):
         line = token.map[0] + 1 if token.map else 0
         if token.tag in ("li", "blockquote"):
             depth += token.nesting

@@ -89,7 +89,7 @@ class Chains:
         holders, steps = self._terms.sum(axis=0), self._terms.tocoo()
         steps.data = np.log2(1 + holders[steps.col]) / 2 + self._sizes[steps.row] / 4
         # "Bo is a cook" and "Bo is a spy" link cooks to spies, and prove nothing about anyone else.
-        lowercase = {word for row in self._rows for word in self._texts[row].split() if word[0].islower()}
+        lowercase = {word for row in self._rows.tolist() for word in self._texts[row].split() if word[0].islower()}
         common = {term_of(token) for word in lowercase for token in tokens_of(word)}
         steps.data += _NAME_COST * np.array([term not in common for term in self._index.terms])[steps.col]
         # A multiword entry has the links of the taxonomy, and its words have the sentences.

@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -79,7 +79,8 @@ class Checker:
         ]
 
     def _sentences(self, claim: str) -> list[str]:
-        return [claim] if claim in self._copies else [claim[start:end] for start, end in sentence_spans(claim)]
+        spans = [] if claim in self._copies else sentence_spans(claim)
+        return [claim[start:end] for start, end in spans] or [claim]
 
     def _case(self, claim: str, k: int) -> _Case:
         match = self._index.match(claim)
@@ -229,7 +230,7 @@ def _conjunction(claim: str, findings: list[Finding]) -> Finding:
         for finding in findings:
             if finding.outcome == outcome:
                 return dataclasses.replace(finding, claim=claim, steps=(f'on "{finding.claim}":', *finding.steps))
-    merged = {
+    merged: dict[str, Any] = {
         name: tuple(dict.fromkeys(item for finding in findings for item in getattr(finding, name)))
         for name in ("steps", "used", "assumptions", "evidence", "supporting")
     }

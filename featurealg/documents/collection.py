@@ -15,7 +15,7 @@ from featurealg.documents.findings import Finding, Passage
 from featurealg.documents.prose import read_sentences, tidy
 from featurealg.documents.retrieval import SentenceIndex
 from featurealg.documents.sources import Source, given_sources, read_sources
-from featurealg.english.taxonomy import hierarchy_of
+from featurealg.english.taxonomy import Taxonomy, hierarchy_of
 from featurealg.formats.files import PathLike
 from featurealg.runtime.blocks import Progress
 from featurealg.runtime.checks import check_integer, check_number
@@ -104,7 +104,7 @@ class Documents:
             [passage.text for passage in passages],
             np.array(sections, int),
             headings,
-            hierarchy_of(self.reasoner.taxonomy),
+            hierarchy_of(Taxonomy([]) if self.reasoner.taxonomy is None else self.reasoner.taxonomy),
             None if progress is None else lambda done, total: progress(total + done, 2 * total),
         )
         return self
@@ -192,6 +192,4 @@ def _checked_claim(claim: object) -> str:
     if not isinstance(claim, str):
         raise InputError(f"a claim must be a text; got a {type(claim).__name__}. For a list, use check_all.")
     check_limit("a claim's characters", len(claim), MAX_SENTENCE_CHARACTERS, "Check its sentences one by one.")
-    if not any(map(str.isalnum, claim)):
-        raise InputError(f"a claim must have words; got {claim!r}.")
     return tidy(claim)

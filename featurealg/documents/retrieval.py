@@ -3,7 +3,7 @@
 import functools
 import itertools
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -154,9 +154,9 @@ def _entries(columns: sparse.csc_array, column: int) -> tuple[Array, Array]:
     return columns.indices[span], columns.data[span]
 
 
-def _rarity(holders: Array | int, rows: int) -> Array:
+def _rarity(holders: Any, rows: int) -> Any:
     """Return the inverse document frequency, in BM25's form."""
-    return np.asarray(np.log1p((rows - holders + 0.5) / (holders + 0.5)))
+    return np.log1p((rows - holders + 0.5) / (holders + 0.5))
 
 
 def _memberships(counts: Matrix) -> Matrix:

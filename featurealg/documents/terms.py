@@ -3,7 +3,7 @@
 import functools
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
 from featurealg.algebra.taxonomy import Hierarchy, reachable
@@ -24,7 +24,7 @@ _AMOUNTS = word_set(
     "milliliter liter litre byte kb mb gb tb kilobyte megabyte gigabyte terabyte dollar cent euro"
 )
 #: Less usual senses would relate nearly every word to every other.
-_LEAST_USUAL = 0.3
+_LEAST_USUAL = 0.1
 _REMEMBERED = 2**17
 #: Multiword entries with their tokens, by the first letters of the second token, whose ending may change.
 _Entries: TypeAlias = dict[str, list[tuple[str, list[str]]]]
@@ -70,6 +70,7 @@ class Vocabulary:
         self.numbers: dict[str, int] = {}
         #: The number of each word as it was written, or -1 for a function word.
         self._written: dict[str, int] = {}
+        self._entries: dict[str, _Entries] = {}
         self._closures: dict[int, frozenset[int]] = {}
 
     def add(self, text: str) -> list[int]:
@@ -85,12 +86,22 @@ class Vocabulary:
     def multiwords(self, tokens: Sequence[str]) -> list[tuple[str, Sequence[str]]]:
         """Return the taxonomy's entries of several words that stand in a text, each with its tokens."""
         found = []
-        for at, seconds in enumerate(map(_multiword_finder(self._hierarchy), tokens[:-1])):
-            if seconds:
+        for at, token in enumerate(tokens[:-1]):
+            if token not in self._entries:
+                self._entries[token] = self._entries_from(token)
+            if seconds := self._entries[token]:
                 for entry, parts in seconds.get(tokens[at + 1][:3], ()):
                     here = tokens[at : at + len(parts)]
                     if here == parts or (here[-1][:3] == parts[-1][:3] and _lemmas(here) == _lemmas(parts)):
                         found.append((entry, here))
+        return found
+
+    def _entries_from(self, token: str) -> _Entries:
+        found: _Entries = {}
+        for first in sorted({token, term_of(token) or token}):
+            for entry in self._hierarchy.compounds(first):
+                if len(parts := tokens_of(entry)) > 1 and not _STOP_WORDS.issuperset(parts):
+                    found.setdefault(parts[1][:3], []).append((entry, parts))
         return found
 
     def relatives(self, word: str) -> list[int]:
@@ -142,22 +153,3 @@ class Vocabulary:
 
 def _lemmas(tokens: Sequence[str]) -> list[str]:
     return [term_of(token) or token for token in tokens]
-
-
-@functools.lru_cache(2)
-def _multiword_finder(hierarchy: Hierarchy) -> Callable[[str], _Entries]:
-    """Return the function from a token to the entries that it may begin."""
-    by_first = defaultdict(list)
-    for entry in {word.casefold() for sense in range(len(hierarchy)) for word in hierarchy.words(sense)}:
-        if not entry.isalpha() and (first := _TOKEN.search(entry)):
-            by_first[first[0]].append(entry)
-
-    @functools.lru_cache(_REMEMBERED)
-    def entries_from(token: str) -> _Entries:
-        found: _Entries = {}
-        for entry in sorted({*by_first.get(token, ()), *by_first.get(term_of(token), ())}):
-            if len(parts := tokens_of(entry)) > 1 and not _STOP_WORDS.issuperset(parts):
-                found.setdefault(parts[1][:3], []).append((entry, parts))
-        return found
-
-    return entries_from

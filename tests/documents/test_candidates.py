@@ -24,7 +24,9 @@ def chain(texts, claim):
 
 
 def pairs(texts):
-    return auditing.candidate_pairs(fa.Documents(texts)._index, np.arange(len(texts)), 0.75).tolist()
+    return auditing.candidate_pairs(
+        fa.Documents(texts)._index, np.arange(len(texts)), auditing.DEFAULT_THRESHOLD
+    ).tolist()
 
 
 @pytest.mark.parametrize(
@@ -84,6 +86,8 @@ def test_pairs_that_logic_may_relate_are_proposed(texts):
 
 def test_boilerplate_is_not_quadratic(monkeypatch):
     monkeypatch.setattr(auditing, "MAX_PARTNERS", 3)
+    monkeypatch.setattr(auditing, "MAX_PAIRS", 500)
+    assert len(pairs([f"Pump {number} shall stop." for number in range(30)])) == 30 * 29 // 2
     with pytest.warns(fa.FeatureAlgWarning, match="41 sentences .* 3 closest"):
         found = pairs([*(f"Pump {number} shall stop." for number in range(40)), "Pump 27 shall not stop."])
     assert [27, 40] in found

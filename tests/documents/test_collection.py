@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 
 import featurealg as fa
@@ -92,7 +94,7 @@ def test_what_cannot_be_read_is_named():
     endless = "Rex barks" + " and barks" * 300 + "."
     documents = fa.Documents([endless, "Rex does not bark at night."])
     assert documents.check(endless).outcome == "supported"
-    assert documents.check(f"Old {endless}").basis == "unread"
+    assert documents.check(f"Old {endless}").basis == documents.check(" ").basis == "unread"
     assert documents.check("Rex barks.").steps[1].startswith("0:1 cannot be read: ")
     with pytest.warns(fa.FeatureAlgWarning, match="1 of the sentences .* 0:1"):
         fa.Documents([endless, "Rex barks."]).audit()
@@ -103,6 +105,18 @@ def test_every_sentence_of_a_claim_must_hold():
     findings = list(documents.check_all(["Rex barks. Ann sings.", "Rex barks. Tom purrs.", "Rex barks. Bo skis."]))
     assert [finding.outcome for finding in findings] == ["supported", "contradicted", "open"]
     assert names(findings[0].evidence) == [0, 2]
+
+
+def test_a_reasoner_without_a_taxonomy(pets):
+    documents = fa.Documents(["A dog barks."], reasoner=fa.Reasoner(pets))
+    assert documents.check("An animal barks.").label == "entailment"
+
+
+def test_documents_can_be_sent_to_another_process():
+    documents = fa.Documents(["Rex is a poodle.", "Dogs bark."])
+    finding = documents.check("Rex barks.")
+    assert pickle.loads(pickle.dumps(documents)).check("Rex barks.") == finding
+    assert len(finding.supporting) == 2
 
 
 def test_only_candidates_are_parsed(monkeypatch):

@@ -93,7 +93,6 @@ def test_files_that_would_be_misread_are_refused(folder, name, content, message)
         (lambda: fa.Documents([], reasoner="strict"), "must be a fa.Reasoner"),
         (lambda: fa.Documents.read("."), "holds no .txt"),
         (lambda: fa.Documents.read([]), "no files"),
-        (lambda: fa.Documents([]).check(" ?"), "must have words"),
         (lambda: fa.Documents([]).check(["Dogs bark."]), "use check_all"),
         (lambda: fa.Documents([]).check("Dogs bark.", k=0), "k must be"),
         (lambda: fa.Documents([]).audit(threshold=2), "threshold must be"),
