@@ -46,8 +46,8 @@ def hypernyms_of(word: str) -> frozenset[str]:
 
 @functools.cache
 def is_noun(word: str) -> bool:
-    counts = {pos: open_wordnet().tagged_counts(word, pos) for pos in "nvar"}
-    return max(counts, key=lambda pos: (sum(counts[pos]), len(counts[pos]))) == "n"
+    wordnet = open_wordnet()
+    return max("nvar", key=lambda pos: (wordnet.uses(word, pos), len(wordnet.synsets(word, pos)))) == "n"
 
 
 def true_pairs(space: fa.Space, words: Iterable[str]) -> list[tuple[str, str]]:

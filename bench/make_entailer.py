@@ -229,6 +229,7 @@ def main(data: Path) -> None:
     chosen, entailer, path = examples(data)[0], StarterEntailer(corpus_space(data)), DATA / "entailer.npz"
     print(f"{len(chosen):,} pairs, each in both orders: {dict(Counter(example.kind for example in chosen))}")
     entailer.fit_examples(chosen)
+    entailer.training_pairs = None  # They would double the file, and none is in an evaluation set.
     entailer.save(path)
     print(f"Wrote {path}, {path.stat().st_size / 1e3:,.0f} kB")
 

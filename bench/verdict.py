@@ -1,75 +1,87 @@
-"""How often the starter's verdict is right on pairs that had no part in fitting or choosing it."""
+"""How often the verdict is right, with WordNet and by the starter's models alone.
 
-import itertools
+The public sets were drawn from WordNet in part, so only the rows without it are findings about corpora.
+"""
+
+import csv
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import featurealg as fa
 from bench.common import parser, report
-from bench.make_entailer import EVERYDAY
-from bench.make_relations import cases
 from featurealg.entailer.corpus_verdict import starter_entailer
-from featurealg.entailer.relations import RELATIONS
-from featurealg.formats.pairs import iter_pairs, read_pairs
+from featurealg.entailer.verdict import WordJudge
 
-OUTCOME_OF = {"narrower": "entails", "equivalent": "entails", "broader": "is entailed by"}
-HYPERLEX = {"hyp": "narrower", "r-hyp": "broader", "syn": "equivalent", "cohyp": "sisters", "no-rel": "unrelated"}
-HYPERLEX |= {"mero": "unrelated", "ant": "sisters"}
-
-
-def tally(name: str, chosen: Iterable[tuple[str, str, str]]) -> Iterator[list[object]]:
-    """Count the verdicts that are right, wrong and unsure, and then those of the entailer alone."""
-    chosen = list(chosen)
-    for judge, entailer in {"verdict": None, "entailer alone": starter_entailer(fa.starter())}.items():
-        verdicts = [(fa.verdict(u, v, entailer), expected) for u, v, expected in chosen]
-        sure = [
-            (found.verdict == expected, found.probability) for found, expected in verdicts if found.verdict != "unsure"
-        ]
-        right, claimed = map(sum, zip(*sure, strict=True))
-        yield [name, judge, right, len(sure) - right, len(chosen) - len(sure), right / len(sure), claimed / len(sure)]
+ENTAILS, IS_ENTAILED, UNRELATED = "entails", "is entailed by", "unrelated"
+OUTCOME_OF = {"hyper": ENTAILS, "hyp": ENTAILS, "syn": ENTAILS, "rhyper": IS_ENTAILED, "r-hyp": IS_ENTAILED}
+#: A premise, a hypothesis, and the right verdict.
+Case = tuple[str, str, str]
 
 
-def confusions(title: str, chosen: Iterable[tuple[str, str, str]]) -> None:
-    counts, said = Counter((relation, fa.verdict(u, v).relation) for u, v, relation in chosen), (*RELATIONS, "unsure")
-    rows = [[relation, *(counts[relation, answer] for answer in said)] for relation in RELATIONS]
-    report(f"{title}: a row for the true relation, a column for the verdict's", ["", *said], rows)
+def rows(path: Path) -> list[dict[str, str]]:
+    with open(path, encoding="utf-8") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
-def in_starter(pair: Iterable[str]) -> bool:
-    return all(word in fa.starter() for text in pair for word in fa.read_phrase(fa.starter(), text))
+def word_cases(table: list[dict[str, str]], relation: str) -> list[Case]:
+    names = (row[relation].lower().rstrip("-1234") for row in table)
+    return [
+        (row["word1"], row["word2"], OUTCOME_OF.get(name, UNRELATED)) for row, name in zip(table, names, strict=True)
+    ]
 
 
-def public_cases(path: Path) -> Iterator[tuple[str, str, str]]:
-    """Yield the pairs whose words the starter has, from the test fold if the file has folds, with their outcomes."""
-    table = read_pairs(path)
-    table = table if table.folds is None else table.take(table.folds == "test")
-    for pair, entails, relation in zip(table.pairs, table.labels, table.relations, strict=True):
-        if in_starter(pair):
-            yield (
-                *pair,
-                "entails" if entails else "is entailed by" if relation in ("reversed", "rhyper") else "unrelated",
-            )
-
-
-def main(data: Path) -> None:
-    hyperlex = [line.split("\t") for line in (data / "words" / "hyperlex.tsv").read_text().splitlines()[1:]]
-    related = {
-        "WordNet": [(*case[:2], case.relation) for case in cases(data, "test")],
-        "HyperLex": [(u, v, HYPERLEX[name.rstrip("-1234")]) for u, v, _, name, *_ in hyperlex if in_starter((u, v))],
+def sets_of(data: Path) -> dict[str, list[Case]]:
+    hyperlex = [row for row in rows(data / "words" / "hyperlex.tsv") if row["fold"] == "test"]
+    phrases = [row for name in ("sv", "vo", "svo") for row in rows(data / "phrases" / f"{name}.tsv")]
+    tested = [(row["premise"], row["hypothesis"], row["relation"]) for row in phrases if row["fold"] == "test"]
+    everyday = rows(Path(__file__).parent / "everyday_pairs.tsv")
+    return {
+        "everyday": [(row["premise"], row["hypothesis"], row["verdict"]) for row in everyday],
+        "ROOT09, validation": word_cases(rows(data / "words" / "root09.tsv"), "relation"),
+        "BiBLESS": word_cases(rows(data / "words" / "bibless.tsv"), "relation"),
+        "HyperLex, test": word_cases(hyperlex, "label"),
+        "HyperLex, test: sisters and opposites": word_cases(
+            [r for r in hyperlex if r["label"] in ("cohyp", "ant")], "label"
+        ),
+        "entailing phrases": [(u, v, ENTAILS) for u, v, name in tested if name not in ("reversed", "shuffled")],
+        "shuffled phrases": [(u, v, UNRELATED) for u, v, name in tested if name == "shuffled"],
     }
-    phrases = [*itertools.chain(*(public_cases(data / "phrases" / f"{name}.tsv") for name in ("sv", "vo", "svo")))]
-    sets = {
-        "everyday": [row.cells[:3] for row in iter_pairs(EVERYDAY)],
-        **{name: [(u, v, OUTCOME_OF.get(r, "unrelated")) for u, v, r in chosen] for name, chosen in related.items()},
-        "BiBLESS": public_cases(data / "words" / "bibless.tsv"),
-        "entailing phrases": [case for case in phrases if case[-1] == "entails"],
-        "shuffled phrases": [case for case in phrases if case[-1] == "unrelated"],
-    }
-    header = ["pairs", "judge", "right", "wrong", "unsure", "right when sure", "mean probability"]
-    report("Entails, is entailed by, or unrelated", header, itertools.chain(*itertools.starmap(tally, sets.items())))
-    confusions("HyperLex", related["HyperLex"])
+
+
+def figures(name: str, cases: list[Case], judges: dict[str, WordJudge]) -> Iterator[list[object]]:
+    for grounds, judge in judges.items():
+        counts = Counter((verdict_of(judge, u, v), expected) for u, v, expected in cases)
+
+        def total(said: str | None = None, expected: str | None = None, counts: Counter = counts) -> int:
+            return sum(n for pair, n in counts.items() if said in (None, pair[0]) and expected in (None, pair[1]))
+
+        right, hits = (
+            sum(total(outcome, outcome) for outcome in (ENTAILS, IS_ENTAILED, UNRELATED)),
+            total(ENTAILS, ENTAILS),
+        )
+        unsure, unknown, claimed = total("unsure"), total("unknown"), total(ENTAILS)
+        quality = [hits / claimed, 2 * hits / (claimed + total(None, ENTAILS))] if hits else [None, None]
+        yield [name, grounds, right, len(cases) - right - unsure - unknown, unsure, unknown, *quality]
+
+
+def verdict_of(judge: WordJudge, premise: str, hypothesis: str) -> str:
+    try:
+        return judge.explain(premise, hypothesis).verdict
+    except fa.UnknownWordError:
+        return "unknown"
+
+
+def main(data: Path, entailer_alone: bool) -> None:
+    judges = {"WordNet and corpus": WordJudge(fa.starter(), fa.wordnet()), "corpus only": WordJudge(fa.starter(), None)}
+    if entailer_alone:
+        judges = {"entailer only": WordJudge(starter_entailer(fa.starter()), None)}
+    header = ["pairs", "grounds", "right", "wrong", "unsure", "unknown", 'precision of "entails"', "its F1"]
+    table = [row for name, cases in sets_of(data).items() for row in figures(name, cases, judges)]
+    report("Entails, is entailed by, or unrelated", header, table)
 
 
 if __name__ == "__main__":
-    main(parser(__doc__).parse_args().data)
+    arguments = parser(__doc__)
+    arguments.add_argument("--entailer-alone", action="store_true", help="leave out the model of relations too")
+    main(**vars(arguments.parse_args()))

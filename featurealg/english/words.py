@@ -119,6 +119,12 @@ TEMPORAL_MODIFIERS = word_set(
 )
 #: All the modifiers that cannot be dropped.
 NON_SUBSECTIVE = PRIVATIVE | MODAL_MODIFIERS | TEMPORAL_MODIFIERS
+#: Those that can never be dropped. The others have harmless uses too: an artificial satellite is a satellite.
+NEVER_SUBSECTIVE = NON_SUBSECTIVE & word_set(
+    "fake false counterfeit forged phony phoney bogus sham mock faux pseudo ersatz imitation pretend make-believe toy "
+    "dummy replica imaginary fictional fictitious nonexistent non-existent alleged supposed so-called purported "
+    "putative suspected self-proclaimed self-styled would-be wannabe aspiring prospective former ex onetime erstwhile"
+)
 #: What likenesses are made of: a stone lion is no lion, though a stone wall is a wall.
 MATERIALS = word_set(
     "stone marble granite bronze brass gold golden silver iron steel tin metal plastic wooden wood paper cardboard "

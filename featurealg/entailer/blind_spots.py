@@ -11,8 +11,8 @@ import numpy as np
 
 from featurealg.algebra.space import Space
 from featurealg.english import words as english
-from featurealg.english.morphology import is_participle, usual_part_of_speech
-from featurealg.english.nouns import has_likenesses
+from featurealg.english.morphology import is_participle
+from featurealg.english.nouns import hedging_modifier
 from featurealg.english.words import negations
 from featurealg.entailer.matches import Sides
 from featurealg.phrases.lookup import Text
@@ -59,6 +59,11 @@ def blind_spot(texts: tuple[str, str], lemmas: tuple[list[str], list[str]]) -> s
     return _reason(*map(_read, texts, lemmas)) if max(map(len, lemmas)) > 1 else None
 
 
+def doubtful_modifier(texts: tuple[str, str]) -> str | None:
+    """Return why a verdict, which is warier than a score, cannot pass over a modifier; or None."""
+    return f"{UNSEEN} a hedge does" if any(map(hedging_modifier, texts)) else None
+
+
 def _reason(first: _Reading, second: _Reading) -> str | None:
     what = _unseen(first, second)
     return what and f"{UNSEEN} {what} does"
@@ -77,7 +82,9 @@ def _read(text: str, lemmas: list[str]) -> _Reading:
         re.findall(r"(?<=\w-)\w+", text.lower())
     ):
         return _Reading(words, "an affix")
-    if _has_hedging_modifier(text) or not _MODALS.isdisjoint(typed[1:-1]):
+    if not english.NEVER_SUBSECTIVE.isdisjoint([*typed[:-1], *text.lower().split()[:-1]]) or not _MODALS.isdisjoint(
+        typed[1:-1]
+    ):
         return _Reading(words, "a hedge")
     for first, second in itertools.pairwise(word for word in typed if not word.endswith("ly")):
         if (first in _PASSIVE_AUXILIARIES and is_participle(second)) or (second == "by" and is_participle(first)):
@@ -90,19 +97,6 @@ def _takes_clause(words: list[str], typed: list[str]) -> bool:
     for at in (at for at, word in enumerate(words[:-1]) if word in english.NON_FACTIVE_VERBS):
         rest = words[at + 1 :]
         if rest[0] in ("to", "that") or (at if len(rest) > 1 else typed[-1].endswith("ing")):
-            return True
-    return False
-
-
-def _has_hedging_modifier(text: str) -> bool:
-    """Return whether a phrase has a modifier such as "toy". In "model predict outcome" the word is the subject."""
-    for word, following in itertools.pairwise(re.findall(r"\w+(?:-\w+)*", text.lower())):
-        listed = word in english.NON_SUBSECTIVE or word.rpartition("-")[2] in english.NON_SUBSECTIVE
-        if listed and following not in english.FUNCTION_WORDS:
-            is_subject = usual_part_of_speech(word) == "n" and usual_part_of_speech(following) == "v"
-            if not is_subject or text.lower().rstrip(" .").endswith(following):
-                return True
-        if word in english.MATERIALS and has_likenesses(following):
             return True
     return False
 

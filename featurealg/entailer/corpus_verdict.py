@@ -6,6 +6,7 @@ import numpy as np
 
 from featurealg.algebra.space import Space, fingerprint, per_space
 from featurealg.english.relations import degree_of
+from featurealg.entailer.blind_spots import doubtful_modifier
 from featurealg.entailer.entailer import Entailer, main_scores
 from featurealg.entailer.evidence import Evidence, probability
 from featurealg.entailer.outcomes import ENTAILS, IS_ENTAILED, OUTCOMES, SAME_WORDS, Verdict, abstention, conclude
@@ -39,6 +40,8 @@ def entailer_verdict(entailer: Entailer, premise: str, hypothesis: str) -> Verdi
         return abstention(reason, evidence, direction)
     if read_phrase(space, texts[0]) == read_phrase(space, texts[1]):
         return conclude({"equivalent": 1.0}, [], ENTAILS, SAME_WORDS)
+    if reason := doubtful_modifier((premise, hypothesis)):
+        return abstention(reason, evidence, direction)
     both = probability(np.array([ahead, back]))
     # The directions are scored apart, so their probabilities can add up to more than 1.
     chances = np.append(both, max(1 - both.sum(), 0)) / max(both.sum(), 1)

@@ -10,7 +10,7 @@ from featurealg.english import words as english
 from featurealg.english.morphology import base_forms, usual_part_of_speech
 from featurealg.english.nouns import is_color
 from featurealg.english.relations import CLEAR, ENTAILING, Link, Word, degree_of, links, read_word
-from featurealg.entailer.blind_spots import blind_spot
+from featurealg.entailer.blind_spots import blind_spot, doubtful_modifier
 
 _MIRROR = {"narrower": "broader", "broader": "narrower"}
 #: The words in one entry of a taxonomy that is found inside a phrase.
@@ -93,7 +93,8 @@ def _on_heads(hierarchy: Hierarchy, first: Word, second: Word, suggested: str | 
 def _on_phrases(
     hierarchy: Hierarchy, texts: tuple[str, str], first: list[Word], second: list[Word], suggested: str | None
 ) -> Ruling:
-    if reason := blind_spot(texts, ([_lemma(word) for word in first], [_lemma(word) for word in second])):
+    lemmas = [_lemma(word) for word in first], [_lemma(word) for word in second]
+    if reason := blind_spot(texts, lemmas) or doubtful_modifier(texts):
         return Ruling("unsure", reason=reason)
     aligner = _Aligner(hierarchy, suggested)
     if opposed := aligner.opposed(first, second):

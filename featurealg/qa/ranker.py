@@ -1,5 +1,6 @@
 """Ranking a question's candidate sentences by how far each entails it."""
 
+import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple, Self, cast
 
@@ -80,6 +81,8 @@ class AnswerRanker:
         self._types = QuestionClassifier(question_types, wordnet=wordnet)
         self._lexicon, self._vectors = Lexicon(space, self._types._wordnet), WordVectors(space)
         self._model: Model | None = fixed_model() if learner == "fixed" else None
+        #: The questions whose labels the last `fit` learned from, in lowercase. They are saved too.
+        self.training_questions: frozenset[str] = frozenset()
 
     def fit(
         self,
@@ -107,7 +110,12 @@ class AnswerRanker:
         tables = map_blocks(self._points, known + extra, 1, progress)
         given = [question.labels for question in known] + [(None,) * len(question.candidates) for question in extra]
         self._model = fit_answers(self.learner, tables, given)
+        self.training_questions = frozenset(_key(q) for q in known if any(label is not None for label in q.labels))
         return self
+
+    def was_fitted_on(self, question: Question) -> bool:
+        """Return whether `fit` learned from this question, so that it says nothing of the ranker's quality."""
+        return _key(question) in self.training_questions
 
     def decision_function(self, question: Question) -> Array:
         """Return a score for each candidate, in the order given. Higher is a better answer."""
@@ -159,6 +167,7 @@ class AnswerRanker:
             "learner_name": self.learner if isinstance(self.learner, str) else _NEAREST_NAME[learner["kind"]],
             "learner": learner,
             "types": types,
+            "training_questions": sorted(self.training_questions),
         }
         save_archive(path, _KIND, header, arrays | type_arrays, compress=True)
 
@@ -182,6 +191,7 @@ class AnswerRanker:
                 self._types._wordnet = self._lexicon.wordnet = unsparing_wordnet()
             self._types._restore(header["types"], arrays)
             self._model = unpack_model(header["learner"], arrays, len(FEATURES))
+            self.training_questions = frozenset(map(str, header.get("training_questions", ())))
         return self
 
     def __repr__(self) -> str:
@@ -205,3 +215,7 @@ class AnswerRanker:
         matches = [Match(asked, Sentence(tree, self._lexicon), self._lexicon) for tree in distinct]
         rows = np.array([distinct[tree] for tree in parses], np.int64)
         return _Compared(matches, match_features(asked, matches, self._vectors), rows)
+
+
+def _key(question: Question) -> str:
+    return " ".join(re.findall(r"\w+", question.text.casefold()))

@@ -18,8 +18,6 @@ UNSEEN = [
     ("the dog may bark", "the dog barks", "a hedge"),
     ("fake gun", "gun", "a hedge"),
     ("toy gun", "gun", "a hedge"),
-    ("potential winner", "winner", "a hedge"),
-    ("stone lion", "lion", "a hedge"),
     ("the man denies that dogs bark", "dogs bark", "a non-factive verb"),
     ("he denies stealing", "he is stealing", "a non-factive verb"),
     ("refuse to eat", "want to eat", "a non-factive verb"),
@@ -80,3 +78,10 @@ def test_the_command_abstains_on_the_same_pairs(tmp_path, capsys):
     assert [row["probability"] is None for row in rows] == [False] * len(SEEN) + [True] * len(UNSEEN)
     assert [row["reason"] for row in rows[len(SEEN) :]] == [fa.verdict(u, v).reason for u, v, _ in UNSEEN]
     assert "fa.Reasoner" in err and "unknown" not in err
+
+
+@pytest.mark.parametrize("phrase", ["potential winner", "stone lion", "model train", "artificial flower"])
+def test_a_verdict_is_warier_of_modifiers_than_a_score(shipped, phrase):
+    pair = phrase, phrase.split()[-1]
+    assert fa.verdict(*pair, shipped).verdict == "unsure" and fa.verdict(*pair).verdict != "entails"
+    assert np.isfinite(shipped.decision_function([pair])).all()
