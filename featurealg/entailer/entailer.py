@@ -84,8 +84,13 @@ class Fitted(NamedTuple):
 class Entailer:
     """Learn whether a word or phrase entails another, from many match scores and some labeled pairs.
 
-    The scores are inclusion measures in both directions, word by word and under addition and multiplication, with
-    each side's size and, in a counted space, its generality and frequency. Phrases need no `compose`.
+    The scores are `weeds_prec`, `clarke_de`, `neg_skew` and `cosine` in both directions: word by word, under addition,
+    under multiplication and in the frequent contexts. To these come `apinc` word by word; each word's size, generality
+    and frequency, and its weight on the other as a context; the share of identical words, and which side is longer;
+    and a learned direction among the 300 most frequent contexts, along which words get broader.
+
+    Phrases need no `compose`. Those of one length are aligned by position; otherwise each word of the shorter takes
+    the most similar word of the longer.
 
     Parameters
     ----------

@@ -52,6 +52,13 @@ class HypernymRanker:
 
     It works as it is. `fit` teaches it true pairs, from which it learns the hypernyms of other words too.
 
+    A word's candidates are the kinds that are stated of it and of its 100 nearest neighbors. The clues are patterns
+    that state the pair or its reverse, and chains of two; what is stated of like words; inclusion, similarity and
+    generality in the space; spelling, as "goldfish" ends in "fish"; and kernel ridge regression from taught words to
+    their hypernyms. The score is the soft minimum of eight weighted sums of them, and a taught pair gains 10 in
+    log-odds. The default weights name no word, but were chosen on WordNet's nouns. With patterns for under about 500
+    words, they give way to the patterns alone.
+
     Parameters
     ----------
     space : Space

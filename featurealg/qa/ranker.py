@@ -47,12 +47,14 @@ class AnswerRanker:
     Parameters
     ----------
     space : Space
-        English words. It gives the inclusion features and each word's rarity.
+        English words. It gives the inclusion features and each word's rarity, which is highest for an unknown word.
+        Without frequencies, a row's total weight stands in.
     question_types : str or path, optional
         A training file for the `QuestionClassifier`. Without one, rules give the type.
     learner : str or scikit-learn classifier
         "logistic", "svm", "graph" (the hybrid graph), "summary" (its summary), or any classifier.
         "fixed" is a weighted sum of features that needs no fitting, and "logistic" learns corrections to it.
+        If copula questions or the others lack right or wrong examples, one graph serves both.
     wordnet : bool, optional
         False leaves WordNet out.
 
