@@ -1,7 +1,7 @@
 """Senses and the links between them, in any language. `english.taxonomy` has the taxonomies themselves."""
 
 from collections.abc import Callable, Container, Mapping, Sequence
-from typing import Any, Protocol
+from typing import Protocol
 
 
 class Hierarchy(Protocol):
@@ -84,11 +84,3 @@ def chain(sense: int, goals: Container[int], links: Callable[[int], Sequence[int
                 previous[target] = source
                 queue.append(target)
     return None
-
-
-def __getattr__(name: str) -> Any:
-    if name in ("Taxonomy", "hierarchy_of"):
-        import importlib
-
-        return getattr(importlib.import_module("featurealg.english.taxonomy"), name)
-    raise AttributeError(name)

@@ -1,7 +1,6 @@
 """Reading typed text as a space's corpus was read."""
 
 import unicodedata
-from collections.abc import Callable
 
 from featurealg.algebra.space import Space
 from featurealg.corpus.lemmas import Spelling
@@ -17,11 +16,6 @@ def tokenize(text: str) -> list[str]:
 def tokenize_lines(text: str) -> list[str]:
     """Return the lowercase words of a text, with "" for each sentence end and "\\n" for each line end."""
     return split_lines(fold_case(text))
-
-
-def lemmatizer(language: str | None) -> Callable[[str], str]:
-    """Return simplemma's lemmas uncorrected, on which the features of stored answer rankers rest."""
-    return Spelling(language, 1).label
 
 
 def _as_labeled(space: Space, word: str) -> str:

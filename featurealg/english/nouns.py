@@ -40,7 +40,8 @@ def has_likenesses(noun: str) -> bool:
 
 def hedging_modifier(text: str) -> str | None:
     """Return a word of a phrase that may keep its noun from holding: "toy" gun, "potential" winner, "stone" lion."""
-    for word, following in itertools.pairwise(re.findall(r"\w+(?:-\w+)*", text.lower())):
+    words: list[str] = re.findall(r"\w+(?:-\w+)*", text.lower())
+    for word, following in itertools.pairwise(words):
         if word in MATERIALS and has_likenesses(following):
             return word
         if following not in FUNCTION_WORDS and not NON_SUBSECTIVE.isdisjoint([word, word.rpartition("-")[2]]):

@@ -240,15 +240,3 @@ def _opened(place: Path | None) -> WordNet:
 def open_wordnet(folder: PathLike | None = None) -> WordNet:
     """Return the WordNet 3.0 inside the package, or the copy in a folder or zip, which takes seconds to read."""
     return _opened(None if folder is None else locate(folder))
-
-
-def find_wordnet() -> WordNet:
-    return open_wordnet()
-
-
-def __getattr__(name: str) -> Any:
-    if name == "wordnet":
-        import importlib
-
-        return importlib.import_module("featurealg.english.taxonomy").wordnet
-    raise AttributeError(name)

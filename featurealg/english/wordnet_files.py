@@ -101,10 +101,10 @@ def _entries(place: Path, synsets: list[_Line], numbers: dict[tuple[str, str], i
     # The sense numbers in cntlist.rev are those of an older WordNet, so only its keys say which sense was counted.
     by_key: dict[str, int] = {}
     by_number: dict[tuple[str, str, int], int] = {}
-    for key, number, count in _rows(place, "cntlist.rev"):
+    for key, listed, count in _rows(place, "cntlist.rev"):
         by_key[_MARKER.sub("", key)] = int(count)
         lemma, _, rest = key.partition("%")
-        sense = lemma, "nvara"[int(rest[0]) - 1], int(number)
+        sense = lemma, "nvara"[int(rest[0]) - 1], int(listed)
         by_number[sense] = by_number.get(sense, 0) + int(count)
     entries = []
     for order, (pos, part) in enumerate(PARTS.items()):

@@ -81,5 +81,5 @@ def endings(words: Iterable[str]) -> Matrix:
     ]
     columns, starts = np.array([c for row in found for c in row], np.int32), np.cumsum([0, *map(len, found)])
     weights = np.full(len(columns), len(_ENDINGS) ** -0.5, np.float32)
-    used, columns = np.unique(columns, return_inverse=True)
-    return sparse.csr_array((weights, columns, starts), shape=(len(found), max(1, len(used))))
+    used, places = np.unique(columns, return_inverse=True)
+    return sparse.csr_array((weights, places, starts), shape=(len(found), max(1, len(used))))

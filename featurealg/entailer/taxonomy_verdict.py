@@ -43,7 +43,8 @@ def read_words(hierarchy: Hierarchy, text: str, other: str = "") -> list[Word]:
     if (whole := read_word(hierarchy, " ".join(text.split()), capital_is_meant=named)).doubts:
         return [whole]
     tokens = [token for token in map(without_punctuation, text.split()) if token]
-    words, start = [], 0
+    words: list[Word] = []
+    start = 0
     while start < len(tokens):
         if tokens[start].lower() in english.ARTICLES and start + 1 < len(tokens):
             start += 1
@@ -122,13 +123,10 @@ class _Aligner:
 
     def opposed(self, first: Sequence[Word], second: Sequence[Word]) -> tuple[str, ...]:
         """Return the opposites among the words that stand in one place, or that only one side has."""
-        pairs = list(zip(first, second, strict=True)) if len(first) == len(second) else []
-        if not pairs:
-            own = (
-                [w for w in one if not any(_are_same(w, o) for o in two)]
-                for one, two in ((first, second), (second, first))
-            )
-            pairs = list(itertools.product(*own))
+        if len(first) == len(second):
+            pairs = list(zip(first, second, strict=True))
+        else:
+            pairs = list(itertools.product(_lacking_in(first, second), _lacking_in(second, first)))
         found = (self.link(*pair) for pair in pairs if not _are_same(*pair))
         return tuple(link.chain for link in found if link and link.relation == "opposites")
 
@@ -218,6 +216,10 @@ def _forms(word: Word) -> set[str]:
 
 def _are_same(first: Word, second: Word) -> bool:
     return not _forms(first).isdisjoint(_forms(second))
+
+
+def _lacking_in(words: Sequence[Word], others: Sequence[Word]) -> list[Word]:
+    return [word for word in words if not any(_are_same(word, other) for other in others)]
 
 
 def _lemma(word: Word) -> str:

@@ -1,8 +1,11 @@
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import featurealg as fa
 from featurealg.algebra.judges import Judge
+from featurealg.english.words import word_set
 from featurealg.entailer.verdict import WordJudge
 
 MIRROR = {"narrower": "broader", "broader": "narrower"}
@@ -94,3 +97,25 @@ def test_the_verdict_is_a_judge():
     assert judge.predict(pairs, abstain=None, unknown="nan").tolist() == [True, False, None, None]
     with pytest.raises(fa.InputError, match="no such link"):
         judge.predict(pairs[:3])
+
+
+PHRASES = st.lists(
+    st.sampled_from(
+        sorted(
+            word_set("the a dog poodle Dogs animal hot cold big toy not rise fell richer C++ guinea pig of . qqq 狗")
+        )
+    ),
+    max_size=4,
+).map(" ".join)
+
+
+@settings(max_examples=150, deadline=None, derandomize=True)
+@given(PHRASES, PHRASES)
+def test_swapping_the_sides_mirrors_a_taxonomy_s_verdict(premise, hypothesis):
+    judge, found = WordJudge(fa.Space([[1]], ["dog"]), fa.wordnet()), []
+    for pair in ((premise, hypothesis), (hypothesis, premise)):
+        try:
+            found.append(judge.explain(*pair).relation)
+        except fa.UnknownWordError:
+            found.append("unknown")
+    assert found[1] == MIRROR.get(found[0], found[0])
