@@ -71,24 +71,38 @@ def _is_idiom(hierarchy: Hierarchy, entry: Word) -> bool:
 
 def ruling(hierarchy: Hierarchy, premise: str, hypothesis: str, suggested: str | None) -> Ruling:
     """Return what a taxonomy makes of a pair. `suggested` is the relation that a corpus finds, if there is one."""
+    ruled = _on_entries(hierarchy, premise, hypothesis, suggested)
+    # Whole entries are as the taxonomy links them: a "low blood pressure" may well be a "high risk".
+    is_listed = ruled.relation in ENTAILING and all(
+        len(read_words(hierarchy, text)) == 1 for text in (premise, hypothesis)
+    )
+    if ruled.relation in ("unsure", "opposites") or is_listed:
+        return ruled
+    # An entry can hide an opposite: WordNet has "dry land" as a synonym of "land", which "wet land" entails.
+    first, second = ([read_word(hierarchy, part) for part in _parts(text)] for text in (premise, hypothesis))
+    opposed = _Aligner(hierarchy, None).opposed(first, second) if max(len(first), len(second)) > 1 else ()
+    if not opposed:
+        return ruled
+    differing = sum(not _are_same(*pair) for pair in zip(first, second, strict=False))
+    return Ruling("opposites" if len(first) == len(second) and differing == 1 else "unrelated", opposed)
+
+
+def _parts(text: str) -> list[str]:
+    parts = map(without_punctuation, text.replace("-", " ").split())
+    return [part for part in parts if part and part.lower() not in english.ARTICLES]
+
+
+def _on_entries(hierarchy: Hierarchy, premise: str, hypothesis: str, suggested: str | None) -> Ruling:
     first, second = read_words(hierarchy, premise, hypothesis), read_words(hierarchy, hypothesis, premise)
     if not (first and second):
         return Ruling(open=ENTAILING)
     if len(first) < len(second):
-        return ruling(hierarchy, hypothesis, premise, _MIRROR.get(suggested or "", suggested)).mirrored()
-    if len(first) == 1:
-        # A corpus finds the lion in "sea lion" whatever that means.
-        is_phrase = any(len(word.text.replace("-", " ").split()) > 1 for word in (*first, *second))
-        ruled = _Aligner(hierarchy, None if is_phrase else suggested).on_words(first[0], second[0])
-        return _on_heads(hierarchy, first[0], second[0], suggested) if ruled == Ruling() and is_phrase else ruled
-    return _on_phrases(hierarchy, (premise, hypothesis), first, second, suggested)
-
-
-def _on_heads(hierarchy: Hierarchy, first: Word, second: Word, suggested: str | None) -> Ruling:
-    """Judge two entries that are not linked, of which one has several words. Their words can still be opposites."""
-    parts = ([read_word(hierarchy, part) for part in word.text.split()] for word in (first, second))
-    opposed = _Aligner(hierarchy, suggested).opposed(*parts)
-    return Ruling("unrelated", opposed) if opposed else Ruling()
+        return _on_entries(hierarchy, hypothesis, premise, _MIRROR.get(suggested or "", suggested)).mirrored()
+    if len(first) > 1:
+        return _on_phrases(hierarchy, (premise, hypothesis), first, second, suggested)
+    # A corpus finds the lion in "sea lion" whatever that means.
+    is_phrase = any(len(_parts(word.text)) > 1 for word in (*first, *second))
+    return _Aligner(hierarchy, None if is_phrase else suggested).on_words(first[0], second[0])
 
 
 def _on_phrases(
@@ -98,9 +112,6 @@ def _on_phrases(
     if reason := blind_spot(texts, lemmas) or doubtful_modifier(texts):
         return Ruling("unsure", reason=reason)
     aligner = _Aligner(hierarchy, suggested)
-    if opposed := aligner.opposed(first, second):
-        differing = sum(not _are_same(*pair) for pair in zip(first, second, strict=False))
-        return Ruling("opposites" if len(first) == len(second) and differing == 1 else "unrelated", opposed)
     return aligner.in_place(first, second) if len(first) == len(second) else aligner.within(first, second)
 
 
@@ -149,6 +160,8 @@ class _Aligner:
 
     def within(self, longer: Sequence[Word], shorter: Sequence[Word]) -> Ruling:
         """Judge phrases of two lengths: each word of the shorter must follow from one of the longer, in order."""
+        if len(shorter) == 1 and not _are_same(longer[-1], shorter[0]) and not _lacking_in(shorter, longer):
+            return Ruling()  # An iPhone case is no iPhone, whether or not the taxonomy knows of those.
         steps, end = {}, len(longer)
         for word in reversed(shorter):
             # A lone noun is matched with the head: a car factory is no car.

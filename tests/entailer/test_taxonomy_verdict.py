@@ -20,7 +20,7 @@ RELATED = {
     "Einstein/physicist, doctor/human, red poodle/animal, white mouse/white animal, dog chase cat/animal follow animal",
     "equivalent": "movie/film, bigger/larger, sofa/couch",
     "opposites": "rise/fall, increase/decrease, man/woman, huge/tiny, richer/poorer, with/without, teach/learn, "
-    "The team won/The team lost, man buy car/man sell car",
+    "The team won/The team lost, man buy car/man sell car, wet land/dry land",
     "sisters": "dog/cat, boy/man, tea/coffee",
     "unrelated": "river/pencil, John/toilet, Paris/France, pig/policeman, hot coffee/cold drink, "
     "man buy big car/man sell vehicle",
@@ -39,6 +39,7 @@ def test_where_wordnet_speaks_it_decides_in_both_orders(relation, pairs):
     "pair",
     pairs_of(
         "whale/fish, whale swim/fish swim, Turkey/bird, hot dog/dog, sea lion/lion, guinea pig eat/pig eat, C++/C, "
+        "iphone case/iphone, "
         "C#/C++, richer/rich, better/good, car factory/car, big mouse/big animal, lack water/lack liquid, "
         "toy gun/weapon, toy poodle barks/cat barks, alleged pickpocket/thief, man in house/man on house"
     ),
