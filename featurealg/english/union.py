@@ -155,8 +155,7 @@ class _Matching:
         lemma, written = self.own.words(entry)[0], self.own.word(entry)
         if written.islower():
             return self.base.lemma_senses(lemma, pos)
-        if any(self.own.word(parent).islower() for parent in self.own.parents(entry)):
-            # Under a parent without one, a capital is meant: Rex is a name, and no king.
+        if self._is_name(entry, pos):
             named = self.base.name_senses(written)
             above = {
                 sense for parent in self.own.parents(entry) for sense in self.base.senses(self.own.word(parent), pos)
@@ -164,6 +163,13 @@ class _Matching:
             senses = self.base.lemma_senses(lemma.upper(), pos).items()
             return {s: usual for s, usual in senses if s in named or not above.isdisjoint(self._above(s))}
         return self.base.lemma_senses(lemma.upper(), pos)  # Names and common nouns both compete.
+
+    def _is_name(self, entry: int, pos: str) -> bool:
+        """Under a parent without one, a capital is meant: Rex is no king. But a spreadsheet also writes "Dog"."""
+        lemma, parents = self.own.words(entry)[0], self.own.parents(entry)
+        is_kind = self.own.children(entry) or lemma != self.own.word(entry).lower()
+        is_everyday = self.base.wordnet.uses(lemma, pos) >= _EVERYDAY and not self.base.name_senses(lemma.title())
+        return not (is_kind or is_everyday) and any(self.own.word(parent).islower() for parent in parents)
 
     def _part_of_speech(self, entries: Iterable[int]) -> str:
         wordnet, votes = self.base.wordnet, dict.fromkeys(PARTS, 0.0)

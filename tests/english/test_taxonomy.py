@@ -110,3 +110,9 @@ def test_an_edge_between_nouns_says_nothing_of_verbs():
 def test_compounds_go_on_after_their_first_word():
     found = hierarchy_of(fa.wordnet() | fa.Taxonomy([("Guinea Worm Kits", "kit")])).compounds("Guinea")
     assert {"guinea worm kit", "guinea pig", "guinea-bissau"} <= set(found) and not {"guinea", "guinean"} & set(found)
+
+
+@pytest.mark.parametrize("dog", ["Dog", "Dogs", "DOGS"])
+def test_a_capital_on_an_everyday_word_is_no_name(dog):
+    kinds = fa.wordnet() | fa.Taxonomy([(dog, "pet")])
+    assert is_kind(kinds, "poodle", "pet")
