@@ -5,6 +5,7 @@ animal; and poodle, dog, pet. If no sense fits, as in "python is a language", th
 """
 
 import functools
+import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
@@ -17,6 +18,8 @@ from featurealg.english.wordnet_files import PARTS
 _REMEMBERED = 2**16
 #: A sense that is rarer than this needs a link of WordNet's own to be chosen.
 _USUAL = 0.1
+#: Most taxonomies are of nouns, so "drink" is taken for one, though it is more often a verb.
+_NOUN_BONUS = 0.35
 #: So often was an everyday word tagged in WordNet's concordances.
 _EVERYDAY = 5
 #: Lexicographer files whose things can well be kinds of one another's: a dog is an asset only in a manner of speaking.
@@ -116,9 +119,12 @@ class UnitedSenses:
         return [other for other in dict.fromkeys([*own, *self._in_base(in_base, sense)]) if other != sense]
 
     def _own_first(self, entries: Iterable[int], theirs: Mapping[int, float], pos: str) -> Mapping[int, float]:
-        senses = (self._sense_of[entry] for entry in entries)
-        own = {sense: 1.0 for sense in senses if sense >= len(self.base) or pos in ("", self.base.wordnet.pos(sense))}
-        return own | {sense: usual for sense, usual in theirs.items() if sense not in own} if own else theirs
+        own = dict.fromkeys((self._sense_of[entry] for entry in entries), 1.0)
+        if not own:
+            return theirs
+        # An entry that was matched as a noun comes last as a verb, but comes: the user's edges hold in any case.
+        first = [sense for sense in own if sense >= len(self.base) or pos in ("", self.base.wordnet.pos(sense))]
+        return dict.fromkeys(first, 1.0) | dict(theirs) | own
 
 
 class _Matching:
@@ -177,7 +183,7 @@ class _Matching:
             lemma = self.own.words(entry)[0]
             uses = {pos: wordnet.uses(lemma, pos) + 1 for pos in PARTS if wordnet.has(lemma, pos)}
             for pos, count in uses.items():
-                votes[pos] += 1 + count / sum(uses.values()) + (0.2 if pos == "n" else 0)
+                votes[pos] += 1 + math.sqrt(count / sum(uses.values())) + (_NOUN_BONUS if pos == "n" else 0)
         return max(votes, key=votes.__getitem__)
 
     def _choose(self, entry: int) -> int | None:
@@ -196,9 +202,9 @@ class _Matching:
         usual = [sense for sense, share in options.items() if share >= _USUAL]
         files = {self.base.category(sense) for sense, share in (parents or children).items() if share >= _USUAL}
         if not files:
-            # Under a parent that WordNet lacks, "python" may be anything. Only a root has nothing to go against.
-            is_root = not self.own.parents(entry)
-            return usual[0] if usual and (is_root or len(usual) == 1) else None
+            # Among entries that WordNet lacks, "python" and "plant" may be anything. A root may have lesser senses.
+            rivals = [sense for sense in usual if self.own.parents(entry) or options[sense] >= 0.5]
+            return usual[0] if len(set(map(self.base.category, rivals))) == 1 else None
         if filed := [sense for sense in options if self.base.category(sense) in files]:
             return filed[0] if filed[0] in usual else None
         if not usual or _realm(self.base.category(usual[0])) not in map(_realm, files):

@@ -103,8 +103,20 @@ def test_an_entry_is_the_sense_that_fits_its_neighbors_or_a_new_one():
 
 def test_an_edge_between_nouns_says_nothing_of_verbs():
     senses = hierarchy_of(fa.wordnet() | fa.Taxonomy([("dog", "pet")]))
-    above = {kind for sense in senses.senses("dog", "v") for kind in reachable(sense, senses.parents)}
+    above = {kind for sense in senses.senses("chase", "v") for kind in reachable(sense, senses.parents)}
     assert above.isdisjoint(senses.senses("pet", ""))
+
+
+@pytest.mark.parametrize("pos", "nva")
+@pytest.mark.parametrize(
+    ("narrow", "broad"), [("blick", "run"), ("glorp", "red"), ("hike", "drink"), ("flarn", "plant")]
+)
+def test_a_user_s_edge_holds_in_every_part_of_speech(narrow, broad, pos):
+    kinds = fa.wordnet() | fa.Taxonomy([(narrow, broad)])
+    senses = hierarchy_of(kinds)
+    parents = {parent for sense in senses.lemma_senses(narrow, pos) for parent in senses.parents(sense)}
+    assert any(senses.lemma_senses(broad, pos).get(parent) == 1 for parent in parents)
+    assert not is_kind(kinds, narrow, "building complex")
 
 
 def test_compounds_go_on_after_their_first_word():
