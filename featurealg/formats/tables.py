@@ -1,4 +1,4 @@
-"""Tables for other programs to show: CSV, Markdown and LaTeX, in which users' text stays text."""
+"""Tables for other programs to show: CSV and Markdown, in which users' text stays text."""
 
 import csv
 import re
@@ -9,17 +9,6 @@ from featurealg.runtime.display import cell_text, printable
 
 # Text that begins with apostrophes before such a sign gets one more, so that taking one off is never wrong.
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
-_LATEX = {sign: rf"\{sign}" for sign in "#$%&_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    # At the start of a row, these would be read as arguments of the line break before it.
-    "[": "{[}",
-    "*": "{*}",
-}
 
 
 def spreadsheet_cell(value: object) -> object:
@@ -56,8 +45,3 @@ def markdown_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> s
     lines = [[markdown_text(cell_text(cell)) for cell in row] for row in (header, *rows)]
     lines.insert(1, ["---"] * len(header))
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
-
-
-def latex_text(text: str) -> str:
-    """Return text with LaTeX's special characters escaped."""
-    return "".join(_LATEX.get(character, character) for character in printable(text))

@@ -82,7 +82,7 @@ def test_a_tie_is_not_broken_by_position(run, tmp_path):
         (["Why?", "absent.txt"], "absent.txt: no such file"),
         (["Why?", "notes.txt", "--learner", "graph"], "Add --train"),
         (["Why?", "notes.txt", "--model", "notes.txt"], "notes.txt is cut off, damaged or of another format"),
-        (["--rank", "notes.txt"], "notes.txt, line 1: expected a question"),
+        (["--rank", "notes.txt"], "notes.txt, line 1: cannot tell which column is the question"),
         (["--evaluate", "new.tsv"], "no question has a right and a wrong candidate"),
         (["--evaluate", "train.jsonl", "--count", "some"], "answered"),
         (["--train", "new.tsv", "-o", "ranker.npz"], "needs right and wrong answers"),
