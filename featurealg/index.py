@@ -1,5 +1,6 @@
 """Exact search as users call it. Words and phrases become rows here, in front of an engine that knows no language."""
 
+import dataclasses
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Self, TypeAlias
 
@@ -9,14 +10,16 @@ from featurealg.algebra.space import Space, check_space
 from featurealg.formats.files import PathLike
 from featurealg.measures.requests import Request, make_request
 from featurealg.measures.scoring import request_for
-from featurealg.measures.table import MeasureLike, as_measure, is_built_in
+from featurealg.measures.table import MeasureLike, as_measure
 from featurealg.runtime.blocks import Array, Progress
 from featurealg.runtime.checks import check_integer
 from featurealg.runtime.errors import InputError
 from featurealg.runtime.lazy import lazy
+from featurealg.search.engine import Engine
 from featurealg.search.hits import Hits
 from featurealg.search.queries import Queries, from_labels, read_candidates, read_queries
-from featurealg.search.searcher import Searcher, Wanted, search
+from featurealg.search.searcher import search
+from featurealg.search.wanted import Wanted
 
 Compose: TypeAlias = str | Callable[..., Any] | None
 
@@ -34,12 +37,12 @@ class Index:
     """
 
     def __init__(self, space: Space) -> None:
-        self._searcher = Searcher(check_space(space))
+        self._engine = Engine(check_space(space))
 
     @property
     def space(self) -> Space:
         """The space that is searched."""
-        return self._searcher.space
+        return self._engine.space
 
     def broader(
         self,
@@ -49,7 +52,7 @@ class Index:
         k: int = 10,
         compose: Compose = None,
         candidates: Iterable[str | int] | None = None,
-        skip_frequent: int = 0,
+        skip_frequent: int | None = None,
         normalize: str | None = None,
         threads: int | None = None,
         client: Any = None,
@@ -70,15 +73,20 @@ class Index:
             How to compose phrases, as in `score_pairs`.
         candidates : iterable of str or int, or mask of shape (len(space),), optional
             The only rows that may be hits. Empty rows never are.
-        skip_frequent : int
-            Leave out this many of the most frequent words, which contain nearly everything. In a space that was
-            not counted, those are the rows with the most features.
+        skip_frequent : int, optional
+            Leave out this many of the most frequent words; in a space that was not counted, the longest rows.
+            By default, if there are no `candidates` and the space was counted from text and not pruned, `broader`
+            leaves out the words that contain nearly everything. `Hits.skipped` lists them, and 0 keeps them.
         normalize, threads, client, progress, **options
             As in `score_pairs`.
         """
         asked = self._read(queries, compose)
+        skipped, rest = self._stop_words if skip_frequent is None and candidates is None else ((), None)
         wanted = self._wanted(asked, True, measure, k, candidates, skip_frequent, normalize, options)
-        return search(self._searcher, asked, wanted, threads, client, progress)
+        hits = search(
+            self._engine, asked, wanted._replace(allowed=rest) if skipped else wanted, threads, client, progress
+        )
+        return dataclasses.replace(hits, skipped=skipped) if skipped else hits
 
     def narrower(
         self,
@@ -88,7 +96,7 @@ class Index:
         k: int = 10,
         compose: Compose = None,
         candidates: Iterable[str | int] | None = None,
-        skip_frequent: int = 0,
+        skip_frequent: int | None = None,
         normalize: str | None = None,
         threads: int | None = None,
         client: Any = None,
@@ -98,25 +106,26 @@ class Index:
         """Find the `k` rows that entail each query most. The arguments are those of `broader`."""
         asked = self._read(queries, compose)
         wanted = self._wanted(asked, False, measure, k, candidates, skip_frequent, normalize, options)
-        return search(self._searcher, asked, wanted, threads, client, progress)
+        return search(self._engine, asked, wanted, threads, client, progress)
 
     def save(self, path: PathLike) -> None:
         """Build the index and write it, with its space, to one file. It replaces no file but an index."""
         from featurealg.search import stored
 
-        stored.write(self._searcher, path)
+        stored.write(self._engine, path)
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
         """Open an index that `save` wrote. It is mapped into memory, so processes share it.
 
         A file that is cut off or damaged raises `FormatError`. The checksums guard against accidents and not against
-        forgery, so open only files that you trust.
+        forgery, so open only files that you trust. While it is open, replace the file only by renaming another onto
+        it, as `save` does. Copying over it changes the index under the process, or crashes it.
         """
         from featurealg.search import stored
 
         index = cls.__new__(cls)
-        index._searcher = stored.read(path)
+        index._engine = stored.read(path)
         return index
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -133,6 +142,17 @@ class Index:
         return read_queries(self.space, queries, lambda texts: _from_texts(self.space, texts, compose))
 
     @lazy
+    def _stop_words(self) -> tuple[tuple[str, ...], Array | None]:
+        """The words that `broader` leaves out by default, the most frequent first, and a mask of the other rows."""
+        if self.space.statistics is None or self.space.recipe.tokenizer is None:
+            return (), None
+        from featurealg.corpus.stop_words import stop_words
+
+        stopped = stop_words(self.space)
+        rows = self._by_frequency[stopped[self._by_frequency]]
+        return tuple(self.space.words[row] for row in rows.tolist()), ~stopped
+
+    @lazy
     def _by_frequency(self) -> Array:
         statistics = self.space.statistics
         return np.argsort(-(statistics.frequency if statistics else self.space.support_sizes), kind="stable")
@@ -144,13 +164,13 @@ class Index:
         measure: MeasureLike,
         k: int,
         candidates: Iterable[str | int] | None,
-        skip_frequent: int,
+        skip_frequent: int | None,
         normalize: str | None,
         options: Mapping[str, Any],
     ) -> Wanted:
         space, k = self.space, check_integer("k", k)
         allowed = None if candidates is None else read_candidates(space, candidates)
-        if check_integer("skip_frequent", skip_frequent, 0):
+        if skip_frequent is not None and check_integer("skip_frequent", skip_frequent, 0):
             allowed = np.ones(len(space), bool) if allowed is None else allowed
             allowed[self._by_frequency[:skip_frequent]] = False
         return Wanted(_request(space, queries, measure, normalize, options), broader, k, allowed)
@@ -176,7 +196,7 @@ def _request(
     if not queries.unseen:
         return request_for(space, queries.space, measure, normalize, options)
     features, record = queries.space.features, as_measure(measure)
-    if is_built_in(record) and {**record.options, **options}.get("context_entropy", ()) is None:
+    if record._bounds and {**record.options, **options}.get("context_entropy", ()) is None:
         raise InputError(
             f"slqs needs each feature's entropy, and the index has never seen {features[space.shape[1]]!r}. "
             "Select the features that it has, or choose another measure."

@@ -27,8 +27,8 @@ class Bound(NamedTuple):
     upper: Callable[[Sides], UpperBound]
     #: For the join: the overlap that a threshold implies.
     overlap: OverlapRule | None
-    #: The most that two rows score if they share no feature.
-    disjoint: Callable[[Settings], float] = lambda _: 0.0
+    #: What two rows score if they share no feature, which no pair may score less than. None if it depends on them.
+    disjoint: Callable[[Settings], float | None] = lambda _: 0.0
     #: The most that each feature adds. If both factors of a mean have this, the join bounds the two at once.
     additive: Additive | None = None
     decided_by: int = WEIGHTS
@@ -38,21 +38,20 @@ class Bound(NamedTuple):
     loose: bool = False
     #: Whether, where all weights are equal, the score never falls as more features are shared.
     rising: bool = True
-    #: Whether the weights' columns matter beyond which are shared, or the number of columns does.
-    reads_columns: bool = False
+    #: Whether the number of columns matters, even without smoothing.
     reads_width: bool = False
 
 
-def _any_score(_: Settings) -> float:
-    return math.inf
+def _varies(_: Settings) -> None:
+    return None
 
 
-def _of_smoothing(settings: Settings) -> float:
-    return math.inf if settings.smoothing else 0.0
+def _unless_smoothed(score: float) -> Callable[[Settings], float | None]:
+    return lambda settings: None if settings.smoothing else score
 
 
 def _of_skew(settings: Settings) -> float:
-    return math.log(1 - settings.alpha) if settings.alpha < 1 else 0.0
+    return math.log(1 - settings.alpha) if settings.alpha < 1 else -math.inf
 
 
 INCLUSION = Bound(upper.inclusion, overlap.every_feature, decided_by=COUNT)
@@ -65,12 +64,12 @@ SURPLUS = Bound(upper.surplus, None, rising=False)
 LIN = Bound(upper.lin, overlap.both_weights, additive=overlap.most_lin, loose=True)
 COSINE = Bound(upper.cosine, overlap.squares, loose=True)
 APINC = Bound(upper.apinc, overlap.count, additive=overlap.most_apinc, loose=True)
-NEG_KL = Bound(upper.neg_kl, overlap.neg_kl, _of_smoothing)
-REPRESENTATIVENESS = Bound(upper.representativeness, overlap.representativeness, _of_smoothing)
+NEG_KL = Bound(upper.neg_kl, overlap.neg_kl, _unless_smoothed(-math.inf))
+REPRESENTATIVENESS = Bound(upper.representativeness, overlap.representativeness, _unless_smoothed(0.0))
 NEG_SKEW = Bound(upper.neg_skew, overlap.neg_skew, _of_skew)
-SAPINC = Bound(upper.sapinc, overlap.sapinc, _any_score, reads_width=True)
-NEG_DEFICIT = Bound(upper.neg_deficit, overlap.neg_deficit, _any_score, reads_width=True)
-SLQS = Bound(upper.slqs, None, _any_score, loose=True, reads_columns=True)
+SAPINC = Bound(upper.sapinc, overlap.sapinc, _varies, reads_width=True)
+NEG_DEFICIT = Bound(upper.neg_deficit, overlap.neg_deficit, _varies, reads_width=True)
+SLQS = Bound(upper.slqs, None, _varies, loose=True)
 #: For a function of the two lengths and the number of shared features. It must be 0 where none is shared, never fall
 #: as more are, and never rise as a side grows.
 COUNTS = Bound(upper.counts, overlap.counts, decided_by=COUNT_AND_LENGTH)

@@ -7,9 +7,9 @@ import numpy as np
 
 from featurealg.runtime.blocks import Array
 
-# The values that a non-zero has: its weight, as it is or in a row of unit norm; APinc's relevance; the root of its
-# expected 1 / rank; the two sums of its block of ties, over their number; and that number.
-WEIGHT, L1_WEIGHT, L2_WEIGHT, RELEVANCE, ROOT, BEFORE, BESIDE, TIED = range(8)
+# The values that a non-zero has: its weight, as it is or in a row of unit norm; APinc's relevance; and the root of
+# its expected 1 / rank.
+WEIGHT, L1_WEIGHT, L2_WEIGHT, RELEVANCE, ROOT = range(5)
 #: A posting holds its value in 16 bits, rounded up. That is too much by less than this share.
 EXCESS = 2.0**-7
 
@@ -27,7 +27,6 @@ EXCESS = 2.0**-7
 
 # The shapes of a bound, where s is the sum, and x and y are figures of the pair, such as its sides' sizes.
 (
-    UNBOUNDED,
     SHARE,  # s / x
     SQUARE,  # (s + y)² / 2 x
     REST,  # 1 - s / x
@@ -41,7 +40,7 @@ EXCESS = 2.0**-7
     NEG_KL,
     REPRESENTATIVENESS,
     SLQS,
-) = range(13)
+) = range(12)
 
 #: See `apinc`. Any value is safe, and this is the tightest for the rows that come near the top.
 _BALANCE = 2.4

@@ -1,67 +1,49 @@
-"""A heap of the best rows so far. A higher score wins, and then a lower row.
+"""Binary heaps of scores and rows, in two arrays. The root is the worst: the lowest score, and of those the last row.
 
-It is always full: until there are enough hits it holds stand-ins, which have the least score that may be a hit.
+The heap of hits is always full: until there are enough it holds stand-ins, which have the least score that may be
+a hit. A queue of candidates, best first, is a heap of negated bounds and rows.
 """
 
-from typing import NamedTuple
+import numpy as np
 
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.jit import device
 
 
-class Heap(NamedTuple):
-    """Scores and their rows, with the worst at the root."""
-
-    scores: Array
-    rows: Array
+@device
+def beats(score: float, row: int, other_score: float, other_row: int) -> bool:
+    return (score > other_score) | ((score == other_score) & (row < other_row))
 
 
 @device
-def _beats(score: float, row: int, other_score: float, other_row: int) -> bool:
-    return score > other_score or (score == other_score and row < other_row)
-
-
-@device
-def fill(heap: Heap, score: float, row: int) -> None:
-    """Replace all that the heap holds with stand-ins."""
-    heap.scores[:] = score
-    heap.rows[:] = row
-
-
-@device
-def admits(heap: Heap, score: float, row: int) -> bool:
-    """Say whether a row with this score would be a hit."""
-    return _beats(score, row, heap.scores[0], heap.rows[0])
-
-
-@device
-def offer(heap: Heap, score: float, row: int) -> None:
-    """Put a row in the place of the worst, if it is better."""
-    if admits(heap, score, row):
-        _sink(heap, len(heap.rows), score, row)
-
-
-@device
-def _sink(heap: Heap, size: int, score: float, row: int) -> None:
-    """Put a row in the root's place."""
-    at = 0
-    while 2 * at + 1 < size:
-        child = 2 * at + 1
-        if child + 1 < size and _beats(
-            heap.scores[child], heap.rows[child], heap.scores[child + 1], heap.rows[child + 1]
-        ):
-            child += 1
-        if _beats(heap.scores[child], heap.rows[child], score, row):
+def sink(scores: Array, rows: Array, size: int, score: float, row: int) -> None:
+    """Put a row in the root's place, in a heap of `size`."""
+    at, child, one = np.uint64(0), np.uint64(1), np.uint64(1)
+    while np.int64(child) < size:
+        if np.int64(child) + 1 < size:
+            child += np.uint64(beats(scores[child], rows[child], scores[child + one], rows[child + one]))
+        if beats(scores[child], rows[child], score, row):
             break
-        heap.scores[at], heap.rows[at] = heap.scores[child], heap.rows[child]
-        at = child
-    heap.scores[at], heap.rows[at] = score, row
+        scores[at], rows[at] = scores[child], rows[child]
+        at, child = child, child + child + one
+    scores[at], rows[at] = score, row
 
 
 @device
-def sort(heap: Heap) -> None:
-    """Put the rows in order, best first."""
-    for last in range(len(heap.rows) - 1, 0, -1):
-        score, row = heap.scores[last], heap.rows[last]
-        heap.scores[last], heap.rows[last] = heap.scores[0], heap.rows[0]
-        _sink(heap, last, score, row)
+def push(scores: Array, rows: Array, size: int, score: float, row: int) -> None:
+    """Add a row to a heap of `size`."""
+    at = np.uint64(size)
+    while at:
+        parent = (at - np.uint64(1)) >> np.uint64(1)
+        if not beats(scores[parent], rows[parent], score, row):
+            break
+        scores[at], rows[at] = scores[parent], rows[parent]
+        at = parent
+    scores[at], rows[at] = score, row
+
+
+def sort_hits(scores: Array, rows: Array) -> None:
+    """Put the heap of hits on each line in order, best first."""
+    order = np.lexsort((rows, -scores))
+    lines = np.arange(len(rows))[:, None]
+    scores[:], rows[:] = scores[lines, order], rows[lines, order]

@@ -21,6 +21,8 @@ class Hits:
         Past a query's count they hold `len(space)` and NaN.
     counts : array of shape (n,)
         How many hits each query has.
+    skipped : tuple of str
+        The words that `broader` left out by default, the most frequent first.
     """
 
     rows: Array
@@ -28,6 +30,7 @@ class Hits:
     counts: Array
     _labels: Labels
     _queries: Sequence[str] | None = None
+    skipped: tuple[str, ...] = ()
 
     @lazy
     def words(self) -> list[list[str]]:
@@ -58,4 +61,12 @@ class Hits:
             + ", ".join(f"{self._labels[row]!r} {score:.3g}" for row, score in zip(rows[:n][:10], scores, strict=False))
             for rows, scores, n in zip(self.rows[:10], self.scores, self.counts, strict=False)
         ]
+        if self.skipped:
+            lines.append(f"{skipped_note(self.skipped)} skip_frequent=0 keeps them.")
         return "\n".join([f"Hits, up to {self.rows.shape[1]} for each of {len(self):,} queries:", *lines])
+
+
+def skipped_note(skipped: Sequence[str]) -> str:
+    """Return a sentence on the frequent words that a search left out."""
+    some = ", ".join(map(repr, skipped[:5]))
+    return f"Left out {len(skipped):,} frequent words that contain nearly everything, such as {some}."

@@ -1,212 +1,176 @@
-"""Running a join in parts of bounded size, on threads or on a cluster."""
+"""The join as a job for the scheduler: a filter finds each probe's candidates, and those are scored."""
 
-import math
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
 from featurealg.algebra.canonical import Matrix, assemble, is_wide
-from featurealg.algebra.space import Space, worker_copies
+from featurealg.algebra.space import Space
 from featurealg.algebra.support import distinct
 from featurealg.formats.triples import Triples
-from featurealg.measures import factors as f
 from featurealg.measures.pairs import score_rows
 from featurealg.measures.requests import Request
 from featurealg.measures.rows import row_cache
-from featurealg.runtime import cluster
-from featurealg.runtime.blocks import Array, ForkSafeLock, Progress, map_blocks, thread_count
+from featurealg.runtime.blocks import Array, ForkSafeLock, Progress, map_blocks
 from featurealg.runtime.errors import LimitError
 from featurealg.runtime.limits import MAX_LINKS
-from featurealg.search import sifting
-from featurealg.search.demands import alike_rows, demand, hypotheses_probe
-from featurealg.search.searcher import Searcher
-from featurealg.search.sieve import Sets, Sieve, build_sieve
+from featurealg.search import prefix_filter
+from featurealg.search.engine import Engine
+from featurealg.search.overlap import Probes, probes_for
+from featurealg.search.prefix_filter import Candidates
+from featurealg.search.products import Products
+from featurealg.search.scheduling import Part, Scheduler
+from featurealg.search.searcher import all_hits, take_rows
+from featurealg.search.signatures import SignedLists, fill_lists, sign_lists, sign_rows
+from featurealg.search.wanted import bounds_of
 
-_BLOCKS_PER_WORKER = 8
 #: The first blocks have at least this many non-zeros, or a thousand times as many pairs, to be worth starting.
 _SMALLEST_BLOCK = 70_000
-#: Search takes over if more than this share of all pairs is scored in vain, and the pairs repay starting it.
-_MOST_VAIN, _FEWEST_TO_SEARCH = 0.02, 10**7
-
-
-class Part(NamedTuple):
-    """The pairs of a run of probes, and how much of a full load that run was."""
-
-    probes: slice
-    load: float
-    premises: Array
-    hypotheses: Array
-    scores: Array
+#: Under a loose bound, once this many pairs were scored in vain, search takes over the probes that have more than
+#: this share of all rows for candidates. Its upper bounds read the weights, and cost far less than a score.
+_MOST_VAIN, _CROWDED = 50_000, 0.02
+_FILTER_KERNELS = (prefix_filter.keep_passing, sign_rows, fill_lists)
 
 
 class Joiner:
-    """One join: each row of one side probes an index of the other, which is built on first use."""
+    """One join: each row of one side probes an index of the other. An empty row is in no pair."""
 
     def __init__(self, premises: Space, hypotheses: Space, request: Request, least: float, skip_own: bool) -> None:
         self.premises, self.hypotheses, self.request = premises, hypotheses, request
         self._least, self._skip_own = least, skip_own
-        self.swapped = hypotheses_probe(request.plan)
+        self.swapped = any(bound.of_hypothesis for bound in bounds_of(request)[:1])
         self.probing, self.indexed = (hypotheses, premises) if self.swapped else (premises, hypotheses)
-        self._built: tuple[sifting.Probes, Sieve] | None = None
-        self._idle: deque[sifting.Scratch] = deque()
-        self._searcher, self._searched_at_once = Searcher(self.indexed), 2**21 // max(1, len(self.indexed)) + 1
-        self._n_sifted = self._n_vain = 0  # Threads may lose a count, which changes no result.
+        self._engine, self._searched_at_once = Engine(self.indexed), min(1024, 2**21 // max(1, len(self.indexed)) + 1)
+        self._filter: Products | tuple[Probes, SignedLists] | None = None
+        self._idle: deque[prefix_filter.Scratch] = deque()
+        self._n_passed = self._n_vain = 0  # Threads may lose a count, which changes no result.
+        self._all_crowded = False
         self._lock = ForkSafeLock()
+
+    def __len__(self) -> int:
+        return len(self.probing) if self.probing.matrix.nnz and self.indexed.matrix.nnz else 0
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.premises, self.hypotheses, self.request, self._least, self._skip_own)
 
     def blocks(self, threads: int | None, client: Any, progress: Progress | None) -> Iterator[Triples]:
         """Yield the pairs in order, a bounded number at a time. If `swapped`, the order is by hypothesis."""
-        for part in parts_in_order(self, crew_for(self, threads, client), progress):
-            yield Triples(part.premises, part.hypotheses, part.scores)
+        scheduler = Scheduler(self, threads, client, progress)
+        while not scheduler.finished:
+            yield from (Triples(*part.found) for part in scheduler.wave())
 
     def collect(self, threads: int | None, client: Any, progress: Progress | None, remedy: str) -> Triples:
         """Return all the pairs, by premise and then by hypothesis, unless they are too many to hold."""
-        crew = crew_for(self, threads, client)
-        parts, found, sampled = list[Part](), 0, False
-        for part in parts_in_order(self, crew, progress):
-            parts.append(part)
-            found += len(part.scores)
+        scheduler, parts, found, sampled = Scheduler(self, threads, client, progress), list[Part](), 0, False
+        while not scheduler.finished:
+            parts += (wave := scheduler.wave())
+            found += sum(len(part.found[0]) for part in wave)
             if found > MAX_LINKS:
                 raise LimitError(f"the pairs that reach the threshold are past the limit of {MAX_LINKS:,}. {remedy}")
-            if not sampled and found > MAX_LINKS / 100 and found / part.probes.stop > MAX_LINKS / 2 / len(self.probing):
-                self._refuse_if_sample_overflows(crew, remedy)
+            if not sampled and found > MAX_LINKS / 100 and found / parts[-1].queries.stop > MAX_LINKS / 2 / len(self):
+                self._refuse_if_sample_overflows(scheduler, remedy)
                 sampled = True
-        columns = (
-            [np.empty(0, np.int64), *(part.premises for part in parts)],
-            [np.empty(0, np.int64), *(part.hypotheses for part in parts)],
-            [np.empty(0), *(part.scores for part in parts)],
-        )
-        premises, hypotheses, scores = map_blocks(np.concatenate, columns, crew.size if found > 2**18 else 1)
+        columns = [[np.empty(0, kind), *(part.found[at] for part in parts)] for at, kind in enumerate("qqd")]
+        premises, hypotheses, scores = map_blocks(np.concatenate, columns, scheduler.workers if found > 2**18 else 1)
         del parts, columns
         order = np.argsort(premises, kind="stable") if self.swapped else slice(None)
         return Triples(premises[order], hypotheses[order], scores[order])
 
-    def _refuse_if_sample_overflows(self, crew: "Crew", remedy: str) -> None:
+    def _refuse_if_sample_overflows(self, scheduler: Scheduler, remedy: str) -> None:
         """Raise if some random rows leave no doubt that the result is past the limit."""
-        n = len(self.probing)
-        rows = np.random.default_rng(0).integers(n, size=min(128, 16 + 2**21 // len(self.indexed))).tolist()
-        totals = n * np.array([len(part.scores) for part in crew.run([slice(row, row + 1) for row in rows])], float)
+        rows = np.random.default_rng(0).integers(len(self), size=min(128, 16 + 2**21 // len(self.indexed))).tolist()
+        parts = scheduler.run([slice(row, row + 1) for row in rows])
+        totals = len(self) * np.array([len(part.found[0]) for part in parts], float)
         if totals.mean() - 3 * totals.std() / np.sqrt(len(rows)) > 1.2 * MAX_LINKS:
             about = float(f"{totals.mean():.2g}")
             raise LimitError(f"about {about:,.0f} pairs reach the threshold, past the limit of {MAX_LINKS:,}. {remedy}")
 
-    def build(self, threads: int) -> tuple[sifting.Probes, Sieve]:
-        """Return the two sides as the kernel takes them."""
-        with self._lock:
-            if self._built is None:
-                probing, indexed = _narrowed(self.probing.matrix, self.indexed.matrix)
-                gains, shares = demand(probing, indexed, self.request.plan, self._least)
-                alike = alike_rows(probing, indexed, self.request.plan)
-                probes = sifting.Probes(_sets(probing), gains, np.asarray(shares), self._skip_own, alike)
-                self._built = probes, build_sieve(_sets(indexed), indexed.shape[1], threads)
-            return self._built
+    def start(self, threads: int) -> int:
+        if not len(self):
+            return 0
+        self._built(threads)
+        worth = max(self.probing.matrix.nnz, len(self) * len(self.indexed) // 1000) // _SMALLEST_BLOCK
+        return max(1, worth) if self.request.in_kernel else 0
 
     def part(self, block: slice) -> Part:
-        """Join the first probes of a block: all of them, or as many as make a full load."""
-        if self._sieve_leaks():
-            rows = np.arange(block.start, min(block.stop, block.start + self._searched_at_once))
-            # Search takes no empty query, so the block ends before one.
-            rows = rows[np.logical_and.accumulate(row_cache(self.probing).lengths[rows] > 0)]
-            return self._searched(rows) if len(rows) else self._sifted(slice(block.start, block.start + 1))
-        return self._sifted(block)
+        built = self._built(1)
+        if isinstance(built, Products):
+            found = built.candidates(block)
+            scores = self._scores(found)[found.scored_as]
+            kept = scores >= self._least
+            pairs = found.probes[kept].astype(np.int32), found.rows[kept].astype(np.int32), scores[kept]
+            done, load = found.stop, found.load
+        elif self._all_crowded:
+            done = min(block.stop, block.start + self._searched_at_once)
+            probes, load = np.arange(block.start, done), (done - block.start) / self._searched_at_once
+            pairs = self._searched(probes[row_cache(self.probing).lengths[probes] > 0])
+        else:
+            done, load, pairs = self._filtered(block, *built)
+        return Part(slice(block.start, done), load, (*self._sides(*pairs[:2]), pairs[2]))
 
-    def _sieve_leaks(self) -> bool:
-        """Say whether so many pairs were scored in vain that search's ceilings, which read weights, are quicker."""
-        large = len(self.probing) * len(self.indexed) > _FEWEST_TO_SEARCH
-        # Search leaves out empty rows. Under these factors they do not pass 0.
-        loose = self.request.uses(f.APINC, f.LIN, f.COSINE, f.SLQS) and self._least > 0
-        return large and loose and self._n_vain > _MOST_VAIN * self._n_sifted * len(self.indexed)
+    def _built(self, threads: int) -> Products | tuple[Probes, SignedLists]:
+        """Return the filter: sparse products for a small join, and else what prefix filtering needs."""
+        with self._lock:
+            if self._filter is None:
+                probing, indexed = _narrowed(self.probing.matrix, self.indexed.matrix)
+                probes = probes_for(probing, indexed, self.request, self._least, self._skip_own)
+                pays = prefix_filter.find_candidates.pays
+                if pays(0, *_FILTER_KERNELS) or pays(
+                    (small := Products(probes, probing, indexed)).seconds, *_FILTER_KERNELS
+                ):
+                    self._filter = probes, sign_lists(indexed, self._engine.postings(threads), threads)
+                else:
+                    self._filter = small
+            return self._filter
 
-    def _searched(self, rows: Array) -> Part:
-        own_rows = rows if self._skip_own else np.full(len(rows), -1)
-        found, hits, scores = self._searcher.at_least(self.probing.matrix[rows], own_rows, self.request, self._least, 1)
-        done, load = slice(int(rows[0]), int(rows[-1]) + 1), len(rows) / self._searched_at_once
-        return Part(done, load, rows[found].astype(np.int32), hits.astype(np.int32), scores)
-
-    def _sifted(self, block: slice) -> Part:
-        probes, sieve = self.build(1)
+    def _filtered(
+        self, block: slice, probes: Probes, lists: SignedLists
+    ) -> tuple[int, float, tuple[Array, Array, Array]]:
         try:
             own = self._idle.pop()
         except IndexError:
-            own = sifting.scratch(row_cache(self.probing).longest, len(self.indexed))
-        stop, n_found, n_asked, load = sifting.sift(probes, block.start, block.stop, sieve, own)
-        left, right = self._sides(own.asked, n_asked)
-        scores = score_rows(row_cache(self.premises), left, row_cache(self.hypotheses), right, self.request, 1)
-        n_kept = sifting.keep_passing(own, n_found, scores, self._least)
-        premises, hypotheses = (side.copy() for side in self._sides(own.found, n_kept))
-        part = Part(slice(block.start, stop), load, premises, hypotheses, scores.take(own.stand_ins[:n_kept]))
+            own = prefix_filter.scratch(row_cache(self.probing).longest, len(self.indexed), self._searched_at_once)
+        leaks = self._n_vain > max(_MOST_VAIN, 3 * self._n_passed) and any(b.loose for b in bounds_of(self.request))
+        most = int(_CROWDED * len(self.indexed)) + 32 if leaks and not self.swapped else len(self.indexed)
+        found = prefix_filter.candidates(probes, block, lists, most, own)
+        scores = self._scores(found)
+        n = prefix_filter.keep_passing(own, len(found.rows), scores, self._least)
+        pairs = found.probes[:n].copy(), found.rows[:n].copy(), scores.take(found.scored_as[:n])
+        if len(found.crowded):
+            self._all_crowded = len(found.crowded) > max(16, 0.8 * (found.stop - block.start))
+            merged = [np.concatenate(both) for both in zip(pairs, self._searched(found.crowded), strict=True)]
+            order = np.argsort(merged[0], kind="stable")
+            pairs = merged[0][order], merged[1][order], merged[2][order]
         self._idle.append(own)
-        self._n_sifted += stop - block.start
+        self._n_passed += n
         self._n_vain += int(np.count_nonzero(scores < self._least))
-        return part
+        return found.stop, found.load, pairs
 
-    def _sides(self, pairs: sifting.Pairs, n: int) -> tuple[Array, Array]:
-        return (pairs.rows[:n], pairs.probes[:n]) if self.swapped else (pairs.probes[:n], pairs.rows[:n])
+    def _scores(self, found: Candidates) -> Array:
+        left, right = self._sides(found.scored_probes, found.scored_rows)
+        return score_rows(row_cache(self.premises), left, row_cache(self.hypotheses), right, self.request, 1)
 
+    def _searched(self, probes: Array) -> tuple[Array, Array, Array]:
+        own_rows = probes if self._skip_own else np.full(len(probes), -1)
+        matrix = take_rows(self.probing.matrix, probes)
+        found, rows, scores = all_hits(self._engine, matrix, own_rows, self.request, self._least)
+        return probes[found].astype(np.int32), rows.astype(np.int32), scores
 
-class Crew(NamedTuple):
-    """What runs blocks of a join, and how many at once."""
-
-    run: Callable[[Sequence[slice]], list[Part]]
-    size: int
-
-
-def crew_for(joiner: Joiner, threads: int | None, client: Any) -> Crew:
-    """Return threads that work on `joiner`, or a Dask cluster that has a copy of it."""
-    workers = thread_count(threads)
-    # A plain function holds the GIL, and need not be safe on threads.
-    workers = workers if joiner.request.in_kernel else 1
-    if client is None:
-        joiner.build(workers)
-        return Crew(lambda blocks: map_blocks(joiner.part, blocks, workers), workers)
-    sent = cluster.share(client, joiner.indexed, sent=worker_copies(joiner.indexed))
-    shared = cluster.share(client, joiner, base=sent)
-    return Crew(lambda blocks: cluster.map_on_cluster(client, Joiner.part, shared, blocks), len(shared.slots))
+    def _sides(self, probes: Array, rows: Array) -> tuple[Array, Array]:
+        return (rows, probes) if self.swapped else (probes, rows)
 
 
-def parts_in_order(joiner: Joiner, crew: Crew, progress: Progress | None) -> Iterator[Part]:
-    """Yield the whole join, a wave of blocks at a time.
+def _narrowed(probing: Matrix, indexed: Matrix) -> tuple[Matrix, Matrix]:
+    """Number the columns as the posting lists are. If few have a list, one last column stands for all the others."""
+    if not is_wide(indexed):
+        return probing, indexed
+    used = distinct([indexed.indices])
 
-    What a probe costs shows only when it runs. So a block may stop early and leave its rest to the next wave, and
-    each wave sizes its blocks by the loads of the last.
-    """
-    n, done = len(joiner.probing), 0
-    n_blocks = 1 if crew.size == 1 else crew.size * _BLOCKS_PER_WORKER
-    worth = max(joiner.probing.matrix.nnz, n * len(joiner.indexed) // 1000) // _SMALLEST_BLOCK
-    n_first = min(n_blocks, math.ceil(worth / crew.size) * crew.size) or 1
-    size, waiting, finished = n // n_first + 1, deque([slice(0, n)] * (n > 0)), dict[int, Part]()
-    while waiting:
-        blocks: list[slice] = []
-        while waiting and len(blocks) < n_blocks:
-            rest = waiting.popleft()
-            blocks.append(slice(rest.start, min(rest.stop, rest.start + size)))
-            waiting.extendleft([slice(blocks[-1].stop, rest.stop)] * (blocks[-1].stop < rest.stop))
-        parts = crew.run(blocks)
-        for block, part in zip(reversed(blocks), reversed(parts), strict=True):
-            finished[block.start] = part
-            waiting.extendleft([slice(part.probes.stop, block.stop)] * (part.probes.stop < block.stop))
-        while done in finished:
-            yield (part := finished.pop(done))
-            done = part.probes.stop
-        if progress:
-            progress(done, n)
-        if crew.size > 1:
-            per_load = sum(part.probes.stop - part.probes.start for part in parts) / sum(part.load for part in parts)
-            even_share = sum(rest.stop - rest.start for rest in waiting) / n_blocks
-            size = int(np.clip(even_share, 0.15 * per_load, 0.7 * per_load)) + 1
+    def renumbered(matrix: Matrix) -> Matrix:
+        at = np.minimum(np.searchsorted(used, matrix.indices), len(used) - 1)
+        return assemble(matrix.data, np.where(used[at] == matrix.indices, at, len(used)), matrix.indptr, len(used) + 1)
 
-
-def _sets(matrix: Matrix) -> Sets:
-    return Sets(matrix.indptr, matrix.indices.view(np.uint32))
-
-
-def _narrowed(*matrices: Matrix) -> list[Matrix]:
-    """Return the matrices without the columns that none uses, if those are far too many for arrays by feature."""
-    if not all(map(is_wide, matrices)):
-        return list(matrices)
-    used = distinct([matrix.indices for matrix in matrices])
-    return [assemble(m.data, np.searchsorted(used, m.indices), m.indptr, len(used)) for m in matrices]
+    others = renumbered(indexed)
+    return others if probing is indexed else renumbered(probing), others

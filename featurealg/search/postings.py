@@ -1,138 +1,153 @@
-"""The inverted index: for each feature, the rows that have it, and what a walk needs of each.
+"""The inverted index under search and the join: for each feature, a posting list of the rows that have it.
 
-Rows are numbered by their *place* in order of length, longest first and otherwise by row. Empty rows have none.
+A posting is a row's *position* in order of length, longest first and otherwise by row. Empty rows have none.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from featurealg.algebra.canonical import Matrix, frozen, is_wide
 from featurealg.algebra.support import distinct
-from featurealg.measures import factors as f
-from featurealg.measures.rows import Rows, harmonic_numbers
-from featurealg.runtime.blocks import Array, slices_by_cost
+from featurealg.runtime.blocks import Array, map_blocks
 from featurealg.runtime.jit import device, kernel, prefetch
 
-# The values that a cell has: its weight, as it is or in a row of unit norm; APinc's relevance; the root of its
-# expected 1 / rank; and the two sums of its block of ties, over their number.
-WEIGHT, L1_WEIGHT, L2_WEIGHT, RELEVANCE, ROOT, BEFORE, BESIDE = range(7)
-WEIGHT_UNDER = {f.RAW: WEIGHT, f.L1: L1_WEIGHT, f.L2: L2_WEIGHT}
-#: A posting holds the first 16 bits of a float32, rounded up. That is too much by less than this share.
-EXCESS = 2.0**-7
-#: Each list is cut into tiers of places. These are the shares of all non-zeros at which the tiers end.
-TIER_ENDS = (0.3, 0.5, 0.8, 1.0)
-TIERS = len(TIER_ENDS)
-_CELLS_PER_STEP = 2**24
+#: Lists are cut into tiers of about this many positions, so that the sums of one tier stay in the first-level cache.
+TIER_ROWS = 2048
+#: Tiers also end at these shares of all non-zeros, which makes four classes of ever shorter rows.
+_CLASS_ENDS = (0.3, 0.5, 0.8, 1.0)
+#: Tiers grow until the average list has this many postings in each, or their starts would outweigh them.
+_POSTINGS_PER_START = 4
+_CELLS_PER_THREAD = 100_000
+_SECONDS_PER_CELL = 3e-8
 
 
 class Postings(NamedTuple):
-    """A list of places for each feature. List 0 is for the features that no row has."""
+    """A posting list for each feature. List 0 is for the features that no row has."""
 
-    rows: Array  # The row at each place.
-    tiers: Array  # The place at which each tier begins, and the end of the last.
-    runs: Array  # The same for each run of rows of one length.
-    starts: Array  # Tier t of list c begins at `starts[c * TIERS + t]` in `places`.
-    places: Array
+    rows: Array  # The row at each position.
+    tiers: Array  # The position at which each tier begins, and the end of the last.
+    classes: Array  # The same for each class, as a tier.
+    runs: Array  # The same for each run of rows of one length, as a position.
+    starts: Array  # With T tiers, tier t of list n begins at `starts[n * T + t]` in `positions`.
+    positions: Array
     columns: Array  # In a wide space, the columns that have a list; otherwise empty, and each column has one.
+
+    @property
+    def list_starts(self) -> Array:
+        """Where each list begins, and the end of the last."""
+        return self.starts[:: len(self.tiers) - 1]
 
     def lists_of(self, columns: Array) -> Array:
         """Return the number of each column's list."""
         if len(self.columns):
             at = np.minimum(np.searchsorted(self.columns, columns), len(self.columns) - 1)
             return np.where(self.columns[at] == columns, at + 1, 0)
-        return np.where(columns < len(self.starts) // TIERS - 1, columns.astype(np.int64) + 1, 0)
+        return np.where(columns < len(self.list_starts) - 2, columns.astype(np.int64) + 1, 0)
+
+    def rows_with(self, column: int) -> Array:
+        """Return the rows that have a feature, longest first."""
+        number, starts = self.lists_of(np.array([column]))[0], self.list_starts
+        return np.asarray(self.rows[self.positions[starts[number] : starts[number + 1]]])
 
 
-def invert(matrix: Matrix) -> Postings:
-    """Return the postings of a matrix that has some non-zero."""
+@device
+def span(postings: Postings, number: int, first: int, stop: int) -> tuple[int, int]:
+    """Return where a list has its postings of some tiers."""
+    at = number * (len(postings.tiers) - 1)
+    return np.int64(postings.starts[at + first]), np.int64(postings.starts[at + stop])  # type: ignore[return-value]
+
+
+def invert(matrix: Matrix, threads: int = 1) -> Postings:
+    """Return the inverted index of a matrix that has some non-zero."""
     lengths = np.diff(matrix.indptr)
     shortfall = lengths.max() - lengths
     rows = np.argsort(shortfall.astype(np.min_scalar_type(shortfall.max())), kind="stable")  # By radix, if small.
     rows = frozen(rows[: np.count_nonzero(lengths)].astype(np.uint32))
     lengths = lengths[rows]
-    tiers = np.append(0, np.searchsorted(np.cumsum(lengths), np.multiply(TIER_ENDS, matrix.nnz)) + 1)
     runs = np.flatnonzero(np.diff(lengths, prepend=0, append=0))
     columns = (distinct([matrix.indices]) if is_wide(matrix) else np.empty(0)).astype(np.int64)
-    lists, indptr = _lists(matrix, columns), frozen(matrix.indptr.astype(np.int32, copy=False))
+    width = len(columns) or matrix.shape[1]
 
-    tier_of = np.zeros(matrix.shape[0], np.uint8)
-    tier_of[rows] = np.repeat(np.arange(TIERS, dtype=np.uint8), np.diff(tiers))
-    starts = np.zeros(((len(columns) or matrix.shape[1]) + 1) * TIERS + 1, np.uint32)
-    _count(indptr, lists, tier_of, starts[TIERS + 1 :])
-    np.cumsum(starts, out=starts)
+    class_ends = np.append(0, np.searchsorted(np.cumsum(lengths), np.multiply(_CLASS_ENDS, matrix.nnz)) + 1)
+    cuts = max(1, min(len(rows) // TIER_ROWS, matrix.nnz // (_POSTINGS_PER_START * width)))
+    tiers = np.union1d(class_ends, np.arange(cuts) * len(rows) // cuts)
 
-    places, ends = np.empty(matrix.nnz, np.uint16 if len(rows) <= 2**16 else np.uint32), starts[TIERS:-1:TIERS].copy()
-    for step in slices_by_cost(lengths, _CELLS_PER_STEP):
-        _list_places(indptr, lists, rows, step.start, step.stop, ends, places)
-    return Postings(*map(frozen, (rows, tiers, runs, starts, places, columns)))
-
-
-def posted_values(matrix: Matrix, rows: Rows, postings: Postings, kind: int) -> Array:
-    """Return one kind of value of each posting."""
-    lists, lengths = _lists(matrix, postings.columns), np.diff(matrix.indptr)[postings.rows]
-    values, ends = np.empty(matrix.nnz, np.uint16), postings.starts[TIERS:-1:TIERS].copy()
-    for step in slices_by_cost(lengths, _CELLS_PER_STEP):
-        _list_values(rows, lists, postings.rows[step], harmonic_numbers(int(lengths[0])), kind, ends, values)
-    return frozen(values)
+    compiled = _write_postings.pays(_SECONDS_PER_CELL * matrix.nnz, _count_postings)
+    threads = min(threads, 1 + matrix.nnz // _CELLS_PER_THREAD)
+    indptr, lists = frozen(matrix.indptr.astype(np.int32, copy=False)), cell_lists(matrix, columns)
+    starts, positions = np.zeros((width + 1) * (len(tiers) - 1) + 1, np.uint32), np.empty(matrix.nnz, _type(len(rows)))
+    if compiled:
+        _fill_compiled(indptr, lists, rows, tiers, starts, positions, threads)
+    else:
+        _fill_by_scipy(indptr, lists, rows, tiers, starts, positions)
+    classes = np.searchsorted(tiers, class_ends)
+    return Postings(*map(frozen, (rows, tiers, classes, runs, starts, positions, columns)))
 
 
-def _lists(matrix: Matrix, columns: Array) -> Array:
+def cell_lists(matrix: Matrix, columns: Array) -> Array:
     """Return each non-zero's list, less one."""
-    return frozen(np.searchsorted(columns, matrix.indices).astype(np.int32) if len(columns) else matrix.indices)
+    lists = np.searchsorted(columns, matrix.indices) if len(columns) else matrix.indices
+    return frozen(lists.astype(np.int32, copy=False).view(np.uint32))
+
+
+def _type(n_rows: int) -> type[np.unsignedinteger]:  # type: ignore[type-arg]
+    return np.uint16 if n_rows <= 2**16 else np.uint32
+
+
+def _fill_by_scipy(indptr: Array, lists: Array, rows: Array, tiers: Array, starts: Array, positions: Array) -> None:
+    n_tiers = len(tiers) - 1
+    shape = len(indptr) - 1, len(starts[::n_tiers]) - 2
+    by_list = sparse.csr_array((np.ones(len(lists), bool), lists.view(np.int32), indptr), shape)[rows].tocsc()
+    positions[:] = by_list.indices
+    keys = np.repeat(np.arange(1, shape[1] + 1) * n_tiers, np.diff(by_list.indptr))
+    keys += np.repeat(np.arange(n_tiers), np.diff(tiers))[positions]
+    starts[1:] = np.cumsum(np.bincount(keys, minlength=len(starts) - 1))
+
+
+def _fill_compiled(
+    indptr: Array, lists: Array, rows: Array, tiers: Array, starts: Array, positions: Array, threads: int
+) -> None:
+    """Count, then fill. Tiers have their own stretches of every list, so each can be done on any thread."""
+    n_tiers = len(tiers) - 1
+    by_tier = starts[n_tiers:-1].reshape(-1, n_tiers).T
+
+    def count(tier: int) -> None:
+        counts = np.zeros(by_tier.shape[1], np.uint32)
+        _count_postings(indptr, lists, rows, int(tiers[tier]), int(tiers[tier + 1]), counts)
+        starts[n_tiers + tier + 1 :: n_tiers] = counts
+
+    def write(tier: int) -> None:
+        _write_postings(indptr, lists, rows, int(tiers[tier]), int(tiers[tier + 1]), by_tier[tier].copy(), positions)
+
+    map_blocks(count, range(n_tiers), threads)
+    np.cumsum(starts, out=starts)
+    map_blocks(write, range(n_tiers), threads)
 
 
 @device
-def unpacked(value: np.uint16) -> np.float32:
-    """Return the number that a posting holds."""
-    return np.uint32(np.uint32(value) << np.uint32(16)).view(np.float32)
+def fetch_ahead(indptr: Array, lists: Array, rows: Array, position: int) -> None:
+    """Start loading the rows that come after a position, which lie at random in memory."""
+    if position + 16 < len(rows):
+        prefetch(indptr, np.int64(rows[position + 16]))
+        prefetch(lists, np.int64(indptr[rows[position + 8]]))
+        prefetch(lists, np.int64(indptr[rows[position + 8]]) + 15)
 
 
-@device
-def _value(kind: int, rows: Rows, row: int, cell: int, harmonic: Array) -> float:
-    if kind == WEIGHT:
-        return float(rows.weights[cell])
-    if kind < RELEVANCE:
-        norm = rows.summary[row, f.L1 if kind == L1_WEIGHT else f.L2]
-        return float(rows.weights[cell] * rows.summary[row, f.SCALE] / norm)
-    above, tied = int(np.int64(rows.ranks[cell, f.ABOVE])), int(np.int64(rows.ranks[cell, f.TIED]))
-    if kind == RELEVANCE:
-        return f.relevance(above, tied, rows.indptr[row + 1] - rows.indptr[row])
-    s, t = f.block_sums(above, tied, harmonic)
-    return math.sqrt(s / tied) if kind == ROOT else (s - t if kind == BEFORE else t) / tied
+@kernel(seconds=0.2)
+def _count_postings(indptr: Array, lists: Array, rows: Array, first: int, stop: int, counts: Array) -> None:
+    for position in range(first, stop):
+        fetch_ahead(indptr, lists, rows, position)
+        for cell in range(indptr[rows[position]], indptr[rows[position] + 1]):
+            counts[lists[np.uint64(cell)]] += 1
 
 
-@kernel
-def fill_values(rows: Rows, kind: int, harmonic: Array, out: Array) -> None:
-    """Write one kind of value of every non-zero."""
-    for row in range(len(rows.indptr) - 1):
-        for cell in range(rows.indptr[row], rows.indptr[row + 1]):
-            out[cell] = _value(kind, rows, row, cell, harmonic)
-
-
-@kernel
-def _count(indptr: Array, lists: Array, tier_of: Array, counts: Array) -> None:
-    for row in range(len(tier_of)):
-        for number in lists[indptr[row] : indptr[row + 1]]:
-            counts[np.int64(number) * TIERS + tier_of[row]] += 1
-
-
-@kernel
-def _list_places(indptr: Array, lists: Array, rows: Array, first: int, stop: int, ends: Array, out: Array) -> None:
-    for place in range(first, stop):
-        if place + 16 < stop:
-            prefetch(indptr, np.int64(rows[place + 16]))
-            prefetch(lists, np.int64(indptr[rows[place + 8]]))
-        for number in lists[indptr[rows[place]] : indptr[rows[place] + 1]]:
-            out[ends[number]] = place
+@kernel(seconds=0.2)
+def _write_postings(indptr: Array, lists: Array, rows: Array, first: int, stop: int, ends: Array, out: Array) -> None:
+    for position in range(first, stop):
+        fetch_ahead(indptr, lists, rows, position)
+        for cell in range(indptr[rows[position]], indptr[rows[position] + 1]):
+            number = lists[np.uint64(cell)]
+            out[ends[number]] = position
             ends[number] += 1
-
-
-@kernel
-def _list_values(rows: Rows, lists: Array, chosen: Array, harmonic: Array, kind: int, ends: Array, out: Array) -> None:
-    for row in chosen:
-        for cell in range(rows.indptr[row], rows.indptr[row + 1]):
-            bits = np.float32(_value(kind, rows, row, cell, harmonic)).view(np.uint32)
-            out[ends[lists[cell]]] = (bits + 0xFFFF) >> 16
-            ends[lists[cell]] += 1

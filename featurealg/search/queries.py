@@ -5,9 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from featurealg.algebra.labels import Names
+from featurealg.algebra.labels import Names, label_of
+from featurealg.algebra.matching import check_overlap
 from featurealg.algebra.sets import onto_features
-from featurealg.algebra.space import Space, positions
+from featurealg.algebra.sources import as_pandas
+from featurealg.algebra.space import Space, as_vector_of, positions
 from featurealg.algebra.support import Support
 from featurealg.algebra.vector import Vector, features_of, wrap_vector
 from featurealg.measures.scoring import as_rows
@@ -29,7 +31,7 @@ class Queries(NamedTuple):
 
 def read_queries(space: Space, given: Any, from_texts: Callable[[list[Any]], Queries]) -> Queries:
     """Return what a user gave as queries for `space`, none of them empty. `from_texts` reads strings and numbers."""
-    listed = _plain(space, given)
+    listed = _plain(space, as_pandas(given))
     if isinstance(listed, list) and all(isinstance(query, str | int | np.integer) for query in listed):
         queries = from_texts(listed)
     elif isinstance(listed, list) and any(isinstance(query, Set) for query in listed):
@@ -111,6 +113,8 @@ def _unit_vector(support: Support) -> Vector:
 
 def _from_vectors(space: Space, vectors: Space) -> Queries:
     by_label = isinstance(vectors.features, Names) and isinstance(space.features, Names)
+    if by_label:
+        check_overlap(space.features, vectors.features)
     matched, n = onto_features(vectors, space.features) if by_label else vectors, len(vectors)
     unseen = by_label and matched.shape[1] > space.shape[1]
     return Queries(matched, np.arange(n), np.full(n, -1), vectors.words if vectors.words.named else None, unseen)
@@ -120,16 +124,15 @@ def _from_sets(space: Space, sets: list[Any]) -> Queries:
     """Return Python sets of features as queries. Where the features have no labels, they are column numbers."""
     if not all(isinstance(members, Set) for members in sets):
         raise InputError("some queries are sets of features and some are not. Search for each kind in its own call.")
-    if not space.features.named:
-        columns = (np.unique(positions(space.features, list(members), "feature")) for members in sets)
-        vectors = [wrap_vector(each, np.ones(len(each)), space.features) for each in columns]
-        return _from_vectors(space, as_rows(vectors)[0])
-    labels = ({str(one) if isinstance(one, int | np.integer) else one for one in members} for members in sets)
-    rows = Space.from_dict({str(at): members for at, members in enumerate(labels)})
-    if len(rows.features) and all(label in space and label not in space.features for label in rows.features):
+    labels = [sorted(map(label_of, members)) for members in sets]
+    every = [label for members in labels for label in members]
+    if space.features.named and every and all(label in space and label not in space.features for label in every):
         raise InputError(
-            f"a set is one query, made of features, but {rows.features[0]!r} is a row. For rows, give sorted(queries)."
+            f"a set is one query, made of features, but {every[0]!r} is a row. For rows, give sorted(queries)."
         )
+    if len(sets) == 1 or not space.features.named:  # This way an unknown member gets suggestions.
+        return _from_vectors(space, as_rows([as_vector_of(space, members) for members in labels])[0])
+    rows = Space.from_dict({str(at): set(members) for at, members in enumerate(labels)})
     return _from_vectors(space, rows)._replace(names=None)
 
 

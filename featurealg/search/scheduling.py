@@ -32,14 +32,14 @@ class Job(Protocol):
     def indexed(self) -> Space:
         """The space, which a cluster's workers keep between jobs."""
 
-    @property
-    def thread_safe(self) -> bool: ...
-
     def __len__(self) -> int:
         """Return the number of queries."""
 
     def start(self, threads: int) -> int:
-        """Build what the blocks share, and return how many blocks would each repay starting a thread."""
+        """Build what the blocks share, and return how many blocks would each repay starting a thread.
+
+        With 0, all run on the caller's, as a plain Python measure must: only that thread hears Ctrl-C.
+        """
 
     def part(self, block: slice) -> Part:
         """Answer the first queries of a block: all of them, or as many as make a full load."""
@@ -49,16 +49,15 @@ class Scheduler:
     """Runs a job a wave of blocks at a time.
 
     What a query costs shows only when it runs. So a block may stop early and leave its rest to the next wave, and
-    each wave sizes its blocks by the loads of the last. It is no generator, which would turn a StopIteration from a
-    user's measure into another error.
+    each wave sizes its blocks by the loads of the last.
     """
 
     def __init__(self, job: Job, threads: int | None, client: Any, progress: Progress | None) -> None:
         self._job, self._client, self._progress = job, client, progress
         self.workers = thread_count(threads)
         if client is None:
-            self.workers = self.workers if job.thread_safe else 1
             worth = job.start(self.workers)
+            self.workers = self.workers if worth else 1
         else:
             sent = cluster.share(client, job.indexed, sent=worker_copies(job.indexed))
             self._shared = cluster.share(client, job, base=sent)

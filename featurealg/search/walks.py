@@ -1,55 +1,37 @@
-"""Walks: for one query, add a float32 term to a row's sum for each feature that the two share."""
+"""Term-at-a-time walks: for one query, add a float32 term to a row's sum for each feature that the two share.
+
+A walk goes by steps, each over a stretch of one posting list.
+"""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 
+from featurealg.measures import bounds_upper as upper
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.jit import device, prefetch
-from featurealg.search.postings import TIERS, Postings, unpacked
-from featurealg.search.quad import add_one, add_two
+from featurealg.search.quads import add_one, add_two
 
-# The term, where a to d belong to the query's feature, and p and q to the posting.
-(
-    NO_WALK,
-    CONSTANT,  # a
-    LINE,  # a + b p
-    SMALLER,  # min(a, p)
-    WITHIN,  # 1 if a <= b p
-    QUERY_LOG,  # a ln(1 + b p)
-    ROW_LOG,  # p ln(1 + b / p)
-    TWO_SUMS,  # a + b p, and c + d q. If features come in order of rank, the second is times the hits so far.
-) = range(8)
-# A feature's terms. In order of rank, TIED is the size of its block of ties, and otherwise 0. Within a block of
-# several, D weighs the hits before the block, and BESIDE those up to its end.
-A, B, C, D, TIED, BESIDE = range(6)
-_LINES_AHEAD = 8
-_ZERO, _ONE = np.float32(0), np.float32(1)
+# The columns of a step's terms. One sum takes A and B as a `Term` says. Of two sums, the first takes a + b p and the
+# second (c + d q) (hits + 1), after which HIT is added to the row's hits. MaxScore may skip a step that is SKIPPABLE.
+A, B, C, D, HIT, SKIPPABLE = range(6)
+_ONE = np.float32(1)
+_LINES_AHEAD = 4
 
 
-class Walk(NamedTuple):
-    """A kind of term, with what it needs of each of the queries' features and of each posting."""
+class Steps(NamedTuple):
+    """One query's steps within some tiers. Those past the last are there to be prefetched, and mean nothing."""
 
-    kind: int
-    lists: Array
     terms: Array
-    p: Array
-    q: Array
-
-
-class Tallies(NamedTuple):
-    """One thread's scratch for walks, by place. Between walks, sums are zero and quads fresh."""
-
-    sums: Array  # Of each factor.
-    quads: Array
-    terms: Array  # For a stretch of one list.
+    begins: Array
+    ends: Array
 
 
 @device
-def span(postings: Postings, number: int, first: int, stop: int) -> slice:
-    """Return where a list has its postings of some tiers."""
-    return slice(postings.starts[number * TIERS + first], postings.starts[number * TIERS + stop])
+def unpacked(value: np.uint16) -> np.float32:
+    """Return the number that a posting holds."""
+    return np.uint32(np.uint32(value) << np.uint32(16)).view(np.float32)
 
 
 @device
@@ -62,48 +44,40 @@ def log_ceiling(y: np.float32) -> np.float32:
 
 
 @device
-def walk(
-    how: Walk, cells: slice, postings: Postings, first: int, stop: int, skipped: Array, out: Tallies, factor: int
-) -> float:
-    """Add up the terms of the query whose features are `cells`, in some tiers.
-
-    Every row is taken to be in the lists that are `skipped`. What that adds to each is returned.
-    """
-    kind, sums, credit = how.kind, out.sums[factor], 0.0
-    if kind == TWO_SUMS:
-        return _walk_two_sums(how, cells, postings, first, stop, skipped, out.quads)
-    for cell in range(cells.start, cells.stop):
-        _fetch(how, cell, postings, first, stop, skipped)
-        a, b, within = how.terms[cell, A], how.terms[cell, B], span(postings, how.lists[cell], first, stop)
-        places, p = postings.places[within], how.p[within]
-        if skipped[cell]:
-            credit += a
-        elif kind == CONSTANT:
-            for at in range(len(places)):
-                sums[places[at]] += a
-        elif kind == LINE:
-            for at in range(len(places)):
-                sums[places[at]] += a + b * unpacked(p[at])
-        elif kind == SMALLER:
-            for at in range(len(places)):
-                sums[places[at]] += min(a, unpacked(p[at]))
+def walk_one_sum(form: int, steps: Steps, positions: Array, values: Array, spare: Array, sums: Array) -> None:
+    for step in range(len(steps.terms)):
+        ahead = steps.begins[step + 2]
+        for line in range(ahead, min(ahead + 64 * _LINES_AHEAD, steps.ends[step + 2]), 32):
+            prefetch(positions, line)
+            if form != upper.CONSTANT:
+                prefetch(values, line)
+        a, b, begin, end = steps.terms[step, A], steps.terms[step, B], steps.begins[step], steps.ends[step]
+        some, p = positions[begin:end], values[begin:]
+        if form == upper.CONSTANT:
+            for at in range(len(some)):
+                sums[some[at]] += a
+        elif form == upper.LINE:
+            for at in range(len(some)):
+                sums[some[at]] += a + b * unpacked(p[at])
+        elif form == upper.SMALLER:
+            for at in range(len(some)):
+                sums[some[at]] += min(a, unpacked(p[at]))
         else:
-            for done in range(0, len(places), len(out.terms)):
-                some = places[done : done + len(out.terms)]
+            for done in range(0, len(some), len(spare)):
+                piece = some[done : done + len(spare)]
                 # Going on into the next list to a round number is quicker than a vectorized loop's leftovers.
-                _work_out(kind, a, b, how.p[within.start + done :][: (len(some) + 63) & ~63], out.terms)
-                for at in range(len(some)):
-                    sums[some[at]] += out.terms[at]
-    return credit
+                _work_out(form, a, b, p[done : done + ((len(piece) + 31) & ~31)], spare)
+                for at in range(len(piece)):
+                    sums[piece[at]] += spare[at]
 
 
 @device
-def _work_out(kind: int, a: np.float32, b: np.float32, p: Array, terms: Array) -> None:
+def _work_out(form: int, a: np.float32, b: np.float32, p: Array, terms: Array) -> None:
     """Write the costlier terms in loops of their own, which are vectorized."""
-    if kind == WITHIN:
+    if form == upper.WITHIN:
         for at in range(len(p)):
             terms[at] = np.float32(a <= b * unpacked(p[at]))
-    elif kind == QUERY_LOG:
+    elif form == upper.QUERY_LOG:
         for at in range(len(p)):
             terms[at] = a * log_ceiling(_ONE + b * unpacked(p[at]))
     else:
@@ -112,75 +86,53 @@ def _work_out(kind: int, a: np.float32, b: np.float32, p: Array, terms: Array) -
 
 
 @device
-def _walk_two_sums(
-    how: Walk, cells: slice, postings: Postings, first: int, stop: int, skipped: Array, quads: Array
-) -> float:
-    """Lists are skipped only for APinc alone. Its first sum then takes what they add to a hit, and a hit to them."""
-    block, behind, ahead, credit = cells.start, _ZERO, 0.0, 0.0
-    for cell in range(cells.start, cells.stop):
-        ahead += skipped[cell] * np.float64(how.terms[cell, D])
-    while block < cells.stop:
-        terms = how.terms[block]
-        size = max(1, int(terms[TIED]))
-        if skipped[block]:
-            behind += _ONE
-            ahead, credit = ahead - terms[D], credit + behind * terms[D]
-        # A hit's expected precision depends on all the row's hits in its block, so ties take three steps.
-        for step in range(0 if skipped[block] else 1 if size == 1 else 3):
-            d = terms[D] if step == 0 else _ZERO if step == 1 else terms[BESIDE]
-            hit = np.float32(terms[TIED] == 1 or step == 1)
-            for cell in range(block, block + size):
-                _fetch(how, cell, postings, first, stop, skipped)
-                own = np.float32(step == 0)
-                a, b = own * (how.terms[cell, A] + np.float32(ahead)), own * how.terms[cell, B] + behind * d
-                within, added = span(postings, how.lists[cell], first, stop), (a, b, how.terms[cell, C], d, hit)
-                places, p, q = postings.places[within], how.p[within], how.q[within]
-                for line in range(0, len(places) & ~31, 32):
-                    prefetch(places, line + 256)
-                    prefetch(p, line + 256)
-                    prefetch(q, line + 256)
-                    for at in range(16):
-                        add_two(quads, places, p, q, line + 2 * at, added)
-                for at in range(len(places) & ~31, len(places)):
-                    add_one(quads, places, p, q, at, added)
-        block += size
-    return credit
+def walk_two_sums(steps: Steps, positions: Array, p: Array, q: Array, quads: Array) -> None:
+    for step in range(len(steps.terms)):
+        ahead = steps.begins[step + 3]
+        for line in range(0, 64, 32):
+            prefetch(positions, ahead + line)
+            prefetch(p, ahead + line)
+            prefetch(q, ahead + line)
+        terms, at, end = steps.terms[step], steps.begins[step], steps.ends[step]
+        added = terms[A], terms[B], terms[C], terms[D], terms[HIT]
+        while at + 16 <= end:
+            prefetch(positions, at + 96)
+            prefetch(p, at + 96)
+            prefetch(q, at + 96)
+            for pair in range(8):
+                add_two(quads, positions, p, q, at + 2 * pair, added)
+            at += 16
+        while at < end:
+            add_one(quads, positions, p, q, at, added)
+            at += 1
 
 
 @device
-def _fetch(how: Walk, cell: int, postings: Postings, first: int, stop: int, skipped: Array) -> None:
-    """Ask for the lists that come next, which lie at random in memory."""
-    if cell + 8 < len(how.lists):
-        prefetch(postings.starts, how.lists[cell + 8] * TIERS)
-        within = span(postings, how.lists[cell + 2], first, stop)
-        start, stop = within.start, within.start if skipped[cell + 2] else within.stop
-        for ahead in range(start, min(start + 32 * _LINES_AHEAD, stop), 32):
-            prefetch(postings.places, ahead)
-            if len(how.p):
-                prefetch(how.p, ahead)
-            if len(how.q):
-                prefetch(how.q, ahead)
+def skip_steps(steps: Steps, allowance: float, costs: Array, terms: Array) -> float:
+    """MaxScore: empty the steps that are longest for their worth, and return the credit that every row gets for them.
 
-
-@device
-def choose_skipped(
-    how: Walk, cells: slice, postings: Postings, tier: int, allowance: float, costs: Array, skipped: Array
-) -> None:
-    """Mark the lists that are longest for their worth, so long as the credit for them is within `allowance`.
-
-    This is MaxScore, for a CONSTANT walk or for APinc alone. A poor choice costs time, never a hit.
+    That is at most `allowance`. A poor choice costs time, never a hit. The steps' terms are copied to `terms`, where
+    for APinc the first sum takes what the skipped features add to a hit, and a hit to them.
     """
-    lists, terms, ranked, n = how.lists[cells], how.terms[cells], how.kind == TWO_SUMS, cells.stop - cells.start
+    given, n = steps.terms, len(steps.terms)
     for at in range(n):
-        within = span(postings, lists[at], tier, tier + 1)
-        worth = n / (8 * at + n) if ranked else terms[at, A]
-        costs[at] = (within.stop - within.start) * allowance / (worth * n) if terms[at, TIED] <= 1 else 0.0
-    low, high = 2.0**-16, 2.0**24
+        worth = n / (8 * at + n) if given[0, D] else given[at, A]
+        costs[at] = (steps.ends[at] - steps.begins[at]) * given[at, SKIPPABLE] * allowance / (worth * n)
+    low, high, granted = 2.0**-16, math.inf, 0.0
     for _ in range(9):
-        cut, credit, behind = math.sqrt(low * high), 0.0, 0
+        cut, credit, behind = math.sqrt(low * min(high, 2.0**24)), 0.0, 0
         for at in range(n):
             behind += costs[at] > cut
-            credit += (costs[at] > cut) * (behind * terms[at, D] + terms[at, A])
-        low, high = (cut, high) if credit > allowance else (low, cut)
+            credit += (costs[at] > cut) * (behind * given[at, D] + given[at, A])
+        low, high, granted = (cut, high, granted) if credit > allowance else (low, cut, credit)
+    ahead, behind = 0.0, 0
     for at in range(n):
-        skipped[cells.start + at] = costs[at] > high
+        if costs[at] > high:
+            steps.ends[at], behind = steps.begins[at], behind + 1
+        for column in range(SKIPPABLE):
+            terms[at, column] = given[at, column]
+        terms[at, B] += behind * given[at, D]
+    for at in range(n - 1, -1, -1):
+        terms[at, A] += ahead * given[at, HIT]
+        ahead += (costs[at] > high) * np.float64(given[at, D])
+    return granted

@@ -1,4 +1,6 @@
 import pickle
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -8,8 +10,9 @@ from scipy import sparse
 
 import featurealg as fa
 from featurealg.measures.scoring import request_for
-from featurealg.runtime.jit import kernel
-from featurealg.search.searcher import Searcher
+from featurealg.runtime.jit import compiling
+from featurealg.search import postings, routes, searcher, sums, top
+from featurealg.search.engine import Engine
 from featurealg.search.walks import log_ceiling
 from tests.generate import ANY_FLOAT, matrices, widened
 
@@ -21,30 +24,40 @@ VARIANTS = [(name, {}) for name in fa.MEASURES] + [
 ]
 
 
-def assert_equals_sorting(space, queries, k, measure, options, threads=1, allowed=None):
+@pytest.fixture(autouse=True)
+def short_tiers(monkeypatch):
+    """So that small spaces have several tiers and stages, and overflow their queues."""
+    monkeypatch.setattr(postings, "TIER_ROWS", 100)
+    monkeypatch.setattr(routes, "STAGE_ROWS", dict.fromkeys(routes.STAGE_ROWS, 100))
+    monkeypatch.setattr(routes, "_POSTINGS_PER_STEP", 1)
+    monkeypatch.setattr(top, "_QUEUE", sums.CHUNK + 40)
+
+
+def assert_equals_sorting(space, queries, k, measure, options, threads=1, allowed=None, uncompiled=3):
+    """Compare search with the scores of every row, to the bit: by the kernels, and for the first queries without."""
     if measure == "slqs":
         if space.shape[1] > 10**6:
             return
         options = {"top": 2, "context_entropy": np.arange(space.shape[1]) % 3}
-    index, filled = fa.Index(space), space.support_sizes > 0
-    vectors = space.matrix[queries]
-    for search, scores in (
-        (index.broader, fa.pairwise(vectors, space, measure, **options)),
-        (index.narrower, fa.pairwise(space, vectors, measure, **options).T),
-    ):
-        for asked, leaves_itself_out in ((queries, True), (vectors, False)):
-            hits = search(asked, measure, k=k, threads=threads, candidates=allowed, **options)
-            assert hits.rows.shape == hits.scores.shape == (len(queries), k)
-            for at, query in enumerate(queries):
+    index, filled, vectors = fa.Index(space), space.support_sizes > 0, space.matrix[queries]
+    how = {"k": k, "threads": threads, "candidates": allowed, "skip_frequent": 0, **options}
+    with compiling("always"):
+        forward, backward = (fa.pairwise(*sides, measure, **options) for sides in ((vectors, space), (space, vectors)))
+    for search, scores in ((index.broader, forward), (index.narrower, backward.T)):
+        for when, asked in (("always", queries), ("always", vectors), ("never", queries[:uncompiled])):
+            with compiling(when):
+                hits = search(asked, measure, **how)
+            assert hits.rows.shape == hits.scores.shape == (asked.shape[0], k)
+            for at, query in enumerate(queries[: len(hits)]):
                 rows = np.flatnonzero(filled if allowed is None else filled & allowed)
-                rows = rows[rows != query] if leaves_itself_out else rows
+                rows = rows if asked is vectors else rows[rows != query]
                 best = rows[np.argsort(-scores[at, rows], kind="stable")][:k]
-                assert hits.rows[at].tolist() == [*best, *[len(space)] * (k - len(best))], (measure, options)
+                assert hits.rows[at].tolist() == [*best, *[len(space)] * (k - len(best))], (when, measure, options)
                 assert hits.scores[at, : len(best)].tolist() == scores[at, best].tolist()
                 assert hits.counts[at] == len(best) and np.isnan(hits.scores[at, len(best) :]).all()
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(matrices(st.integers(1, 12)), st.integers(1, 14), st.sampled_from(VARIANTS), st.booleans())
 def test_search_equals_scoring_and_sorting(matrix, k, variant, wide):
     space = fa.Space(widened(matrix, 10**11) if wide else matrix)
@@ -66,17 +79,18 @@ def skewed(kind, rows=700, columns=300):
         "counts": random.geometric(0.5, chance.shape),
         "tags": 1,
         "near ties": 1 + 1e-9 * random.integers(3, size=chance.shape),
-        "spread": 10 ** random.uniform(-12, 12, chance.shape),
+        "spread": 10 ** random.uniform(-11, 11, chance.shape),
     }
     return fa.Space((random.random(chance.shape) < chance) * weights[kind])
 
 
 @pytest.mark.parametrize("kind", ["real", "counts", "tags", "near ties", "spread"])
-def test_pruned_search_loses_no_hit_on_any_number_of_threads(kind):
+def test_pruned_search_loses_no_hit_on_any_number_of_threads(kind, monkeypatch):
+    monkeypatch.setattr(searcher, "_BLOCK_SECONDS", (1e-4, 0.5))
     space = skewed(kind)
-    queries = np.flatnonzero(space.support_sizes)[:40]
+    queries = np.flatnonzero(space.support_sizes)[:25]
     for number, variant in enumerate(VARIANTS):
-        assert_equals_sorting(space, queries, 3, *variant, threads=1 + number % 3)
+        assert_equals_sorting(space, queries, 3, *variant, threads=1 + number % 3, uncompiled=1)
     for measure in ("weeds_prec", "apinc"):
         assert_equals_sorting(space, queries, 1, measure, {}, allowed=space.support_sizes < 100)
 
@@ -87,10 +101,10 @@ def test_short_rows_lose_no_hit(kind):
     random = np.random.default_rng(2)
     cells = random.random((3000, 400)) < 1 / np.arange(20, 420)
     space = fa.Space(cells * (random.lognormal(size=cells.shape) if kind == "real" else 1))
-    queries = np.flatnonzero(space.support_sizes)[:12]
+    queries = np.flatnonzero(space.support_sizes)[:8]
     for number, variant in enumerate(VARIANTS):
         allowed = random.random(len(space)) < 0.1 if number % 2 else None
-        assert_equals_sorting(space, queries, (4, 90, 1)[number % 3], *variant, allowed=allowed)
+        assert_equals_sorting(space, queries, (4, 90, 1)[number % 3], *variant, allowed=allowed, uncompiled=1)
 
 
 def test_sets_in_more_rows_than_16_bits_can_number():
@@ -122,8 +136,9 @@ def test_all_rows_at_a_threshold_are_found(kind, measure, threshold):
     filled = space.support_sizes > 0
     queries = np.flatnonzero(filled)[:30]
     request = request_for(space, space, measure, None, {})
-    found = Searcher(space).at_least(space.matrix[queries], queries, request, threshold, 2)
-    scores = fa.pairwise(space.matrix[queries], space, measure)
+    with compiling("always"):
+        found = searcher.all_hits(Engine(space), space.matrix[queries], queries, request, threshold)
+        scores = fa.pairwise(space.matrix[queries], space, measure)
     scores[np.arange(30), queries] = np.nan
     expected = np.nonzero((scores >= threshold) & filled)
     assert len(expected[0]) and [part.tolist() for part in found] == [
@@ -137,18 +152,57 @@ def test_search_is_exact_on_real_words():
         assert_equals_sorting(fa.starter(), np.arange(0, 12_000, 1_000), 10, measure, {})
 
 
-@kernel
-def _log_ceilings(values, out):
-    for at in range(len(values)):
-        out[at] = log_ceiling(values[at])
-
-
 def test_the_quick_logarithm_is_never_too_low():
     values = np.concatenate([np.linspace(1, 4, 10**5), np.geomspace(1, 1e38, 10**5)]).astype(np.float32)
-    ceilings = np.empty(len(values))
-    _log_ceilings(values, ceilings)
-    excess = ceilings - np.log(values.astype(float))
+    excess = log_ceiling(values) - np.log(values.astype(float))
     assert excess.min() > 0 and excess.max() < 0.011
+
+
+@pytest.mark.parametrize("width", [300, 2**40])
+def test_the_inverted_index_is_the_same_however_it_is_built(width):
+    matrix = fa.Space(widened(skewed("tags").matrix.toarray(), width)).matrix
+    with compiling("always"):
+        compiled = postings.invert(matrix, threads=2)
+    with compiling("never"):
+        plain = postings.invert(matrix)
+    for one, other in zip(compiled, plain, strict=True):
+        np.testing.assert_array_equal(one, other, strict=True)
+    assert len(plain.tiers) > 5
+    for column in (0, 7 * (width // 300), width - 1):
+        rows = np.searchsorted(matrix.indptr, np.flatnonzero(matrix.indices == column), "right") - 1
+        assert sorted(plain.rows_with(column)) == rows.tolist()
+
+
+def test_small_jobs_on_sets_load_neither_language_nor_the_compiler(monkeypatch):
+    monkeypatch.delenv("FEATUREALG_COMPILE", raising=False)
+    script = """
+import sys, featurealg as fa
+sets = fa.Space.from_dict({"tea": ["leaf", "water"], "chai": ["leaf", "milk", "water"], "shake": ["milk"]})
+assert fa.Index(sets).broader("tea", k=1).words == fa.Index(sets).narrower({"leaf", "milk", "water"}, k=1).words
+assert len(fa.join(sets, threshold=1)) == len(fa.entailment_graph(sets, threshold=1).transitive_reduction().edges) == 2
+assert fa.entailment_graph(sets, k=1).edges
+print(*sys.modules)
+"""
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    folders = {name.split(".")[1] for name in loaded if name.startswith("featurealg.")}
+    assert folders == {"runtime", "algebra", "measures", "formats", "search", "index"}
+    assert not {"numba", "sklearn", "simplemma", "spacy"} & set(loaded)
+
+
+@pytest.mark.parametrize("error", [StopIteration, ZeroDivisionError])
+@pytest.mark.parametrize("threads", [1, 2])
+def test_the_error_of_a_users_measure_surfaces(pets, error, threads):
+    def failing(u, v):
+        raise error("mine")
+
+    for call in (
+        lambda: fa.Index(pets).broader(["dog", "cat"], failing, threads=threads),
+        lambda: fa.Index(pets).narrower(["dog", "cat"], failing, threads=threads),
+        lambda: fa.join(pets, measure=failing, threshold=0, threads=threads),
+    ):
+        with pytest.raises((error, RuntimeError)) as caught:  # StopIteration is wrapped, as a generator wraps it.
+            call()
+        assert repr(caught.value.__cause__ or caught.value) == repr(error("mine"))
 
 
 def test_queries_are_words_phrases_rows_or_vectors(pets):

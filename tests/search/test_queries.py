@@ -7,6 +7,8 @@ import pandas as pd
 import pytest
 
 import featurealg as fa
+from featurealg.runtime.jit import compiling
+from featurealg.search import binary, top
 
 MENU = fa.Space.from_dict(
     {"tea": ["leaf", "water"], "latte": ["bean", "milk", "water"], "shake": ["milk"], "broth": ["bone", "water"]}
@@ -22,7 +24,11 @@ def test_another_space_is_matched_by_label():
 
 
 @pytest.mark.parametrize("weighted", [False, True])
-def test_unseen_features_score_as_after_aligning(weighted):
+@pytest.mark.parametrize("by_scan", [False, True])
+@compiling("always")
+def test_unseen_features_score_as_after_aligning(weighted, by_scan, monkeypatch):
+    for kernel in (binary.search_block, top.search_block):
+        monkeypatch.setattr(kernel, "pays", lambda *_: not by_scan)
     random = np.random.default_rng(0)
 
     def space(rows, features):
@@ -31,7 +37,7 @@ def test_unseen_features_score_as_after_aligning(weighted):
 
     known = space(40, list("abcdefghijklmnop"))
     index = fa.Index(known)
-    for measure in set(fa.MEASURES) - {"slqs"}:
+    for measure in sorted(set(fa.MEASURES) - {"slqs"}):
         for features in ("ponmlkjihgxyzab", "abcdefghijklmnop", "zabcdefghijk"):
             new = space(3, list(features))
             rows, queries = fa.align(known, new)
@@ -42,19 +48,24 @@ def test_unseen_features_score_as_after_aligning(weighted):
                 assert search(new, measure, k=5).scores.tolist() == (-np.sort(-scores)[:, :5]).tolist(), measure
 
 
+def test_a_frame_of_another_library_is_matched_by_name():
+    table = pytest.importorskip("pyarrow").table({"milk": [1], "bean": [1], "bone": [0], "water": [1], "leaf": [0]})
+    assert INDEX.broader(table, "jaccard", k=1).scores.tolist() == [[1]]
+
+
 def test_each_set_in_a_list_is_a_query_and_unseen_members_count_against():
     hits = INDEX.broader([{"leaf", "spice"}, {"bone", "water"}], "weeds_prec", k=1)
     assert hits.words == [["tea"], ["broth"]] and hits.scores.tolist() == [[0.5], [1]]
 
 
 def test_a_set_holds_numbers_where_features_are_numbered():
-    for space in (fa.Space([[1, 1, 0], [0, 1, 1]]), fa.Space.from_dict({"0": "0 1".split(), "1": "1 2".split()})):
+    for space in (fa.Space([[1, 1, 0], [0, 1, 1]]), fa.Space.from_dict({"0": ["0", "1"], "1": ["1", "2"]})):
         assert fa.Index(space).broader({2, 1}, "jaccard").scores[0, :2].tolist() == [1, 1 / 3]
 
 
 def test_slqs_cannot_weigh_an_unseen_feature():
     with pytest.raises(fa.InputError, match="never seen 'spice'"):
-        INDEX.broader(fa.Space.from_dict({"chai": ["spice"]}), "slqs")
+        INDEX.broader(fa.Space.from_dict({"chai": ["leaf", "spice"]}), "slqs")
 
 
 @pytest.mark.parametrize(
@@ -76,7 +87,9 @@ def test_a_set_of_features_is_one_query(query):
     assert hits.words == [["latte", "shake"]] and hits.scores.tolist() == [[1, 1 / 3]]
 
 
-@pytest.mark.parametrize("queries", [["shake"], {"shake": 1}.keys(), pd.Series(["shake"]), np.array([2], np.uint8), range(2, 3)])
+@pytest.mark.parametrize(
+    "queries", [["shake"], {"shake": 1}.keys(), pd.Series(["shake"]), np.array([2], np.uint8), range(2, 3)]
+)
 def test_words_and_rows_come_in_any_container(queries):
     assert INDEX.broader(queries, "inclusion", k=1).words == [["latte"]]
 
@@ -89,6 +102,9 @@ def test_words_and_rows_come_in_any_container(queries):
         ([["milk", "water"]], r"set\(features\)"),
         ([{"milk"}, "tea"], "some are not"),
         (set(), "is empty"),
+        ({"mikl"}, "Did you mean 'milk'"),
+        ([{"LEAF"}, {"MILK"}], "share no feature"),
+        (fa.Space.from_dict({"chai": ["LEAF", "MILK"]}), "share no feature"),
         ([0, 1, 1, 0, 0], r"Vector\(weights\)"),
         (np.array([0, 3, 0, 2, 1]), r"Vector\(weights\)"),
         ([True, False, True, False], "flatnonzero"),

@@ -1,17 +1,18 @@
-"""A vector operation that numba would not find by itself. LLVM lowers it for whatever CPU it runs on."""
+"""Adding bitmaps to tallies, a vector operation that numba would not find by itself. LLVM lowers it for any CPU."""
 
-from collections.abc import Callable
 from typing import Any
 
-from llvmlite import ir
-from numba.core import cgutils, types
-from numba.extending import intrinsic
+from featurealg.runtime.blocks import Array
+from featurealg.runtime.jit import instruction
 
 #: The rows that one word of a bitmap covers.
 LANES = 64
 
 
 def _add_bitmaps(_context: Any, tallies: Any, bitmaps: Any, starts: Any, gains: Any, _tile: Any, _least: Any) -> Any:
+    from llvmlite import ir
+    from numba.core import cgutils, types
+
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         sums, words, offsets, amounts = (
             context.make_array(kind)(context, builder, value)
@@ -40,6 +41,10 @@ def _add_bitmaps(_context: Any, tallies: Any, bitmaps: Any, starts: Any, gains: 
     return types.uint64(tallies, bitmaps, starts, gains, types.int64, types.int64), generate
 
 
-#: For each f, add `gains[f]` to those of the 64 `tallies` of a `tile` whose bit is set in `bitmaps[starts[f] + tile]`.
-#: Return a bit for each tally that is then at least `least`. If none is, set the 64 to zero.
-add_bitmaps: Callable[[Any, Any, Any, Any, Any, Any], Any] = intrinsic(_add_bitmaps)
+@instruction(_add_bitmaps)
+def add_bitmaps(tallies: Array, bitmaps: Array, starts: Array, gains: Array, tile: int, least: int) -> Any:
+    """For each f, add `gains[f]` to those of a tile's 64 tallies whose bit is set in `bitmaps[starts[f] + tile]`.
+
+    Return a bit for each tally that is then at least `least`. If none is, set the 64 to zero.
+    """
+    raise NotImplementedError("only kernels can call this")
