@@ -1,6 +1,7 @@
 """A versioned file of arrays that are mapped into memory and not copied. Every byte of it is checked when it opens.
 
-It is `_LEAD`, a JSON header that lists the arrays, and then each array in little-endian order.
+It is `_LEAD`, a JSON header that lists the arrays, and then each array in little-endian order. An array's
+checksum is the CRC-32 of the XXH3 digests of its stretches, so that threads can share the work.
 """
 
 import json
@@ -8,23 +9,24 @@ import math
 import mmap
 import struct
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
+import xxhash
 
 from featurealg.algebra.canonical import assemble
 from featurealg.algebra.labels import Labels, Names
 from featurealg.algebra.packed import PackedNames, packed
 from featurealg.algebra.provenance import CorpusStatistics, read_recipe, recipe_header
 from featurealg.algebra.space import Space, entropy_of, wrap_space
-from featurealg.formats.archive import VERSIONS, damage_reported
+from featurealg.formats.archive import MAPPED_START, VERSIONS, damage_reported
 from featurealg.formats.files import PathLike, existing, split_suffix, writable, write_bytes
 from featurealg.formats.npz import _STATISTICS, _described, _labels
 from featurealg.runtime.blocks import Array, map_blocks, slices
 from featurealg.runtime.errors import FormatError
 
-_MAGIC = b"\x89featurealg\r\n\x1a\n\0"
+_MAGIC = MAPPED_START + b"\r\n\x1a\n\0"
 _LEAD = struct.Struct("<16sQI")  # The magic, and the header's length and CRC.
 _ALIGNMENT = 64
 _PAGE, _STRETCH = 2**12, 2**23
@@ -43,7 +45,9 @@ def save_mapped(path: PathLike, kind: str, header: Mapping[str, Any], arrays: Ma
     plain = {name: np.ascontiguousarray(array, array.dtype.newbyteorder("<")) for name, array in arrays.items()}
     listed = [
         {"name": name, "type": array.dtype.str, "shape": array.shape, "checksum": checksum}
-        for (name, array), checksum in zip(plain.items(), _checksums(list(plain.values())), strict=True)
+        for (name, array), checksum in zip(
+            plain.items(), _checksums(list(plain.values()), xxhash.xxh3_128_digest), strict=True
+        )
     ]
     text = json.dumps({"kind": kind, "version": VERSIONS[kind], **header, "arrays": listed}).encode()
     with write_bytes(path) as file:
@@ -78,7 +82,8 @@ def load_mapped(path: PathLike, kind: str) -> tuple[dict[str, Any], dict[str, Ar
             arrays[entry["name"]] = np.frombuffer(whole, dtype, size, start).reshape(entry["shape"])
         if end < len(whole):
             raise ValueError("it goes on past its last array")
-        for entry, checksum in zip(header["arrays"], _checksums(list(arrays.values())), strict=True):
+        digest = _page_sums if header["version"] == 1 else xxhash.xxh3_128_digest
+        for entry, checksum in zip(header["arrays"], _checksums(list(arrays.values()), digest), strict=True):
             if checksum != entry["checksum"]:
                 raise ValueError(f"its {entry['name']} fails its checksum")
         return header, arrays
@@ -88,19 +93,19 @@ def _bytes(array: Array) -> Array:
     return array.reshape(-1).view(np.uint8)
 
 
-def _checksums(arrays: list[Array]) -> list[int]:
+def _checksums(arrays: list[Array], digest: Callable[[Any], bytes]) -> list[int]:
     stretches = [
         (at, _bytes(array)[part]) for at, array in enumerate(arrays) for part in slices(array.nbytes, _STRETCH)
     ]
     large = sum(array.nbytes for array in arrays) > 2 * _STRETCH
-    digests, checksums = map_blocks(_digest, [data for _, data in stretches], None if large else 1), [0] * len(arrays)
-    for (at, _), digest in zip(stretches, digests, strict=True):
-        checksums[at] = zlib.crc32(digest, checksums[at])
+    digests, checksums = map_blocks(digest, [data for _, data in stretches], None if large else 1), [0] * len(arrays)
+    for (at, _), each in zip(stretches, digests, strict=True):
+        checksums[at] = zlib.crc32(each, checksums[at])
     return checksums
 
 
-def _digest(data: Array) -> bytes:
-    """Return the sum of each page's 64-bit words, and any last bytes. A CRC of them all would take longer to load."""
+def _page_sums(data: Array) -> bytes:
+    """Return version 1's digest: the sum of each page's 64-bit words, in whatever order, and any last bytes."""
     paged = len(data) - len(data) % _PAGE
     sums = data[:paged].view("<u8").reshape(-1, _PAGE // 8).sum(axis=1, dtype=np.uint64)
     return bytes(sums.astype("<u8").tobytes() + data[paged:].tobytes())

@@ -6,6 +6,7 @@ import pytest
 
 import featurealg as fa
 from featurealg.formats import archive
+from featurealg.runtime.jit import compiling
 
 STORED = Path(__file__).parents[1] / "stored"
 WEIGHTS = {"dog": {"fur": 3, "bark": 1}, "pet": {"fur": 2, "bark": 1, "purr": 1}, "café": {"purr": 1, "milk": 4}}
@@ -14,7 +15,8 @@ WEIGHTS = {"dog": {"fur": 3, "bark": 1}, "pet": {"fur": 2, "bark": 1, "purr": 1}
 def assert_same_hits(index, other, queries, measures=("bal_apinc", "neg_kl", "jaccard")):
     for measure in measures:
         for way in ("broader", "narrower"):
-            found, expected = (getattr(side, way)(queries, measure, k=3) for side in (index, other))
+            with compiling("always"):  # Only the kernels read the stored postings.
+                found, expected = (getattr(side, way)(queries, measure, k=3) for side in (index, other))
             assert found.words == expected.words
             np.testing.assert_array_equal(found.scores, expected.scores)
 
@@ -55,14 +57,27 @@ def test_a_counted_space_keeps_what_it_knows_and_is_mapped(tmp_path):
         fa.Index.load(tmp_path / "damaged")
 
 
-def test_version_1_still_opens():
-    index = fa.Index.load(STORED / "index-1.index")
+@pytest.mark.parametrize("version", [1, 2])
+def test_every_version_still_opens(version):
+    index = fa.Index.load(STORED / f"index-{version}.index")
     assert index.broader("dog", "weeds_prec", k=1).words == [["pet"]]
     assert_same_hits(index, fa.Index(fa.Space.from_dict(WEIGHTS)), list(WEIGHTS), set(fa.MEASURES) - {"slqs"})
 
 
-def test_any_cut_flip_or_addition_is_refused(tmp_path):
-    whole, path = (STORED / "index-1.index").read_bytes(), tmp_path / "index"
+def test_swapped_sectors_are_refused(tmp_path):
+    fa.Index(fa.Space(np.random.default_rng(0).random((40, 60)))).save(path := tmp_path / "index")
+    sectors = np.frombuffer(whole := path.read_bytes(), np.uint8, len(whole) // 512 * 512).reshape(-1, 512)
+    for at in range(5, len(sectors) - 1):
+        order = [*range(at), at + 1, at, *range(at + 2, len(sectors))]
+        if (swapped := sectors[order].tobytes() + whole[sectors.size :]) != whole:
+            path.write_bytes(swapped)
+            with pytest.raises(fa.FormatError):
+                fa.Index.load(path)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_any_cut_flip_or_addition_is_refused(version, tmp_path):
+    whole, path = (STORED / f"index-{version}.index").read_bytes(), tmp_path / "index"
     flipped = (whole[:at] + bytes([whole[at] ^ 1 << at % 8]) + whole[at + 1 :] for at in range(0, len(whole), 3))
     for damaged in (*flipped, *(whole[:at] for at in range(0, len(whole), 23)), whole[:-1], whole + b"\0"):
         path.write_bytes(damaged)
@@ -77,7 +92,7 @@ def test_other_files_are_named_for_what_they_are(tmp_path, monkeypatch):
     with pytest.raises(fa.FormatError, match="cannot be compressed"):
         index.save(tmp_path / "index.gz")
     with monkeypatch.context() as later:
-        later.setitem(archive.VERSIONS, "index", 2)
+        later.setitem(archive.VERSIONS, "index", 3)
         index.save(tmp_path / "index")
     with pytest.raises(fa.FormatError, match="upgrade"):
         fa.Index.load(tmp_path / "index")
