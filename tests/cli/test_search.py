@@ -33,3 +33,34 @@ def test_candidates_come_from_a_file(run, tmp_path):
 def test_bad_input_exits_with_a_message(run, arguments, message):
     status, out, err = run("broader", *arguments)
     assert status == 1 and not out and message in err
+
+
+MENU = {"tea": ["leaf", "water"], "=chai": ["leaf", "milk", "water"], "shake": ["milk"]}
+
+
+@pytest.fixture(params=["menu.gmt", "menu.npz", "menu.index", "menu.csv"])
+def menu(request, tmp_path):
+    """The options that open the same sets from each kind of file."""
+    space, path = fa.Space.from_dict(MENU), tmp_path / request.param
+    if path.suffix == ".csv":
+        lines = [f"{drink},{part},yes" for drink, parts in MENU.items() for part in parts]
+        path.write_text("\n".join(["drink,part,sold", *lines, "tea,milk,no"]))
+        return "--space", path, "--row", "drink", "--feature", "part", "--where", "sold=yes"
+    fa.Index(space).save(path) if path.suffix == ".index" else fa.save(space, path)
+    return "--space", path
+
+
+def test_any_file_of_sets_is_searched(run, menu):
+    outcome = run("broader", "tea", *menu, "--measure", "weeds_prec", "--json")
+    assert outcome.json["results"][0]["hits"] == [{"word": "=chai", "score": 1}, {"word": "shake", "score": 0}]
+    outcome = run("narrower", "--set", "milk", "spice", *menu, "-k", 1, "--json")
+    assert words(outcome) == [["shake"]] and "1 of the 2 members are in no row, such as 'spice'" in outcome.err
+
+
+def test_hits_go_to_a_file_that_is_not_the_input(run, tmp_path):
+    table, hits = tmp_path / "menu.csv", tmp_path / "hits.csv"
+    table.write_text(text := "item,tag\ntea,leaf\n=chai,leaf\n=chai,milk\n")
+    outcome = run("broader", "tea", "--space", table, "--measure", "weeds_prec", "-o", hits)
+    assert not outcome.out and "Wrote 1 hit" in outcome.err
+    assert hits.read_text("utf-8-sig").splitlines() == ["query,rank,word,score", "tea,1,'=chai,1.0"]
+    assert run("broader", "tea", "--space", table, "-o", table).status == 1 and table.read_text() == text
