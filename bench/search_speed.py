@@ -16,6 +16,7 @@ from sparse_dot_topn import sp_matmul_topn
 
 import featurealg as fa
 from bench.common import best_seconds, corpus_space, parser, report, seconds
+from featurealg.runtime.jit import compiling
 
 QUERIES, K = 1_000, 10
 #: The table of all measures takes this many of the queries, to be done in a minute.
@@ -67,6 +68,7 @@ def building_and_loading(space: fa.Space, row: int) -> dict[str, float]:
 HEADER = ["measure", "broader", "narrower", "broader, speed on two threads", "narrower, the same"]
 
 
+@compiling("always")
 def main(data: Path) -> None:
     space, random = corpus_space(data), np.random.default_rng(0)
     rows = random.choice(np.flatnonzero(space.support_sizes), QUERIES, replace=False)

@@ -10,6 +10,7 @@ import featurealg as fa
 from bench.baskets import zipf_baskets
 from bench.common import best_seconds, report
 from bench.search_speed import HEADER, K, against_peer, building_and_loading, index_memory, peers
+from featurealg.runtime.jit import compiling
 
 BASKETS, QUERIES = 200_000, 2_000
 MANY_BASKETS, SINGLE_QUERIES = 1_000_000, 50
@@ -36,6 +37,7 @@ def single_queries(space: fa.Space) -> list[list[object]]:
     return [[name, 1000 * taken / len(rows), taken / times["numpy"]] for name, taken in times.items()]
 
 
+@compiling("always")
 def main(exponent: float) -> None:
     baskets = zipf_baskets(BASKETS, exponent=exponent)
     rows = np.random.default_rng(0).choice(BASKETS, QUERIES, replace=False)
