@@ -89,7 +89,8 @@ class ListedSenses:
         return self.names[sense]
 
     def word(self, sense: int) -> str:
-        return self.names[sense].replace("_", " ")
+        name, lemma = self.names[sense], self._lemmas[sense][0]
+        return name.replace("_", " ") if entry_key(name) == lemma else lemma  # In the singular.
 
     def words(self, sense: int) -> Sequence[str]:
         return self._lemmas[sense]

@@ -173,9 +173,10 @@ class _Matching:
     def _is_name(self, entry: int, pos: str) -> bool:
         """Under a parent without one, a capital is meant: Rex is no king. But a spreadsheet also writes "Dog"."""
         lemma, parents = self.own.words(entry)[0], self.own.parents(entry)
-        is_kind = self.own.children(entry) or lemma != self.own.word(entry).lower()
         is_everyday = self.base.wordnet.uses(lemma, pos) >= _EVERYDAY and not self.base.name_senses(lemma.title())
-        return not (is_kind or is_everyday) and any(self.own.word(parent).islower() for parent in parents)
+        return not (self.own.children(entry) or is_everyday) and any(
+            self.own.name(parent).islower() for parent in parents
+        )
 
     def _part_of_speech(self, entries: Iterable[int]) -> str:
         wordnet, votes = self.base.wordnet, dict.fromkeys(PARTS, 0.0)

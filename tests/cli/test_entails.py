@@ -106,7 +106,7 @@ def test_taxonomies_add_to_wordnet_unless_told_not_to(run, tmp_path):
     assert "labradoodle → dog → " in run("entails", "labradoodle", "animal", *named).out
     assert "unsure" in run("entails", "labradoodle", "animal", *named, "--no-wordnet").out
     (tmp_path / "b.csv").write_text("labradoodle,dog\n")
-    assert "zorble → Labradoodles → dog" in run("entails", "zorble", "animal", *first, *second).out
+    assert "zorble → labradoodle → dog" in run("entails", "zorble", "animal", *first, *second).out
     assert "two names" in run("entails", "a", "b", *first, "--taxonomy-columns", "small").err
 
 
