@@ -111,12 +111,17 @@ def _graded_sentences(source: Source) -> st.SearchStrategy[Case]:
     return cases.on_grid(cases.changed(lambda _: st.one_of([sort(source) for sort in sorts]), _filled))(source)
 
 
+@functools.lru_cache(1)  # The same object for each measure, so that what was drawn is found again.
+def _cases_for(op: Composer) -> cases.Cases:
+    return op.fitted(cases.drawn_as(cases.phrases(2), _graded_sentences))
+
+
 class _Subject:
     """A measure and an operator, with what several laws ask of them."""
 
     def __init__(self, m: Scorer, op: Composer) -> None:
         self.m, self.op = m, op
-        self.cases = op.fitted(cases.drawn_as(cases.phrases(2), _graded_sentences))
+        self.cases = _cases_for(op)
         self.scores_on = functools.cache(lambda grid, length: _scores_on(grid, length, m, op))
         # The antecedent, the claim and the count each ask for the same scores.
         self._of_words = functools.lru_cache(1)(lambda *sides: m.word_for_word(*map(list, sides)))

@@ -2,15 +2,17 @@
 
 import contextlib
 import dataclasses
+import functools
 import itertools
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 
 import hypothesis
 from hypothesis.errors import Flaky
+from hypothesis.strategies import SearchStrategy
 
-from featurealg.laws.cases import SMALL, Case, Source, shapes_of
+from featurealg.laws.cases import SMALL, Case, Cases, Source, shapes_of
 from featurealg.laws.record import REFUSALS, Law, by_name
 from featurealg.laws.report import Result
 from featurealg.laws.shrinking import shrunk
@@ -152,23 +154,14 @@ class _Broken(Exception):
 
 
 def _draw(law: Law, source: Source, seed: str, examples: int, tally: _Tally) -> None:
-    """Add trials up to the first that fails, which is then replaced by the smallest that Hypothesis finds."""
-    # On made-up vectors our own shrinker is faster, and crowded ones come from a seed that Hypothesis cannot shrink.
-    shrinks = source.space is not None or not law._may_be_cut or not shapes_of(law._cases)
+    """Add trials up to the first that fails."""
+    if law._cases and shapes_of(law._cases) and law._may_be_cut and source.space is None:
+        # On made-up vectors our own shrinker is faster, and Hypothesis cannot shrink crowded ones at all.
+        for case in _generated(law._cases, source, seed, examples):
+            if not tally.failure:
+                tally.add(_try(law, case, source))
+        return
 
-    @hypothesis.seed(seed)
-    @hypothesis.settings(
-        hypothesis.settings.get_profile("default"),  # Not whichever profile the caller's own tests have loaded.
-        max_examples=examples,
-        database=None,
-        deadline=None,
-        derandomize=False,
-        phases=(hypothesis.Phase.generate, *[hypothesis.Phase.shrink] * shrinks),
-        report_multiple_bugs=False,
-        suppress_health_check=list(hypothesis.HealthCheck),
-        verbosity=hypothesis.Verbosity.quiet,
-    )
-    @hypothesis.given(law._drawn(source))
     def holds(case: Case) -> None:
         trial = _try(law, case, source, counted=not tally.failure)
         if not tally.failure:
@@ -178,7 +171,34 @@ def _draw(law: Law, source: Source, seed: str, examples: int, tally: _Tally) -> 
             raise _Broken
 
     with contextlib.suppress(_Broken, Flaky):
-        holds()
+        _for_each(law._drawn(source), seed, examples, holds)
+
+
+@functools.lru_cache(12)  # Two laws' worth, which every measure in a column of the table is run on.
+def _generated(cases: Cases, source: Source, seed: str, examples: int) -> list[Case]:
+    drawn: list[Case] = []
+    _for_each(cases(source), seed, examples, drawn.append)
+    return drawn
+
+
+def _for_each(strategy: SearchStrategy[Case], seed: str, examples: int, test: Callable[[Case], None]) -> None:
+    @hypothesis.seed(seed)
+    @hypothesis.settings(
+        hypothesis.settings.get_profile("default"),  # Not whichever profile the caller's own tests have loaded.
+        max_examples=examples,
+        database=None,
+        deadline=None,
+        derandomize=False,
+        phases=(hypothesis.Phase.generate, hypothesis.Phase.shrink),
+        report_multiple_bugs=False,
+        suppress_health_check=list(hypothesis.HealthCheck),
+        verbosity=hypothesis.Verbosity.quiet,
+    )
+    @hypothesis.given(strategy)
+    def run(case: Case) -> None:
+        test(case)
+
+    run()
 
 
 def _shrink(law: Law, failure: _Trial) -> _Trial:

@@ -1,6 +1,5 @@
 """The table of graded lifting: measures by operators."""
 
-import itertools
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -76,9 +75,10 @@ def table(
                 return bound
         return "none"
 
-    cells = iter(map_blocks(strongest, list(itertools.product(rows, columns)), 1, progress))
+    cells = [(row, column) for column in columns for row in rows]
+    found = dict(zip(cells, map_blocks(strongest, cells, 1, progress), strict=True))
     labels = pd.Index(list(rows), name="measure"), pd.Index(list(columns), name="operator")
-    return pd.DataFrame([[next(cells) for _ in columns] for _ in rows], *labels)
+    return pd.DataFrame([[found[row, column] for column in columns] for row in rows], *labels)
 
 
 def format_table(frame: Any, kind: str = "text") -> str:

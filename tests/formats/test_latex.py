@@ -12,6 +12,7 @@ from featurealg.formats.latex import Table, latex_tables, latex_text
     [
         ("ρ_λΩ", r"$\rho$\_$\lambda$$\Omega$"),
         ("Ρ", "P"),
+        (r"[\input{a_b} 5% & $", r"{[}\textbackslash{}input\{a\_b\} 5\% \& \$"),
         ("Vulic\u0301 ß", r"Vuli\'{c} \ss{}"),
         ("中", r"\ifdefined\Uchar 中\else{[U+4E2D]}\fi{}"),
     ],
