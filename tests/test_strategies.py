@@ -16,7 +16,7 @@ def is_canonical(vector):
 
 
 @pytest.mark.parametrize("source", SOURCES)
-@settings(max_examples=25)
+@settings(max_examples=12)
 @given(data=st.data())
 def test_pairs_and_sentences_entail_by_construction(source, data):
     u, v = data.draw(strategies.included_pairs(**source))

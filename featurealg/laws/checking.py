@@ -107,7 +107,7 @@ def check(
     --------
     >>> check(names=["addition_unites", "sum_entails_its_words"])
     <Report: 1 held, 1 refuted>
-    >>> check(operator=lambda u, v: u + u * v, names=["unites", "lifts_inclusion"]).broken
+    >>> check(operator=lambda u, v: u + u * v, names=["unites", "lies_between"], examples=5).broken
     ['unites']
     >>> print(check(measure="clarke_de", names=["full_on_inclusion"])["full_on_inclusion"])
     full_on_inclusion is broken: u = (2), v = (1) gives 0.5

@@ -20,6 +20,8 @@ from featurealg.laws.small import Batch, extent
 
 #: A law is vacuous if fewer than one case in this many puts it to the test.
 _RAREST = 20
+#: Before a law is called vacuous, at least this many cases are drawn.
+_LAST_TRY = 400
 
 
 @dataclasses.dataclass(frozen=True)
@@ -137,7 +139,7 @@ def _run_batches(law: Law, batches: Iterable[Batch]) -> tuple[_Tally, list[Batch
 
 def _draw_enough(law: Law, sources: list[Source], seed: int, examples: int, is_tested: bool) -> _Tally:
     """Draw the examples, and then more if too few of them put the law to the test."""
-    for count in sorted({examples, 4 * examples, max(4 * examples, 400)}):
+    for count in sorted({examples, 4 * examples, max(4 * examples, _LAST_TRY)}):
         ends = list(itertools.accumulate((source.share for source in sources), initial=0))
         shares = [b - a for a, b in itertools.pairwise(-(-count * end // ends[-1]) for end in ends)]
         tally = _Tally()

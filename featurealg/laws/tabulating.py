@@ -53,8 +53,8 @@ def table(
 
     Examples
     --------
-    >>> table("weeds_prec", ["max", "multiply"], examples=10).to_dict("index")
-    {'weeds_prec': {'max': 'product', 'multiply': 'none'}}
+    >>> table(["weeds_prec", "cosine"], "multiply").to_dict("index")
+    {'weeds_prec': {'multiply': 'none'}, 'cosine': {'multiply': 'none'}}
     """
     import pandas as pd
 

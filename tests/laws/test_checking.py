@@ -157,7 +157,7 @@ def test_an_error_is_spelled_out_once():
     assert text.count("division by zero") == text.count("raises ZeroDivisionError, as above") == 1
 
 
-def test_a_law_does_not_pass_vacuously():
+def test_a_law_does_not_pass_vacuously(gives_up_early):
     report = laws.check(operator=lambda u, v: 0 * u, names=["lifts_inclusion"], examples=5)
     assert (report.ok, report["lifts_inclusion"].status, report.obeyed) == (False, "vacuous", [])
 

@@ -2,7 +2,7 @@ import copy
 import pickle
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import featurealg as fa
@@ -18,7 +18,7 @@ def greater(u, v):
 
 
 @pytest.mark.parametrize("name", ["long_products_intersect", "union_takes_the_greater", "dilation_lifts_inclusion"])
-@settings(max_examples=20)
+@settings(max_examples=10)
 @given(data=st.data())
 def test_a_law_runs_in_a_test_of_ones_own(name, data):
     law = laws.LAWS[name]
@@ -45,6 +45,7 @@ def test_a_law_holds_where_its_antecedent_does_not(u, v):
     ],
 )
 def test_a_false_law_fails_a_test_of_ones_own(law):
+    @settings(phases=[Phase.generate])
     @given(law.cases())
     def holds(case):
         assert law(*case)

@@ -24,7 +24,7 @@ def test_a_true_law_is_counted_and_shown_with_its_formula():
     assert "u ⊑ v ⊑ w ⇒ u ⊑ w" in str(report)
 
 
-def test_a_law_whose_antecedent_is_never_met_is_vacuous():
+def test_a_law_whose_antecedent_is_never_met_is_vacuous(gives_up_early):
     law = laws.law(lambda u: False, when=lambda u: u.width == 0)
     assert result_of(law, examples=2, max_width=8).status == "vacuous"
 

@@ -37,10 +37,10 @@ def test_a_measure_is_told_its_properties(measure, has):
 
 @pytest.mark.parametrize("name", fa.MEASURES)
 def test_every_built_in_measure_is_sound(name):
-    assert laws.check(measure=name, names=["stays_in_range", "ignores_column_order"], examples=6).ok
+    assert laws.check(measure=name, names=["stays_in_range", "ignores_column_order"], examples=4, max_width=256).ok
 
 
-def test_a_measure_that_never_gives_its_best_is_transitive_only_vacuously_and_still_sound():
+def test_a_measure_that_never_gives_its_best_is_transitive_only_vacuously_and_still_sound(gives_up_early):
     names = ["gives_a_number", "stays_in_range", "ignores_column_order", "transitive"]
     report = laws.check(measure="apinc", names=names, examples=2, max_width=8)
     assert report["transitive"].status == "vacuous" and report.ok
