@@ -157,7 +157,7 @@ class _Broken(Exception):
 
 def _draw(law: Law, source: Source, seed: str, examples: int, tally: _Tally) -> None:
     """Add trials up to the first that fails."""
-    if law._cases and shapes_of(law._cases) and law._may_be_cut and source.space is None:
+    if source.space is None and law._may_be_cut and law._cases and shapes_of(law._cases):
         # On made-up vectors our own shrinker is faster, and Hypothesis cannot shrink crowded ones at all.
         for case in _generated(law._cases, source, seed, examples):
             if not tally.failure:
