@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from featurealg.algebra.space import Space, owning_space
-from featurealg.formats.files import PathLike, bad_line, line_blocks, write_texts
-from featurealg.formats.members import members_of, read_members
+from featurealg.formats.files import PathLike, bad_line, write_texts
+from featurealg.formats.members import members_of, read_members, text_lines
 from featurealg.formats.spelling import Reading, spelled
 from featurealg.runtime.errors import FormatError
 
@@ -18,25 +18,22 @@ def read(path: PathLike, reading: Reading) -> Space:
     return owning_space(matrix, map(str, range(1, matrix.shape[0] + 1)), members, reading.negative)
 
 
-def _sets(path: PathLike) -> Iterator[list[bytes]]:
+def _sets(path: PathLike) -> Iterator[list[str]]:
     """Yield the members of each line. A blank line is an empty set, but for those with which the file ends."""
-    n_blank = 0
-    for first, block in line_blocks(path, warn_if_cut=False):
-        has_commas = b"," in block or b";" in block
-        for number, line in enumerate(block.split(b"\n")[:-1], first):
-            if has_commas and (b"," in line or b";" in line):
-                raise bad_line(path, number, line, f"a comma or semicolon may part members, or lie in one. {_LAYOUT}")
-            if not line:
-                n_blank += 1
-                continue
-            for _ in range(n_blank):
-                yield []
-            n_blank = 0
-            yield line.split()
+    last = 0
+    for number, line in text_lines(path):
+        if "," in line or ";" in line:
+            fault = f"a comma or semicolon may stand between members, or within one. {_LAYOUT}"
+            raise bad_line(path, number, line.encode(), fault)
+        if number > last + 1:
+            yield from [[]] * (number - last - 1)
+        yield line.split()
+        last = number
 
 
 def write(space: Space, path: PathLike) -> None:
     rule = "a member is not empty, and has no white space, comma or semicolon"
     features = spelled(path, space.features, r"[\s,;\0\ufeff]|\A\Z", rule)
-    # An empty set is a space, so that it is read even at the end of the file.
-    write_texts({path: (f"{' '.join(members) or ' '}\n" for members in members_of(space, features, path))})
+    if not space.support_sizes[-1]:
+        raise FormatError(f"{path}: this format cannot end with an empty set. Drop it, or save as .gmt or .npz.")
+    write_texts({path: (" ".join(members) + "\n" for members in members_of(space, features, path))})

@@ -8,13 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from featurealg.algebra.space import Space, owning_space
-from featurealg.formats.files import PathLike, bad_line, line_blocks, write_texts
-from featurealg.formats.members import members_of, read_members
+from featurealg.formats.files import PathLike, bad_line, write_texts
+from featurealg.formats.members import members_of, read_members, text_lines
 from featurealg.formats.spelling import Reading, first_rows, spelled
 from featurealg.runtime.errors import FeatureAlgWarning, FormatError
 
 _LAYOUT = "Each line of a .gmt file has a name, a description and then the members, with tabs between them."
-_MEMBER_HEADINGS = (b"gene", b"genes", b"members")
+_MEMBER_HEADINGS = ("gene", "genes", "members")
+_NO_DESCRIPTION = "na"
 
 
 class _Line(NamedTuple):
@@ -26,7 +27,7 @@ class _Line(NamedTuple):
 def read(path: PathLike, reading: Reading) -> Space:
     lines: list[_Line] = []
 
-    def sets() -> Iterator[list[bytes]]:
+    def sets() -> Iterator[list[str]]:
         for line, members in _parsed(path):
             lines.append(line)
             yield members
@@ -47,25 +48,22 @@ def descriptions(path: PathLike) -> dict[str, str]:
     return {line.name: line.description for line, _ in _parsed(path)}
 
 
-def _parsed(path: PathLike) -> Iterator[tuple[_Line, list[bytes]]]:
-    for first, block in line_blocks(path, warn_if_cut=False):
-        for number, line in enumerate(block.split(b"\n"), first):
-            cells = list(map(bytes.strip, line.split(b"\t")))
-            if b'"' in line:
-                cells = list(map(_unquoted, cells))
-            if not any(cells):
-                continue
-            if len(cells) == 1 or not cells[0]:
-                raise bad_line(path, number, line, f"it has no {'tab' if cells[0] else 'name'}. {_LAYOUT}")
-            members = list(filter(None, cells[2:]))  # Spreadsheets pad every line to the longest.
-            if number == 1 and len(members) == 1 and members[0].lower() in _MEMBER_HEADINGS:
-                raise bad_line(path, number, line, "it looks like a header, and a .gmt file has none. Remove it.")
-            yield _Line(number, cells[0].decode(), cells[1].decode()), members
+def _parsed(path: PathLike) -> Iterator[tuple[_Line, list[str]]]:
+    for number, line in text_lines(path):
+        cells = list(map(str.strip, line.split("\t")))
+        if '"' in line:
+            cells = list(map(_unquoted, cells))
+        if len(cells) == 1 or not cells[0]:
+            raise bad_line(path, number, line.encode(), f"it has no {'tab' if cells[0] else 'name'}. {_LAYOUT}")
+        members = list(filter(None, cells[2:]))  # Spreadsheets pad every line to the longest.
+        if number == 1 and len(members) == 1 and members[0].lower() in _MEMBER_HEADINGS and cells[1] != _NO_DESCRIPTION:
+            raise bad_line(path, number, line.encode(), "it looks like a header, and a .gmt file has none. Remove it.")
+        yield _Line(number, cells[0], cells[1]), members
 
 
-def _unquoted(cell: bytes) -> bytes:
+def _unquoted(cell: str) -> str:
     """Undo the quoting of spreadsheets and R. A CSV reader would let a lone quote in a description swallow members."""
-    return cell[1:-1].replace(b'""', b'"').strip() if len(cell) > 1 and cell[:1] == cell[-1:] == b'"' else cell
+    return cell[1:-1].replace('""', '"').strip() if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell
 
 
 def _doubts(lines: list[_Line], members: list[str], longest: int) -> Iterator[str]:
@@ -82,4 +80,6 @@ def write(space: Space, path: PathLike, descriptions: Mapping[str, str] | None =
     rule = "a cell is not empty or quoted, and has no tab, line end or outer space"
     names, features = (spelled(path, labels, unfit, rule) for labels in (space.words, space.features))
     rows, known = zip(names, members_of(space, features, path), strict=True), descriptions or {}
-    write_texts({path: ("\t".join([name, known.get(name, "na"), *members]) + "\n" for name, members in rows)})
+    write_texts(
+        {path: ("\t".join([name, known.get(name, _NO_DESCRIPTION), *members]) + "\n" for name, members in rows)}
+    )

@@ -10,14 +10,20 @@ from scipy import sparse
 
 from featurealg.algebra.canonical import Matrix, check_shape
 from featurealg.algebra.space import Space
-from featurealg.formats.files import PathLike
+from featurealg.formats.files import PathLike, line_blocks
 from featurealg.formats.spelling import rows_of
 from featurealg.runtime.errors import FormatError
 
 
-def read_members(sets: Iterable[list[bytes]]) -> tuple[Matrix, list[str]]:
+def text_lines(path: PathLike) -> Iterator[tuple[int, str]]:
+    """Yield each line of a plain or compressed file that is not blank, with its number."""
+    for first, block in line_blocks(path, warn_if_cut=False):
+        yield from ((number, line) for number, line in enumerate(block.decode().split("\n"), first) if line.strip())
+
+
+def read_members(sets: Iterable[list[str]]) -> tuple[Matrix, list[str]]:
     """Return a matrix with a row of ones for each set, and the members in the order in which they first appear."""
-    numbers: dict[bytes, int] = defaultdict(itertools.count().__next__)
+    numbers: dict[str, int] = defaultdict(itertools.count().__next__)
     columns, indptr, number_of = array.array("i"), array.array("q", [0]), numbers.__getitem__
     for members in sets:
         columns.extend(map(number_of, members))
@@ -27,7 +33,7 @@ def read_members(sets: Iterable[list[bytes]]) -> tuple[Matrix, list[str]]:
     matrix = sparse.csr_array(cells, shape=(len(indptr) - 1, len(numbers)))
     matrix.sum_duplicates()
     matrix.data[:] = 1  # A repeated member counts once.
-    return matrix, [member.decode() for member in numbers]
+    return matrix, list(numbers)
 
 
 def members_of(space: Space, features: list[str], path: PathLike) -> Iterator[list[str]]:

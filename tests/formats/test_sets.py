@@ -34,7 +34,7 @@ def load(tmp_path):
         "\ufeff" + GMT.replace("\n", "\r\n"),
         GMT.replace("\n", "\r"),
         GMT.replace("\n", "\t\t\n\t\t\t\n\n"),
-        GMT.replace("\t", " \t "),
+        GMT.replace("\t", " \t\xa0"),
         GMT.replace("MDM2", "MDM2\t\tMDM2"),
         GMT.replace("DNA repair, late", '"DNA repair, late"').replace("ATM", '"ATM"'),
         GMT.replace("R-1", '"an open quote'),
@@ -44,7 +44,7 @@ def test_gene_sets_as_people_save_them(load, text):
     assert load("sets.gmt", text) == load("sets.GMT.gz", text) == SETS
 
 
-@pytest.mark.parametrize("text", ["1 2\n\n007 1\n", "1 2 \r\n\r\n007\t1  1", "\ufeff 1 2\n \n007 1\n\n\n"])
+@pytest.mark.parametrize("text", ["1 2\n\n007 1\n", "1 2 \r\n\r\n007\t1  1", "\ufeff 1 2\n \n007\xa01\n\n  \n"])
 def test_a_basket_is_named_by_its_line(load, text):
     assert load("sets.dat", text) == load("sets.dat.gz", text) == {"1": {"1", "2"}, "2": set(), "3": {"007", "1"}}
 
@@ -91,7 +91,8 @@ def test_what_is_written_reads_back_the_same_or_is_refused(name, sets):
             fa.save(fa.Space.from_dict({word: sorted(members) for word, members in sets.items()}), Path(folder, name))
         except fa.FormatError:
             labels = set(sets).union(*sets.values())
-            assert not (any(sets.values()) and all(map(str.isalnum, labels))) and not list(Path(folder).iterdir())
+            plain = sets and all(sets.values()) and all(map(str.isalnum, labels))
+            assert not plain and not list(Path(folder).iterdir())
         else:
             read = sets_in(fa.load(Path(folder, name)))
             assert read == sets if "gmt" in name else list(read.values()) == list(sets.values())
