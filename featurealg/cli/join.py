@@ -48,7 +48,8 @@ def join(
     paths = [sets] if broader is None else [sets, broader]
     # Where a table is joined with a space, the options are the table's.
     tables = [path for path in paths if is_long_table(path, columns_named=any((row, feature, weight, where)))]
-    spaces = [o.open_sets(path, negative=negative, **(columns if path in (tables or paths) else {})) for path in paths]
+    read = (o.open_sets(path, negative=negative, **(columns if path in (tables or paths) else {})) for path in paths)
+    spaces = next(read), next(read, None)
     with connect(scheduler) as client, progress_bar("Joining") as progress:
         how |= {"once": once, "threads": threads, "client": client, "progress": progress}
         if output is not None:

@@ -44,7 +44,7 @@ def tree_lines(nodes: Sequence[Sequence[str]], edges: Edges, roots: Sequence[int
         opened = opened_under[node] == parent
         names = nodes[node] if opened else nodes[node][:1]
         marks = f" ({score:.4g})" * (score != 1) + " ..." * (not opened and bool(children[node] or nodes[node][1:]))
-        yield f"{'  ' * depth}{' = '.join(map(printable, names))}{marks}\n"
+        yield f"{'  ' * depth}{' <=> '.join(map(printable, names))}{marks}\n"
         if opened:
             stack += [(depth + 1, node, *child) for child in reversed(children[node])]
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from featurealg.algebra.canonical import Matrix, assemble, frozen, is_wide
-from featurealg.algebra.space import Space
+from featurealg.algebra.canonical import Matrix, assemble, frozen, is_wide, per_cell
+from featurealg.algebra.space import Space, entropy_of, wrap_space
 from featurealg.runtime.blocks import Array, Progress, thread_count
 from featurealg.runtime.checks import check_number
 from featurealg.search.evidence import with_evidence
@@ -94,13 +94,23 @@ def reduce(
             keepers[filled] = filled[first_supersets(matrix, filled, workers, progress)]
         else:
             keepers[filled] = filled[first_covers(matrix, filled, least_score(threshold), workers, progress)]
-    return Reduction(space.select(np.flatnonzero(keepers == np.arange(len(keepers)))), frozen(keepers), space)
+    return Reduction(_selected(space, keepers == np.arange(len(keepers))), frozen(keepers), space)
 
 
 def _largest_first(sizes: Array) -> Array:
     shortfalls = sizes.max(initial=0) - sizes
     # numpy sorts 16-bit numbers in linear time.
     return np.argsort(shortfalls.astype(np.min_scalar_type(shortfalls.max(initial=0))), kind="stable")
+
+
+def _selected(space: Space, stays: Array) -> Space:
+    """Return some rows. Plain sets share their equal weights with the source, which saves two thirds of the memory."""
+    matrix, rows = space.matrix, np.flatnonzero(stays)
+    if space.statistics or not matrix.nnz or matrix.data.min() < matrix.data.max():
+        return space.select(rows)
+    indices, indptr = matrix.indices[per_cell(matrix, stays)], np.append(0, np.cumsum(np.diff(matrix.indptr)[rows]))
+    kept = assemble(matrix.data[: len(indices)], indices, indptr, matrix.shape[1])
+    return wrap_space(kept, space.words.take(rows.tolist()), space.features, space.recipe, None, entropy_of(space))
 
 
 def _narrowed(matrix: Matrix) -> Matrix:

@@ -63,7 +63,7 @@ def test_find_prints_labels_or_saves_the_sets(run, gmt):
 
 
 def test_hierarchy_in_each_format(run, gmt):
-    assert run("hierarchy", gmt).out == "pet\n  dog = hound\n    pug\n=car\n"
+    assert run("hierarchy", gmt).out == "pet\n  dog <=> hound\n    pug\n=car\n"
     table = run("hierarchy", gmt, "--format", "table")
     assert table.out == "premise\thypothesis\tscore\npug\tdog\t1.0\ndog\tpet\t1.0\n" and "name: 1." in table.err
     assert run("hierarchy", gmt, "--around", "hound", "--json").json["roots"] == ["pet"]

@@ -126,7 +126,7 @@ def test_exports_keep_text_as_text(tmp_path):
         '  0 -> 1 [score="1.0"]',
         "}",
     ]
-    assert graph.to_text().splitlines() == [f"{odd[0]} = {odd[1]}", r"  two\nlines\x1b"]
+    assert graph.to_text().splitlines() == [f"{odd[0]} <=> {odd[1]}", r"  two\nlines\x1b"]
     graph.to_graphml(tmp_path / "graph.graphml")
     read = pytest.importorskip("networkx").read_graphml(tmp_path / "graph.graphml")
     assert list(read.edges(data="weight")) == [("two\nlines\\x1b", odd[0], 1)]
@@ -139,7 +139,7 @@ def test_a_chain_of_near_matches_is_not_one_node():
     space = fa.Space.from_dict({"a": ["1", "2"], "b": ["2", "3"], "c": ["3", "4"]})
     graph = fa.entailment_graph(space, measure="containment", threshold=0.5).merge_cycles().transitive_reduction()
     assert graph.members == [("a", "b"), ("c",)] and links(graph) == {("a", "c"), ("c", "a")}
-    assert graph.roots == ["a"] and graph.to_text() == "a = b\n  c (0.5)\n    a (0.5) ...\n"
+    assert graph.roots == ["a"] and graph.to_text() == "a <=> b\n  c (0.5)\n    a (0.5) ...\n"
 
 
 @given(st.lists(st.sets(st.integers(0, 7)), min_size=8, max_size=8))
@@ -175,7 +175,7 @@ def test_walking_a_hierarchy(space):
     assert graph.roots == ["pet", "car", "void"]
     assert (graph.parents("hound"), graph.children("hound"), graph.parents("pet")) == (["pet"], ["pug"], [])
     assert (graph.ancestors("pug"), graph.descendants("pet")) == (["dog", "pet"], ["dog", "pug"])
-    assert graph.around("pug").to_text() == "pet\n  dog = hound\n    pug\n"
+    assert graph.around("pug").to_text() == "pet\n  dog <=> hound\n    pug\n"
     with pytest.raises(fa.UnknownWordError, match="Did you mean 'hound'"):
         graph.children("huond")
 
