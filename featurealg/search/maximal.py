@@ -17,8 +17,11 @@ from featurealg.algebra.canonical import Matrix
 from featurealg.runtime.blocks import Array, Progress, map_blocks, slices, slices_by_cost
 from featurealg.runtime.jit import device, kernel, prefetch, trailing_zeros
 
-#: The rows that must ask of one list to repay slicing it.
-_MANY = 32
+#: A block has the signatures of 64 groups of 8 entries: first the low words, then the high. Sliced, it has 8 words
+#: for each bit, which fill one line of the cache.
+_GROUP, _BLOCK = 8, 512
+#: Slicing a list repays if so many rows ask of it, and it is so long.
+_MANY, _LONG = 32, 128
 #: Signatures tested in one call of the kernel: a tenth of a second, after which Ctrl-C is noticed.
 _MOST_TESTS = 2**28
 #: The words of a row's record: two of its signature; a second signature, for candidates that pass the first; and its
@@ -41,7 +44,7 @@ class _Postings(NamedTuple):
 
 
 class _Scratch(NamedTuple):
-    """A list's signatures, 64 to a block; the bits of one signature; and a hash table of places on the list."""
+    """A list's signatures, in blocks; the bits of one signature; and a hash table of places on the list."""
 
     blocks: Array
     bits: Array
@@ -66,7 +69,7 @@ def first_supersets(matrix: Matrix, order: Array, threads: int, progress: Progre
 
     def answer(lists: slice) -> None:
         longest = int(lengths[lists.start])
-        blocks, table = np.zeros((longest // 64 + 1, 128), np.int64), np.full(4 * longest + 4, -1, np.int32)
+        blocks, table = np.zeros((longest // _BLOCK + 1, 2 * _BLOCK), np.int64), np.full(4 * longest + 4, -1, np.int32)
         scan(
             sets, postings, n_asking, lists.start, lists.stop, _Scratch(blocks, np.empty(128, np.uint8), table), firsts
         )
@@ -119,7 +122,7 @@ def _scan(
     records, blocks, bits, table = postings.records, scratch.blocks, scratch.bits, scratch.table
     for rarity in range(first, stop):
         start, length = postings.starts[rarity], postings.starts[rarity + 1] - postings.starts[rarity]
-        entries, sliced = postings.entries[start:], n_asking[rarity] >= _MANY
+        entries, sliced = postings.entries[start:], n_asking[rarity] >= _MANY and length >= _LONG
         n_copied, n_larger, mask = 0, 0, 1
         while mask < 2 * n_asking[rarity]:
             mask = 2 * mask + 1
@@ -150,44 +153,37 @@ def _scan(
             while found < 0 and head < n_larger:
                 if head == n_copied:
                     n_copied = _copy_block(entries, records, head, length, sliced, blocks)
-                passing = _passing(blocks[head >> 6], min(64, n_larger - head), record, asked)
+                passing = _passing(blocks[head // _BLOCK], min(_BLOCK, n_larger - head), record, asked)
                 while passing and found < 0:
-                    other = entries[head + np.int64(trailing_zeros(np.uint64(passing)))] >> 1
-                    if not record[_SECOND] & ~records[other, _SECOND] and _includes(sets, other, rank):
-                        found = other
+                    group = head + _GROUP * np.int64(trailing_zeros(np.uint64(passing)))
+                    found = _first_including(sets, records, entries[group : min(group + _GROUP, n_larger)], rank)
                     passing &= passing - 1
-                head += 64
+                head += _BLOCK
             firsts[rank] = rank if found < 0 else found
 
 
 @device
 def _copy_block(entries: Array, records: Array, head: int, length: int, sliced: bool, blocks: Array) -> int:
-    """Copy the signatures of the 64 entries from `head`, low words and then high, and return the next head."""
-    block = blocks[head >> 6]
-    for at in range(head, min(head + 64, length)):
-        if at + 32 < len(entries):
-            prefetch(records, 4 * np.int64(entries[at + 32] >> 1))
-        record = records[entries[at] >> 1]
-        block[at & 63], block[at & 63 | 64] = record[_LOW], record[_HIGH]
-    if sliced:  # Transposing each half, as a square of bits, leaves a word for each bit. Constants make it vector code.
-        _swap_corners(block, 32, 0x00000000FFFFFFFF)
-        _swap_corners(block, 16, 0x0000FFFF0000FFFF)
-        _swap_corners(block, 8, 0x00FF00FF00FF00FF)
-        _swap_corners(block, 4, 0x0F0F0F0F0F0F0F0F)
-        _swap_corners(block, 2, 0x3333333333333333)
-        _swap_corners(block, 1, 0x5555555555555555)
-    return head + 64
-
-
-@device
-def _swap_corners(block: Array, side: int, low_bits: int) -> None:
-    """In every square of twice `side` bits, swap the two quarters that lie off the diagonal."""
-    for square in range(64 // side):
-        for line in range(side):
-            upper = 2 * side * square + line
-            swapped = (block[upper] >> side ^ block[upper + side]) & low_bits
-            block[upper] ^= swapped << side
-            block[upper + side] ^= swapped
+    """Copy the signatures of a block of entries from `head`, and return the next head."""
+    block = blocks[head // _BLOCK]
+    for at in range(min(_BLOCK, length - head)):
+        if head + at + 32 < len(entries):
+            prefetch(records, 4 * np.int64(entries[head + at + 32] >> 1))
+        record = records[entries[head + at] >> 1]
+        block[at], block[_BLOCK + at] = record[_LOW], record[_HIGH]
+    # Every eighth word makes a square of 64 by 64 bits. Swapping ever smaller corners transposes them all at once.
+    side, low_bits = 32 if sliced else 0, np.int64(2**32 - 1)
+    while side:
+        span = side * _GROUP
+        for square in range(0, 2 * _BLOCK, 2 * span):
+            upper, lower = block[square : square + span], block[square + span : square + 2 * span]
+            for at in range(span):
+                swapped = (upper[at] >> side ^ lower[at]) & low_bits
+                upper[at] ^= swapped << side
+                lower[at] ^= swapped
+        side //= 2
+        low_bits ^= low_bits << side
+    return head + _BLOCK
 
 
 @device
@@ -204,17 +200,31 @@ def _list_bits(record: Array, bits: Array) -> int:
 
 @device
 def _passing(block: Array, n_entries: int, record: Array, asked: Array) -> np.int64:
-    """Return a bit for each entry whose signature includes a record's. A sliced block is `asked` by a list of bits."""
+    """Return a bit for each group in which a signature includes a record's. A sliced block is `asked` by its bits."""
     passing = np.int64(0)
-    if len(asked):
-        passing = ~(np.int64(-2) << n_entries - 1)
-        for bit in asked:
-            passing &= block[bit]
-    else:
+    if not len(asked):
         low, high = record[_LOW], record[_HIGH]
         for at in range(n_entries):
-            passing |= np.int64(low & ~block[at] | high & ~block[at + 64] == 0) << at
-    return passing
+            passing |= np.int64(low & ~block[at] | high & ~block[_BLOCK + at] == 0) << (at >> 3)
+        return passing
+    a = b = c = d = e = f = g = h = np.int64(-1)  # Spelled out, they stay in registers.
+    for bit in asked:
+        line = block[_GROUP * np.int64(bit) :]
+        a, b, c, d = a & line[0], b & line[1], c & line[2], d & line[3]
+        e, f, g, h = e & line[4], f & line[5], g & line[6], h & line[7]
+    return np.int64((a | b | c | d | e | f | g | h) & ~(np.int64(-2) << (n_entries - 1 >> 3)))
+
+
+@device
+def _first_including(sets: _Sets, records: Array, entries: Array, rank: int) -> int:
+    """Return the rank of the first of some entries whose row includes a row, or -1."""
+    own = records[rank]
+    for entry in entries:
+        other = records[entry >> 1]
+        lacked = own[_LOW] & ~other[_LOW] | own[_HIGH] & ~other[_HIGH] | own[_SECOND] & ~other[_SECOND]
+        if not lacked and _includes(sets, entry >> 1, rank):
+            return int(entry >> 1)
+    return -1
 
 
 @device

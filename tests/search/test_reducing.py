@@ -79,6 +79,13 @@ def test_long_lists_many_windows_and_threads_change_nothing(monkeypatch, width, 
                 np.testing.assert_array_equal(fa.reduce(dense, threshold, threads=threads).keepers, expected)
 
 
+def test_sliced_lists_give_the_same_uncompiled():
+    dense = (np.random.default_rng(0).random((1500, 9)) < 0.75).astype(float)
+    dense = dense[dense.sum(axis=1) < 8]
+    with jit.compiling("never"):
+        np.testing.assert_array_equal(fa.reduce(dense).keepers, by_dense_products(dense, 1))
+
+
 def test_nothing_is_dropped_through_a_chain():
     space = fa.Space.from_dict({"a": ["1", "2"], "b": ["2", "3"], "c": ["3", "4"]})
     assert fa.reduce(space, 0.5).keepers.tolist() == [0, 0, 2]
