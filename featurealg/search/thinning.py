@@ -147,8 +147,9 @@ def _first_by_overlap(rows: _Rows, postings: _Postings, row: int, least: float, 
     features = rows.features[rows.indptr[row] : rows.indptr[row + 1]]
     weights = rows.weights[rows.indptr[row] : rows.indptr[row + 1]]
     overlaps, candidates, cursors, passed = scratch.overlaps, scratch.candidates, scratch.cursors[0], scratch.cursors[1]
-    n_lists, weight, budget = 0, 0.0, 0
-    while n_lists < len(features):
+    # Past about twice the prefix, more lists rule out few more candidates.
+    n_lists, weight, budget, plenty = 0, 0.0, 0, 1.8 * slack + 2 * rows.totals[row] / len(features)
+    while n_lists < len(features) and weight <= plenty:
         cursors[n_lists] = postings.starts[features[n_lists]]
         length = postings.ends[features[n_lists]] - cursors[n_lists]
         # Each entry of the prefix would have to be checked, at the price of reading several more.
