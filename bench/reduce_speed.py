@@ -46,7 +46,7 @@ def against_python(name: str, space: fa.Space) -> list[object]:
 
 def growth(name: str, make: Callable[[int], fa.Space], threshold: float) -> list[object]:
     rivals = {str(rows): functools.partial(fa.reduce, make(rows), threshold, threads=1) for rows in (10**5, 10**6)}
-    small, large = cpu_seconds(rivals, 3)
+    small, large = cpu_seconds(rivals, 5)
     return [name, threshold, small, large, large / small]
 
 

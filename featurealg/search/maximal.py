@@ -61,7 +61,9 @@ def first_supersets(matrix: Matrix, order: Array, threads: int, progress: Progre
     starts = np.append(0, np.cumsum(lengths))
     postings = _Postings(starts, np.empty(matrix.nnz, np.uint32), np.empty((len(order), 4), np.int64))
     n_asking, steps = np.zeros(len(counts), np.int64), 4 * matrix.nnz
-    _post.for_steps(steps)(sets, rarities, postings, starts.astype(np.uint32), n_asking)
+    # Uncompiled, it works on Python's integers, which are quicker than numpy's but have no sign bit.
+    unsigned = postings._replace(records=postings.records.view(np.uint64))
+    _post.for_steps(steps)(sets, rarities, unsigned, starts.astype(np.uint32), n_asking)
 
     tests = n_asking * lengths // 2
     scan, firsts = _scan.for_steps(steps + int(tests.sum())), np.empty(len(order), np.int64)
@@ -70,9 +72,8 @@ def first_supersets(matrix: Matrix, order: Array, threads: int, progress: Progre
     def answer(lists: slice) -> None:
         longest = int(lengths[lists.start])
         blocks, table = np.zeros((longest // _BLOCK + 1, 2 * _BLOCK), np.int64), np.full(4 * longest + 4, -1, np.int32)
-        scan(
-            sets, postings, n_asking, lists.start, lists.stop, _Scratch(blocks, np.empty(128, np.uint8), table), firsts
-        )
+        scratch = _Scratch(blocks, np.empty(128, np.uint8), table)
+        scan(sets, postings, n_asking, lists.start, lists.stop, scratch, firsts)
 
     budget = np.clip(costs.sum() // (4 * threads) if threads > 1 else _MOST_TESTS, _MOST_TESTS // 64, _MOST_TESTS)
     map_blocks(answer, slices_by_cost(costs, budget), threads, progress)
@@ -99,11 +100,11 @@ def _post(sets: _Sets, rarities: Array, postings: _Postings, ends: Array, n_aski
         low = high = second = hashed = rarest = 0
         for feature in features:
             rarity = int(rarities[feature])
-            entries[ends[rarity]] = 2 * rank
-            ends[rarity] += 1
-            bit, upper = np.int64(1) << (rarity & 63), rarity >> 6 & 1
+            end = int(ends[rarity])
+            entries[end], ends[rarity] = 2 * rank, end + 1
+            bit, upper = 1 << (rarity & 63), rarity >> 6 & 1
             low, high = low | bit & upper - 1, high | bit & -upper
-            second |= np.int64(1) << ((rarity ^ rarity >> 7) & 63)
+            second |= 1 << ((rarity ^ rarity >> 7) & 63)
             hashed, rarest = (hashed * 1_000_003 + rarity) & 0xFF_FFFF_FFFF, max(rarest, rarity)
         entries[ends[rarest] - 1] += 1
         n_asking[rarest] += 1
