@@ -51,6 +51,7 @@ def plot_distributions(report: Report, system: str | None = None, *, ax: Any = N
     ax.axvline(best, ymax=_BELOW_LEGEND, color="black", linewidth=2.5, label="best threshold")
     ax.set(xlabel=_literal(system), ylabel="pairs", ylim=(0, ax.get_ylim()[1] / _BELOW_LEGEND))
     ax.yaxis.get_major_locator().set_params(integer=True)
+    ax.xaxis.get_major_locator().set_params(nbins=5)  # Scores have long labels, such as -0.025.
     ax.legend(fontsize="small", loc="upper center", ncols=3, frameon=False)
     return ax.figure
 

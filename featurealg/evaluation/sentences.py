@@ -125,7 +125,8 @@ class Sentences(Protocol):
 
 def _judged(trial: Trial, name: str, judge: Any, pairs: list[Any], progress: Progress) -> System:
     """Take labels, scores and bases in one pass. A pair that could not be read has no answer."""
-    wishes = {"progress": progress, "counterexamples": False}  # A counterexample takes time, and changes no label.
+    # Counterexamples and grounds take time, and change no label.
+    wishes = {"progress": progress, "counterexamples": False, "grounds": False}
     taken = inspect.signature(judge.judge_all).parameters
     judgments = judge.judge_all(pairs, **{key: value for key, value in wishes.items() if key in taken})
     labels, scores, bases = map(np.array, zip(*((j.label, j.score, j.basis) for j in judgments), strict=True))

@@ -24,8 +24,8 @@ class Result:
     ----------
     law : Law
     status : str
-        "holds", "broken" or "vacuous" (fewer than 1 case in 20 met the antecedent and was non-trivial). For a refuted
-        claim, "refuted" or "not refuted".
+        "holds", "broken" or "vacuous" (fewer than 1 in 20 of the small cases, and of the drawn ones, met the antecedent
+        and were non-trivial). For a refuted claim, "refuted" or "not refuted".
     cases, nontrivial : int
         How many cases were run, and how many of them put the claim to the test.
     counterexample : mapping or None

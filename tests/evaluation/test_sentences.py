@@ -10,10 +10,10 @@ from featurealg.sentences.judgment import Judgment
 
 # Model-labelled.
 ROWS = [
-    ("No dog barks.", "No dog barks loudly.", "entailment", "made:downward_monotone"),
-    ("No dog barks loudly.", "No dog barks.", "neutral", "made:downward_monotone"),
-    ("A man is running fast.", "A man is running.", "entailment", "made:upward_monotone"),
-    ("A man is running.", "A man is not running.", "contradiction", "made:upward_monotone:negation"),
+    ("No goat sings.", "No goat sings loudly.", "entailment", "made:downward_monotone"),
+    ("No goat sings loudly.", "No goat sings.", "neutral", "made:downward_monotone"),
+    ("A pilot is waiting quietly.", "A pilot is waiting.", "entailment", "made:upward_monotone"),
+    ("A pilot is waiting.", "A pilot is not waiting.", "contradiction", "made:upward_monotone:negation"),
     ("A woman is singing.", "A child is eating zxqy.", "neutral", "other"),
     ("A child is eating.", "A dog is sleeping.", "neutral", "other"),
 ]
