@@ -59,6 +59,8 @@ def answer(
         examples, extra = _read(train), _read(unlabeled)
         with progress_bar("Training") as progress:
             ranker.fit(examples, extra, progress=progress)
+    if evaluate:
+        questions = _unseen(questions, ranker, evaluate)
     if output:
         ranker.save(output)
         note(f"Wrote {output}.")
@@ -101,6 +103,18 @@ def _read(path: Path | None) -> list[qa.Question]:
         return []
     with progress_bar("Parsing") as progress:
         return qa.parse(qa.read(path), progress=progress)
+
+
+def _unseen(questions: list[qa.Question], ranker: qa.AnswerRanker, path: Path) -> list[qa.Question]:
+    """Leave out the questions that the ranker was fitted on, which would flatter it."""
+    unseen = [question for question in questions if not ranker.was_fitted_on(question)]
+    if not unseen:
+        raise fa.InputError(f"the ranker was fitted on every question of {path}. Evaluate it on others.")
+    if len(unseen) < len(questions):
+        note(
+            f"Left out {len(questions) - len(unseen):,} of {len(questions):,} questions: the ranker was fitted on them."
+        )
+    return unseen
 
 
 def _ranking(question: qa.Question, scores: Array, top: int, lines: list[int]) -> dict[str, Any]:

@@ -62,6 +62,14 @@ def test_evaluation_says_which_questions_count(run):
     assert result == {"mrr": 0.75, "map": 0.75, "top1": 0.75, "top5": 0.75, "counted": 4, "skipped": 0, "count": "all"}
 
 
+def test_a_ranker_is_not_evaluated_on_its_training_questions(run, tmp_path):
+    (tmp_path / "first.jsonl").write_text("\n".join((tmp_path / "train.jsonl").read_text().splitlines()[:2]))
+    assert run("answer", "--train", "first.jsonl", "-o", "ranker.npz").status == 0
+    result = run("answer", "--model", "ranker.npz", "--evaluate", "train.jsonl", "--json")
+    assert result.json["counted"] == 1 and "Left out 2 of 4" in result.err
+    assert "fitted on every question" in run("answer", "--model", "ranker.npz", "--evaluate", "first.jsonl").err
+
+
 def test_a_tie_is_not_broken_by_position(run, tmp_path):
     shown = []
     for order in ("Zig.", "Zag."), ("Zag.", "Zig."):
