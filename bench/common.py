@@ -9,6 +9,7 @@ from pathlib import Path
 
 import featurealg as fa
 from featurealg.runtime.display import text_table
+from featurealg.runtime.jit import compiling
 
 CACHE = Path(__file__).parent / ".cache"
 
@@ -58,8 +59,12 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def best_seconds(rivals: Mapping[str, Callable[[], object]], repeats: int = 5) -> dict[str, float]:
-    """Return each rival's best time. They take turns, so that a noisy spell falls on all alike."""
-    rounds = [{name: seconds(work) for name, work in rivals.items()} for _ in range(repeats)]
+    """Return each rival's best time. They take turns, so that a noisy spell falls on all alike.
+
+    These are warm times, so kernels are used from the first turn, as they would be in the end.
+    """
+    with compiling("always"):
+        rounds = [{name: seconds(work) for name, work in rivals.items()} for _ in range(repeats)]
     return {name: min(times[name] for times in rounds) for name in rivals}
 
 

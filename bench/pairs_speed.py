@@ -10,6 +10,7 @@ from scipy import sparse
 
 import featurealg as fa
 from bench.common import best_seconds, corpus_space, parser, report, seconds
+from featurealg.runtime.jit import compiling
 
 PAIRS = 100_000
 MEASURES = ("weeds_prec", "clarke_de", "apinc", "bal_apinc", "sapinc", "sbal_apinc")
@@ -31,7 +32,6 @@ def main(data: Path) -> None:
     space = corpus_space(data)
     pairs = np.random.default_rng(0).integers(len(space), size=(PAIRS, 2))
     nonzeros = space.support_sizes[pairs].sum()
-    fa.score_pairs(space, pairs, "sbal_apinc")  # Loads the kernels.
     peers = {chunk: partial(scipy_dots, space.matrix, pairs, chunk) for chunk in (500, 2_000, 10_000)}
     times = best_seconds(peers, 2)
     peer = peers[min(times, key=times.get)]
@@ -63,4 +63,5 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(parser(__doc__).parse_args().data)
+    with compiling("always"):
+        main(parser(__doc__).parse_args().data)

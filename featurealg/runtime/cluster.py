@@ -100,7 +100,9 @@ def _pack(value: object, base: Shared | None) -> Array:
     try:
         Packer(packed).dump(value)
     except (pickle.PicklingError, TypeError) as error:
-        raise InputError(f"compose cannot be sent to Dask's workers ({error}). Run without a client.") from error
+        raise InputError(
+            f"the measure or operator cannot be sent to Dask's workers ({error}). Run without a client."
+        ) from error
     return np.frombuffer(packed.getbuffer(), np.uint8)
 
 

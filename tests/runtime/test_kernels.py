@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import featurealg as fa
+from featurealg.runtime.jit import compiling
 
 PROBE = """
 import logging
@@ -19,9 +20,9 @@ print(answer(1))
 """
 
 
-def python(code, folder):
+def python(code, folder, kernels=""):
     env = {**os.environ, "PYTHONPATH": str(folder), "PYTHONDONTWRITEBYTECODE": "1"}
-    env.pop("NUMBA_CACHE_DIR", None)
+    env |= {"NUMBA_CACHE_DIR": kernels, "FEATUREALG_COMPILE": "always"}
     done = subprocess.run(
         [sys.executable, "-c", code], cwd=folder, env=env, capture_output=True, text=True, timeout=200
     )
@@ -51,11 +52,10 @@ def test_a_stale_or_damaged_kernel_is_compiled_again(package):
     assert [python(PROBE, package.parent) for _ in range(2)] == [("2", True), ("2", False)]
     (package / "constant.py").write_text("STEP = 2\n")
     assert python(PROBE, package.parent) == ("3", True)
-    emptied, flipped = package.glob("__pycache__/*.nbc")
-    emptied.write_bytes(b"")
-    stored = bytearray(flipped.read_bytes())
+    (file,) = package.glob("__pycache__/*.nbc")
+    stored = bytearray(file.read_bytes())
     stored[len(stored) // 2] ^= 1
-    flipped.write_bytes(stored)
+    file.write_bytes(stored)
     assert [python(PROBE, package.parent) for _ in range(2)] == [("3", True), ("3", False)]
 
 
@@ -86,5 +86,6 @@ print({os.waitpid(child, 0)[1] for child in children})
 
 
 def test_a_fork_during_the_first_call_does_not_hang():
-    fa.score_pairs(fa.Space([[1]]), [(0, 0)])  # So that the children find the kernels on disk.
-    assert python(FORKS, Path(fa.__file__).parents[1])[0] == "{0}"
+    with compiling("always"):
+        fa.score_pairs(fa.Space([[1]]), [(0, 0)])  # So that the children find the kernels on disk.
+    assert python(FORKS, Path(fa.__file__).parents[1], os.environ.get("NUMBA_CACHE_DIR", ""))[0] == "{0}"
