@@ -28,7 +28,7 @@ COMMANDS = (
     "entails dog animal",
     "broader dog",
     "hypernyms dog",
-    "join sets.gmt",
+    "join sets.gmt --threshold 0.9",
     "reduce sets.gmt",
     "hierarchy sets.gmt",
     "find sets.gmt g1&g2",
@@ -38,7 +38,7 @@ CALLS = (
     'fa.score_pairs(fa.starter(), [("dog bark", "animal sound")], compose="add")',
     'fa.Index(fa.starter()).broader("dog")',
     'fa.HypernymRanker.starter().broader("dog")',
-    'fa.join(fa.load("sets.gmt"))',
+    'fa.join(fa.load("sets.gmt"), threshold=0.9)',
 )
 LARGE = {
     "1,000 queries of `broader`": "s = fa.load('corpus.npz'); fa.Index(s).broader(range(0, 50_000, 50), threads=1)",
@@ -76,7 +76,7 @@ def script(code: str) -> list[str]:
 
 
 def small_jobs(folder: str) -> None:
-    write_pathways(Path(folder, "sets.gmt"))
+    write_pathways(Path(folder, "sets.gmt"), threshold=0.9)
     jobs = {"the unit": ["-c", UNIT]}
     jobs |= {f"featurealg {line}": ["-m", "featurealg", *line.split()] for line in COMMANDS}
     jobs |= {call: script(call) for call in CALLS}

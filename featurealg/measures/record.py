@@ -129,7 +129,10 @@ class Measure(Decorated):
             return self._built_in
         values = tuple(options.values())
         if (key := repr(values)) not in self._compiled:
-            made = _own().compile_users(self._function, self._base_name, values, self._range, OutOfRangeError)
+            with forks_held_off():
+                from featurealg.measures.own import compile_users
+
+                made = compile_users(self._function, self._base_name, values, self._range, OutOfRangeError)
             self._compiled.setdefault(key, made)
         return self._compiled[key]
 
@@ -150,12 +153,6 @@ class Measure(Decorated):
 
 def _built_in_named(name: str, settings: Mapping[str, Any]) -> Measure:
     return featurealg.MEASURES[name].with_options(**settings)
-
-
-def _own() -> Any:
-    with forks_held_off():
-        from featurealg.measures import own
-    return own
 
 
 def built_in_measure(
@@ -237,6 +234,10 @@ def measure(
     ends = tuple(range) if isinstance(range, tuple | list) else ()
     if not (len(ends) == 2 and all(isinstance(end, numbers.Real) for end in ends) and ends[0] < ends[1]):
         raise InputError(f"range must be the least and the greatest score, as in (0, 1); got {range!r}.")
-    made = Measure(_own().as_it_is_now(function), name, (float(ends[0]), float(ends[1])), bool(symmetric))
+    with forks_held_off():
+        from featurealg.measures.own import as_it_is_now
+
+        function = as_it_is_now(function)
+    made = Measure(function, name, (float(ends[0]), float(ends[1])), bool(symmetric))
     made._formula(made._checked({}))
     return made

@@ -1,6 +1,6 @@
-"""Handing kernels to numba. Importing this imports numba, so only `jit.load_compiler` does.
+"""Handing kernels to numba. Importing this imports numba, so only `Kernel.dispatcher` does.
 
-The cache, the pipelines and the instructions use names that numba does not document. They are why its version has an upper bound.
+The cache, the pipelines and the instructions use names that numba does not document, so its version is bounded.
 """
 
 import contextlib
@@ -17,7 +17,7 @@ from numba.core.runtime import rtsys
 from numba.extending import intrinsic, overload
 
 from featurealg.runtime import jit, kernel_cache
-from featurealg.runtime.forking import forks_held_off
+from featurealg.runtime.forking import guard_forks
 from featurealg.runtime.pipelines import DeviceCompiler, KernelCompiler
 
 # Kernels never allocate, so they run without numba's reference counts, whose atomic updates on
@@ -63,13 +63,13 @@ class _Cache(caching.NullCache):  # type: ignore[misc]
         self._name, self._module = kernel.name, kernel.function.__module__
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        with forks_held_off():
-            if payload := kernel_cache.read(self._name, self._module, _variant(signature, context.codegen())):
-                # numba's own cache would first import all that it can compile. Machine code needs only this.
-                rtsys.initialize(context)
-                return compiler.CompileResult._rebuild(context, *pickle.loads(payload))
-            _announce(self._name)
-            declare_all()
+        guard_forks()
+        if payload := kernel_cache.read(self._name, self._module, _variant(signature, context.codegen())):
+            # numba's own cache would first import all that it can compile. Machine code needs only this.
+            rtsys.initialize(context)
+            return compiler.CompileResult._rebuild(context, *pickle.loads(payload))
+        _announce(self._name)
+        declare_all()
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:

@@ -11,19 +11,27 @@ from typing import Any
 
 _LONGEST_IMPORT_SECONDS = 30
 _importing: list[int] = []
+#: Held from the start of a fork to its end, so that no import begins in between.
+_forking = threading.RLock()
 _held = threading.local()
+
+
+def guard_forks() -> None:
+    """From now on, make a fork wait for numba's compiler and for `forks_held_off`.
+
+    That takes a hook on the whole process, so a program with no other thread is spared it.
+    """
+    if threading.active_count() > 1:
+        _install_hook()
 
 
 @contextlib.contextmanager
 def forks_held_off() -> Iterator[None]:
-    """Make another thread's fork wait for this block, and from now on for numba's compiler.
-
-    That takes a hook on the whole process, so a program with no other thread is spared it.
-    """
-    _importing.append(threading.get_ident())
+    """Make another thread's fork wait for this block. Do not enter it from within numba's compiler."""
+    guard_forks()
+    with contextlib.nullcontext() if threading.get_ident() in _importing else _forking:
+        _importing.append(threading.get_ident())
     try:
-        if threading.active_count() > 1:
-            _install_hook()
         yield
     finally:
         _importing.remove(threading.get_ident())
@@ -46,15 +54,18 @@ def _install_hook() -> None:
 
 
 def _wait_for_other_threads() -> None:
+    if "locks" in vars(_held):  # Two threads have both installed the hook.
+        return
+    _forking.acquire()
+    _held.locks = [_forking]
     deadline = time.monotonic() + _LONGEST_IMPORT_SECONDS
     while set(_importing) - {threading.get_ident()} and time.monotonic() < deadline:
         time.sleep(0.001)
-    lock = getattr(sys.modules.get("numba.core.compiler_lock"), "global_compiler_lock", None)
-    if lock and "lock" not in vars(_held):  # Two threads may both have installed the hook.
+    if lock := getattr(sys.modules.get("numba.core.compiler_lock"), "global_compiler_lock", None):
         lock.acquire()
-        _held.lock = lock
+        _held.locks.append(lock)
 
 
 def _release() -> None:
-    if lock := vars(_held).pop("lock", None):
+    for lock in vars(_held).pop("locks", ()):
         lock.release()

@@ -55,13 +55,6 @@ def _policy() -> str:
     return policy
 
 
-def load_compiler() -> Any:
-    """Import numba, by way of the one module that adapts it."""
-    with forks_held_off():
-        from featurealg.runtime import compiler
-    return compiler
-
-
 class Kernel(Generic[Arguments, Result]):
     """A function that is compiled at its first call. It releases the GIL and cannot allocate."""
 
@@ -78,7 +71,11 @@ class Kernel(Generic[Arguments, Result]):
     def dispatcher(self) -> Any:
         """Return numba's form of the function."""
         if self._dispatcher is None:
-            self._dispatcher = load_compiler().dispatcher(self)
+            with forks_held_off():
+                from featurealg.runtime import compiler
+
+                # Of two threads' the first is kept, since machine code lives only as long as its dispatcher.
+                self._dispatcher = vars(self).setdefault("_first_made", compiler.dispatcher(self))
         return self._dispatcher
 
     def pays(self, seconds: float, *others: "Kernel[..., Any]") -> bool:
@@ -111,11 +108,6 @@ class Kernel(Generic[Arguments, Result]):
         if self._stored is None:
             self._stored = kernel_cache.holds(self.name, self.function.__module__)
         return self._stored
-
-    @property
-    def _numba_type_(self) -> Any:
-        # So that one kernel can call another.
-        return self.dispatcher()._numba_type_
 
     def __reduce__(self) -> str:
         return self.function.__qualname__

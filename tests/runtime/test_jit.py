@@ -96,7 +96,7 @@ for name in fa.MEASURES:
     fa.score(space["dog"], space["animal"], name)
 fa.score_pairs(space, [("dog bark", "animal sound")], compose="add")
 sets = fa.Space.from_dict({"a": ["x"], "b": ["x", "y"], "c": ["z"]})
-fa.join(sets), fa.reduce(sets), fa.entailment_graph(sets, threshold=1).transitive_reduction()
+fa.join(sets, threshold=1), fa.reduce(sets), fa.entailment_graph(sets, threshold=1).transitive_reduction()
 for line in ("entails dog animal", "broader dog", "hypernyms dog"):
     assert main(line.split()) == 0
 print("numba" in sys.modules, [name for name in hooks if "featurealg" in name])

@@ -78,7 +78,7 @@ children = []
 while first.is_alive() and len(children) < 6:
     time.sleep(0.1)
     if not (child := os.fork()):
-        signal.alarm(150)
+        signal.alarm(100)
         os._exit(int(not 0 < fa.score_pairs(space, pairs[:1])[0] < 1))
     children.append(child)
 print({os.waitpid(child, 0)[1] for child in children})
