@@ -14,14 +14,16 @@ from featurealg.runtime import jit, kernel_cache
 from featurealg.runtime.checks import check_choice
 
 _ROWS, _COLUMNS = 200, 60
+#: From here on a posting takes 32 bits, and so kernels of its own.
+_MANY_ROWS = 2**16 + 1
 
 
-def _spaces() -> tuple["fa.Space", "fa.Space"]:
+def _spaces(rows: int = _ROWS) -> tuple["fa.Space", "fa.Space"]:
     """Return a weighted space and its sets, with short rows that lie within long ones."""
     random = np.random.default_rng(0)
-    present = random.random((_ROWS, _COLUMNS)) < np.linspace(0.02, 0.9, _ROWS)[:, None]
+    present = random.random((rows, _COLUMNS)) < np.linspace(0.02, 0.9, rows)[:, None]
     present[:, 0] = True
-    words = [f"w{row}" for row in range(_ROWS)]
+    words = [f"w{row}" for row in range(rows)]
     return fa.Space(present * (1 + random.random(present.shape)), words), fa.Space(present * 1.0, words)
 
 
@@ -39,7 +41,7 @@ def _scoring() -> None:
 
 
 def _search() -> None:
-    for index in map(fa.Index, _spaces()):
+    for index in map(fa.Index, (*_spaces(), *_spaces(_MANY_ROWS))):
         for measure in _measures():
             index.broader(["w1", "w100"], measure)
             index.narrower(["w1", "w100"], measure)
@@ -52,6 +54,11 @@ def _sets() -> None:
                 fa.join(space, measure=measure, threshold=threshold)
             fa.reduce(space, threshold)
         fa.entailment_graph(space, threshold=1).transitive_reduction()
+    for few, many in zip(_spaces(2), _spaces(_MANY_ROWS), strict=True):
+        for measure in ("weeds_prec", "bal_apinc"):
+            fa.join(few, many, measure, threshold=0.9)
+            fa.join(many, few, measure, threshold=0.9)
+        fa.reduce(many, 0.5)
 
 
 def _counting() -> None:

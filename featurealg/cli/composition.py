@@ -2,15 +2,18 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import featurealg as fa
 from featurealg.algebra.composition import COMPOSITIONS
 from featurealg.cli.importing import import_object, names_object
-from featurealg.phrases.lookup import Compose, check_compose
 from featurealg.runtime.checks import check_choice
+
+# Commands on sets import this module too, and must not load the code for language.
+if TYPE_CHECKING:
+    from featurealg.phrases.lookup import Compose
 
 ClausesOption = Annotated[
     Path | None,
@@ -33,11 +36,13 @@ def open_composition(
     holistic: Path | None = None,
     mix_verb: bool = False,
     phrases: Iterable[str] = (),
-) -> Compose:
+) -> "Compose":
     """Return what `--compose` names. `phrases`, some of those to be composed, may show what the pattern is."""
     given = {"--clauses": clauses, "--pattern": pattern, "--holistic": holistic, "--mix-verb": mix_verb}
     if name and names_object(name):
         _check_companions(name, given, needed=None, allowed=())
+        from featurealg.phrases.lookup import check_compose
+
         return check_compose(import_object(name))
     name = name and name.replace("-", "_")
     if name is None or name in COMPOSITIONS:

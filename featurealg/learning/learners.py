@@ -2,11 +2,8 @@
 
 from typing import Any
 
-from featurealg.learning.classifiers import LEARNERS, check_learner, fit_scaled_svm, fit_svm, in_own_order
 from featurealg.learning.models import Model
 from featurealg.runtime.blocks import Array
-
-__all__ = ["LEARNERS", "check_learner", "fit_learner", "fit_scaled_svm", "fit_svm", "in_own_order", "takes_unlabeled"]
 
 
 def takes_unlabeled(learner: Any) -> bool:

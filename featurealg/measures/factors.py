@@ -1,4 +1,4 @@
-"""What kernels need to score a pair: its layout, and the arithmetic that measures share with their bounds."""
+"""What kernels need to score a pair: its layout, the call of its measure, and a logarithm."""
 
 import math
 from typing import Any, NamedTuple
@@ -10,36 +10,9 @@ from featurealg.measures.calling import Tally, call
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.jit import compiled_as, device
 
-(
-    NONE,
-    INCLUSION,
-    DOMINANCE,
-    PRECISION,
-    RECALL,
-    CLARKE,
-    SURPLUS,
-    LIN,
-    COSINE,
-    APINC,
-    NEG_KL,
-    REPRESENTATIVENESS,
-    NEG_SKEW,
-    SAPINC,
-    NEG_DEFICIT,
-    SLQS,
-    FUNCTION,
-    COUNTS,
-) = range(18)
-
-SCALE, TOTAL, SQUARES, L1, L2, TAIL, RAW = (
-    calling.SCALE,
-    calling.TOTAL,
-    calling.SQUARES,
-    calling.L1,
-    calling.L2,
-    calling.TAIL,
-    calling.RAW,
-)
+# A row's summary, as `calling` lays it out.
+SCALE, TOTAL, SQUARES, TAIL = calling.SCALE, calling.TOTAL, calling.SQUARES, calling.TAIL
+L1, L2, RAW = calling.L1, calling.L2, calling.RAW
 # The part of the summary that depends on options: two sums of the smoothed KL, or SLQS generality.
 SELF_INFORMATION, LOG_SUM = 0, 1
 GENERALITY = 0
@@ -55,8 +28,6 @@ _ROOT_HALF, _ROOT_HALF_BITS = 0.7071067811865476, 0x3FE6A09E667F3BCD
 class Plan(NamedTuple):
     """A compiled measure and its options, as the kernels take them."""
 
-    first: int
-    second: int
     norm: int  # RAW, L1 or L2
     smoothing: float
     alpha: float
@@ -84,7 +55,6 @@ class Workspace(NamedTuple):
     harmonic: Array
     scratch: Array
     addresses: Array
-    terms: Array
 
 
 @device
@@ -122,25 +92,6 @@ def geometric_mean(first: float, second: float) -> float:
     return math.sqrt(product) if product > 1e-300 else math.sqrt(first) * math.sqrt(second)
 
 
-@device
-def block_sums(above: int, tied: int, harmonic: Array) -> tuple[float, float]:
-    """Return S = Σ 1/(a+j) and T/(n-1), where T = Σ (j-1)/(a+j), for a block of n ties below a ranks.
-
-    T = n - (a+1) S cancels, so the harmonic numbers come in two parts, and the larger is multiplied exactly.
-    """
-    if tied == 1:
-        return 1 / (above + 1), 0.0
-    coarse = harmonic[above + tied, 0] - harmonic[above, 0]
-    fine = harmonic[above + tied, 1] - harmonic[above, 1]
-    return coarse + fine, ((tied - (above + 1) * coarse) - (above + 1) * fine) / (tied - 1)
-
-
-@device
-def relevance(above: int, tied: int, length: int) -> float:
-    """Return APinc's weight for a feature of v: 1 - midrank / (l + 1)."""
-    return 1 - (above + (tied + 1) / 2) / (length + 1)
-
-
 def _split_by_bits(x: float) -> tuple[Any, Any]:
     bits = np.float64(x).view(np.int64)
     exponent = np.int32((bits - _ROOT_HALF_BITS) >> 32) >> 20
@@ -174,23 +125,3 @@ def log(x: Any) -> Any:
 def information_gain(total: Any, smoothing: float, width: float) -> Any:
     """Return c such that a scaled weight w has g = ln(1 + c w): its smoothed probability over that of a zero."""
     return (1 - smoothing) * width / smoothing / total
-
-
-@device
-def kl_from_cross(cross: float, u_optional: Any, v_optional: Any, smoothing: float, width: float) -> float:
-    """Return the smoothed KL from `cross`, Σ p g(q), grouped so that equal rows give exactly 0."""
-    zeros = smoothing / width * (u_optional[LOG_SUM] - v_optional[LOG_SUM])
-    return float(max(0.0, (1 - smoothing) * (u_optional[SELF_INFORMATION] - cross) + zeros))
-
-
-@device
-def smoothed_kl(cross: float, u_optional: Any, v_optional: Any, plan: Plan) -> float:
-    return kl_from_cross(cross, u_optional, v_optional, plan.smoothing, plan.width)
-
-
-@device
-def slqs(u_generality: float, v_generality: float) -> float:
-    """Return 1 - G(u)/G(v), taking 0/0 for 1."""
-    if u_generality == v_generality:
-        return 0.0
-    return 1 - u_generality / v_generality if v_generality else -math.inf

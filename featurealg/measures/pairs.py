@@ -49,7 +49,7 @@ def scratch(
     listed = np.empty(most_shared + 4, np.uint32)
     tally = Tally(np.zeros((ranks, 3), np.int64), np.zeros(ranks // 64 + 1, np.uint64), listed)
     harmonic, spare = harmonic_numbers(ranks), np.empty((2, 2 * most_shared + max(u_longest, v_longest)))
-    return matcher, f.Workspace(tally, harmonic, spare, addresses(tally, harmonic, spare), spare[0, :most_shared])
+    return matcher, f.Workspace(tally, harmonic, spare, addresses(tally, harmonic, spare))
 
 
 def kernels_of(request: Request) -> tuple[Kernel[..., Any], ...]:
@@ -77,14 +77,14 @@ def score_rows(
     if not request.in_kernel:
         return score_plain(premises.matrix, left, hypotheses.matrix, right, request)
     left, right = frozen(left), frozen(right)
-    same = premises is hypotheses
+    same, width = premises is hypotheses, max(premises.matrix.shape[1], hypotheses.matrix.shape[1])
     u, v = premises.prepare(request, left, workers), hypotheses.prepare(request, right, workers)
     # The first question spares a large job the count.
     if not (
         compiling_pays(request, len(left), 0)
         or compiling_pays(request, 0, 3 * np.minimum(premises.lengths[left], hypotheses.lengths[right]).sum())
     ):
-        return score_uncompiled(u, left, v, right, request)
+        return score_uncompiled(u, left, v, right, request, width)
     # Each pair holds its longer row in the slots and streams the shorter, so pairs are grouped by the longer.
     order, keys = np.empty(len(left), np.int64), np.empty(len(left), np.int32)
     groups = np.zeros(min(len(u.summary) + (0 if same else len(v.summary)), 4 * len(left)) + 1, np.int64)
@@ -95,7 +95,7 @@ def score_rows(
 
     def score_block(block: slice) -> None:
         if not hasattr(own, "scratch"):
-            own.scratch = scratch(u_longest, v_longest, premises.matrix.shape[1], cells / workers, request)
+            own.scratch = scratch(u_longest, v_longest, width, cells / workers, request)
         matcher, work = own.scratch
         spare = np.empty((2, len(matcher.in_u)), np.uint32)
         _score_in_order(u, left, v, right, same, order[block], request.plan, matcher, spare, work, scores)

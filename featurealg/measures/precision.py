@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from featurealg.measures.calling import Row, Tally
-from featurealg.measures.factors import block_sums
+from featurealg.runtime.blocks import Array
 from featurealg.runtime.jit import compiled_as, count_ones, device, trailing_zeros
 
 # A kernel orders the blocks by a bitmap, and Python by sorting a dict. Both deal only in whole numbers.
@@ -63,6 +63,17 @@ def _take(tally: Any, block: int) -> Any:
 
 
 @device
+def _block_sums(above: int, tied: int, harmonic: Array) -> tuple[float, float]:
+    """Return S = Σ 1/(a+j) and T/(n-1), where T = Σ (j-1)/(a+j), for a block of n > 1 ties below a ranks.
+
+    T = n - (a+1) S cancels, so the harmonic numbers come in two parts, and the larger is multiplied exactly.
+    """
+    coarse = harmonic[above + tied, 0] - harmonic[above, 0]
+    fine = harmonic[above + tied, 1] - harmonic[above, 1]
+    return coarse + fine, ((tied - (above + 1) * coarse) - (above + 1) * fine) / (tied - 1)
+
+
+@device
 def sum_over_hits(u: Row, lacking: bool) -> float:
     """Sum each hit's credit times its expected precision or, with `lacking`, times what that lacks of 1."""
     total, hits_before, tally, harmonic = 0.0, 0, u.tally, u.harmonic
@@ -73,7 +84,7 @@ def sum_over_hits(u: Row, lacking: bool) -> float:
         if tied == 1:
             total += float(credit * before) / (above + 1)
         else:
-            s, t = block_sums(above, tied, harmonic)
+            s, t = _block_sums(above, tied, harmonic)
             total += credit * (before * s + (tied - hits if lacking else hits - 1) * t) / tied
         hits_before += hits
     return total

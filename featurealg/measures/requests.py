@@ -12,7 +12,7 @@ from featurealg.algebra.weighting import NORMS
 from featurealg.measures import factors as f
 from featurealg.measures.calling import RANKS, Formula, Row
 from featurealg.measures.record import Measure
-from featurealg.measures.table import MeasureLike, as_measure, factors_of
+from featurealg.measures.table import MeasureLike, as_measure
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.checks import check_choice
 from featurealg.runtime.errors import InputError
@@ -77,10 +77,7 @@ class Request:
     def plan(self) -> f.Plan:
         """The request as kernels take it. Reading this compiles the measure."""
         address, option = self.formula.address if self.formula else 0, (*self.arguments, 0.0)[0]
-        first, second = (*factors_of(self.measure), f.NONE, f.NONE)[:2]
-        return f.Plan(
-            first, second, self.norm, self.smoothing, self.alpha, self.width, address, self.reads, self.matched, option
-        )
+        return f.Plan(self.norm, self.smoothing, self.alpha, self.width, address, self.reads, self.matched, option)
 
     def of_counts(self, shared: Array, premise_lengths: Array, hypothesis_lengths: Array) -> Array:
         """Return the scores of a measure that reads only these three numbers, working out each combination once."""
@@ -107,9 +104,6 @@ class Request:
         # The plan holds an address in this process. Only a plain function sees the labels.
         features = Labels(len(self.features)) if self.in_kernel else self.features
         return make_request, (self.measure, self.normalize, self.options, features, self.context_entropy)
-
-    def uses(self, *codes: int) -> bool:
-        return not set(codes).isdisjoint(factors_of(self.measure))
 
 
 def check_options(given: MeasureLike, normalize: str | None, options: Mapping[str, Any]) -> dict[str, Any]:

@@ -153,7 +153,9 @@ def neg_kl(u: Row, v: Row, smoothing: float = _SMOOTHING) -> float:
     cross = 0.0
     for at in range(len(u.shared)):
         cross += u.shared[at] * u.scale * terms[at]
-    return 0.0 - f.kl_from_cross(cross / u.total, u.optional, v.optional, smoothing, u.width)
+    # Grouped so that equal rows give exactly 0.
+    zeros = smoothing / u.width * (u.optional[f.LOG_SUM] - v.optional[f.LOG_SUM])
+    return 0.0 - max(0.0, (1 - smoothing) * (u.optional[f.SELF_INFORMATION] - cross / u.total) + zeros)
 
 
 @_measure(b.NEG_SKEW, range=_AT_MOST_ZERO)
@@ -209,7 +211,8 @@ def neg_sapinc_deficit(u: Row, v: Row) -> float:
 @_measure(b.SLQS, reads=0, range=(-math.inf, 1.0), options={"top": GENERALITY_CONTEXTS, "context_entropy": None})
 def slqs(u: Row, v: Row) -> float:
     """1 − G(u) / G(v); G is the median entropy of top contexts"""
-    return f.slqs(u.optional[f.GENERALITY], v.optional[f.GENERALITY])
+    of_u, of_v = u.optional[f.GENERALITY], v.optional[f.GENERALITY]
+    return 0.0 if of_u == of_v else 1 - of_u / of_v if of_v else -math.inf
 
 
 @_measure(b.COUNTS, reads=0)
@@ -288,16 +291,3 @@ def as_measure(given: MeasureLike) -> Measure:
         return plain_measure(given)
     check_choice("measure", given, MEASURES)
     return MEASURES[given]
-
-
-def is_built_in(measure: Measure) -> bool:
-    """Say whether a measure is one of `MEASURES`, with any options."""
-    return measure._built_in is not None
-
-
-_CODES = {id(value): getattr(f, name) for name, value in vars(b).items() if isinstance(value, b.Bound)}
-
-
-def factors_of(measure: Measure) -> tuple[int, ...]:
-    """Return the kernels' codes for a measure's factors. A plain function has none."""
-    return tuple(_CODES[id(bound)] for bound in measure._bounds) or (f.FUNCTION,) * (not measure._plain)

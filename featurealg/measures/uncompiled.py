@@ -17,14 +17,14 @@ _CELLS_PER_BLOCK = 2**20
 _ENTRIES_PER_LOOKUP = 16
 
 
-def score_uncompiled(u: Rows, left: Array, v: Rows, right: Array, request: Request) -> Array:
+def score_uncompiled(u: Rows, left: Array, v: Rows, right: Array, request: Request, width: int) -> Array:
     """Return the score of row `left[p]` of u against row `right[p]` of v, for each p. The rows must be prepared."""
     assert request.formula is not None
     function, arguments, reads = request.formula.function, request.arguments, request.reads
     sizes, scores = _lengths(u, left) + _lengths(v, right), []
     for block in slices_by_cost(sizes + 1, 4 * _CELLS_PER_BLOCK):
         i, j = left[block], right[block]
-        counts, in_u, in_v = _match(u, i, v, j, request) if request.matched else (0 * i, i[:0], j[:0])
+        counts, in_u, in_v = _match(u, i, v, j, width) if request.matched else (0 * i, i[:0], j[:0])
         premises = _rows(u, i, counts, in_u, reads & U_WEIGHTS, reads & U_RANKS, request)
         hypotheses = _rows(v, j, counts, in_v, reads & V_WEIGHTS, reads & V_RANKS, request)
         scores += [function(*pair, *arguments) for pair in zip(premises, hypotheses, strict=True)]
@@ -35,11 +35,11 @@ def _lengths(rows: Rows, numbers: Array) -> Array:
     return np.asarray(rows.indptr[numbers + 1] - rows.indptr[numbers], np.int64)
 
 
-def _match(u: Rows, left: Array, v: Rows, right: Array, request: Request) -> tuple[Array, Array, Array]:
+def _match(u: Rows, left: Array, v: Rows, right: Array, width: int) -> tuple[Array, Array, Array]:
     """Return how many features each pair shares, and the cells of those on each side, in column order."""
     if _lengths(u, left).sum() <= _lengths(v, right).sum():
-        return _look_up(u, left, v, right, len(request.features))
-    counts, in_v, in_u = _look_up(v, right, u, left, len(request.features))
+        return _look_up(u, left, v, right, width)
+    counts, in_v, in_u = _look_up(v, right, u, left, width)
     return counts, in_u, in_v
 
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from featurealg.algebra.sides import HOW, NO_PAIR, check_order, refusal
+from featurealg.algebra.sources import as_pandas
 from featurealg.algebra.space import Space
 from featurealg.algebra.support import check_positions
 from featurealg.runtime.blocks import Array
@@ -25,6 +26,7 @@ def number_pairs(space: Space, pairs: Any) -> Pairs:
     """Check a user's pairs, and number their distinct texts."""
     if isinstance(pairs, Pairs):
         return pairs
+    pairs = as_pandas(pairs)
     if hasattr(pairs, "__array__"):
         check_order(getattr(pairs, "columns", ()))
         if np.ma.is_masked(pairs):

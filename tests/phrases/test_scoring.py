@@ -81,3 +81,11 @@ def test_progress_ends_at_its_total(pets):
 def test_bad_input_names_the_cause(pets, pairs, options, message):
     with pytest.raises(fa.InputError, match=message):
         fa.score_pairs(pets, pairs, **options)
+
+
+def test_a_table_whose_columns_are_reversed_is_refused(pets):
+    arrow = pytest.importorskip("pyarrow")
+    table = arrow.table({"premise": ["dog"], "hypothesis": ["animal"]})
+    assert fa.score_pairs(pets, table, "weeds_prec").tolist() == [1]
+    with pytest.raises(fa.InputError, match="hypothesis"):
+        fa.score_pairs(pets, table.select([1, 0]))
