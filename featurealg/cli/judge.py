@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import featurealg as fa
-from featurealg.cli.options import JsonOption, OutputOption, PremiseColumn, HypothesisColumn, WhereOption
+from featurealg.cli.options import HypothesisColumn, JsonOption, OutputOption, PremiseColumn, WhereOption
 from featurealg.cli.output import check_result_path, print_json
 from featurealg.cli.reasoning import ModelOption, StrictOption, judge_file, judgment_keys, judgment_lines, open_reasoner
 from featurealg.cli.taxonomies import NoWordNetOption, TaxonomyColumnsOption, TaxonomyOption, open_taxonomy

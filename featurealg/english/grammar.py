@@ -185,7 +185,9 @@ class _Nouns(_Words):
     def determined(self, at: int) -> Iterator[Piece]:
         pieces = list(self._counted(at, True))
         for word in self.word(at, ("whoever", "whatever"), "NN"):
-            pieces += [word.taking("relcl", c)._replace(number="one") for c in self.verb_phrases(at + 1, "finite", False)]
+            pieces += [
+                word.taking("relcl", c)._replace(number="one") for c in self.verb_phrases(at + 1, "finite", False)
+            ]
         for word in self.word(at, closed.INDEFINITES.keys() - {"whoever", "whatever"}, "NN"):
             pieces.append(word._replace(number="one"))
             pieces += [pieces[-1].taking("amod", adjective, 0.5) for adjective in self.tagged(at + 1, "JJ")]
@@ -225,13 +227,23 @@ class _Nouns(_Words):
             for rest in self.nominal(at + 1):
                 is_name = noun.tag == rest.tag == "NNP" and rest.at == at + 1
                 is_listed = rest.at == at + 1 and is_lemma(f"{self.spelled[at]} {rest.lemma}", "n")
-                cost = 0.1 - min(rest.cost, 1) if is_listed else 0.1 if is_name else 3 if noun.tag == "NNS" or rest.has("amod") else 1.2
+                cost = (
+                    0.1 - min(rest.cost, 1)
+                    if is_listed
+                    else 0.1
+                    if is_name
+                    else 3
+                    if noun.tag == "NNS" or rest.has("amod")
+                    else 1.2
+                )
                 if rest.lemma in words.DENYING_SUFFIXES or (rest.at == at + 1 and rest.cost > 2.3 and not is_listed):
                     continue  # "Is cancer free" has no noun "free".
                 yield rest.taking("compound", noun, cost + 1.5 * (noun.tag == "NNP" and at == 0 and not is_name))
         for modifier in self.coordinated(at, self._attribute, 0.2):
             for rest in self.nominal(self.past_comma(modifier.end)):
-                is_adverb = self.spelled[rest.at] in closed.CIRCUMSTANTIAL_ADVERBS and category(rest.lemma) == "noun.time"
+                is_adverb = (
+                    self.spelled[rest.at] in closed.CIRCUMSTANTIAL_ADVERBS and category(rest.lemma) == "noun.time"
+                )
                 if (rest.has("amod") or self.spelled[modifier.end] != ",") and not is_adverb:
                     yield rest.taking("amod", modifier, 1.6 * (rest.tag == "NNP" and at == 0))
 
@@ -252,19 +264,29 @@ class _Nouns(_Words):
         for phrase in self.prepositional(at, False):
             if phrase.lemma != "of" or not noun.has("prep", "relcl", "acl"):
                 other = phrase.dependents[0][1].lemma
-                is_worn = phrase.lemma in ("in", "with") and is_animate(noun.lemma) and (is_kind_of(other, "clothing.n.01") or is_color(other))
+                is_worn = (
+                    phrase.lemma in ("in", "with")
+                    and is_animate(noun.lemma)
+                    and (is_kind_of(other, "clothing.n.01") or is_color(other))
+                )
                 yield noun.taking("prep", phrase, far + (0 if phrase.lemma == "of" or is_worn else 0.5 + is_name))
         is_agent = is_animate(noun.lemma) or noun.lemma in closed.INDEFINITES or is_name
         for clause in self.relative(self.past_comma(at)):
             opening = self.spelled[self.past_comma(at)]
             if _agrees(noun.number, clause.number) and (opening in closed.RELATIVES or self.spelled[at] != ","):
-                cost = far + 0.3 + (opening == "who" and not is_agent) * (0.5 if category(noun.lemma) in _MAY_BE_PEOPLE else 9)
+                cost = (
+                    far
+                    + 0.3
+                    + (opening == "who" and not is_agent) * (0.5 if category(noun.lemma) in _MAY_BE_PEOPLE else 9)
+                )
                 end = self.past_comma(clause.end) if self.spelled[at] == "," else clause.end
                 yield noun.taking("relcl", clause._replace(end=end), cost)
         for clause in self.verb_phrases(at, "VBG", False):
             yield noun.taking("acl", clause, far + 0.6 + 0.6 * (not is_agent) + is_name)
         for denial in self.word(at, ("not",), "RB"):
-            yield from (noun.taking("acl", c.taking("neg", denial), far + 1) for c in self.verb_phrases(at + 1, "VBG", False))
+            yield from (
+                noun.taking("acl", c.taking("neg", denial), far + 1) for c in self.verb_phrases(at + 1, "VBG", False)
+            )
         for clause in self.verb_phrases(at, "passive", False):
             if clause.has("prep", "agent") and not is_name:
                 yield noun.taking("acl", clause, far + 1.2)
@@ -343,7 +365,12 @@ class _Sentences(_Nouns):
     def clause(self, at: int) -> Iterator[Piece]:
         for subject in self.noun_phrases(at, True):
             # In "butter is being cut", the capital is no sign of a name.
-            is_stuff = subject.tag == "NNP" and subject.at == 0 and self.spelled[2] == "being" and is_common_noun(subject.lemma)
+            is_stuff = (
+                subject.tag == "NNP"
+                and subject.at == 0
+                and self.spelled[2] == "being"
+                and is_common_noun(subject.lemma)
+            )
             for verb in self.verb_phrases(subject.end, "finite", False):
                 if _agrees(subject.number, verb.number):
                     yield _with_subject(verb, subject._replace(tag="NN") if is_stuff else subject)._replace(number="")

@@ -158,7 +158,11 @@ def _measure(spelled: Sequence[str], at: int, takes_article: bool) -> tuple[int,
     found = _number(spelled, at)
     if not found and takes_article and _word(spelled, at) == "a" and is_unit(_word(spelled, at + 1)):
         following = _word(spelled, at + 2)
-        found = (at + 1, Fraction(1)) if not following.isalpha() or following in words.FUNCTION_WORDS | _DIMENSIONS else None
+        found = (
+            (at + 1, Fraction(1))
+            if not following.isalpha() or following in words.FUNCTION_WORDS | _DIMENSIONS
+            else None
+        )
     if not found:
         return None
     end, number = found

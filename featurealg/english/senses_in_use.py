@@ -21,7 +21,9 @@ SYNONYMS = {(word, "n"): key for word, key in _NOUNS.items()} | {(word, "a"): ke
 #: The same, and the kinds that WordNet does not give.
 KINDS = SYNONYMS | {("boy", "n"): "child", ("girl", "n"): "child", ("human", "n"): "person"}
 #: Pairs that WordNet links by a sense which would mislead.
-NOT_KINDS = frozenset([("boy", "man"), ("girl", "woman"), ("man", "boy"), ("woman", "girl"), ("boy", "guy"), ("child", "baby")])
+NOT_KINDS = frozenset(
+    [("boy", "man"), ("girl", "woman"), ("man", "boy"), ("woman", "girl"), ("boy", "guy"), ("child", "baby")]
+)
 #: An adjective and a noun that name no such thing.
 IDIOMS = phrase_set(
     "hot_dog red_herring red_tape black_hole cold_war white_elephant black_sheep dark_horse lame_duck black_market "

@@ -61,7 +61,10 @@ def category(lemma: str, pos: str = "n") -> str:
 def usual_categories(noun: str) -> list[str]:
     """Return the file of a noun's most common sense, and then those of its other common ones."""
     hierarchy = senses_of(open_wordnet())
-    return [category(noun), *(hierarchy.category(s) for s, usual in hierarchy.lemma_senses(noun, "n").items() if usual > 0.5)]
+    return [
+        category(noun),
+        *(hierarchy.category(s) for s, usual in hierarchy.lemma_senses(noun, "n").items() if usual > 0.5),
+    ]
 
 
 def is_common_noun(word: str) -> bool:
@@ -101,7 +104,9 @@ def uses_of(word: str, is_opening: bool) -> dict[str, Use]:
         is_plural = "NNS" in uses and not _is_name(word)
         is_order = "VB" in uses and uses["VB"].cost < 0.15 and "NN" in uses  # "Move" is no one's name.
         uses |= {"NN": uses["NN"]._replace(cost=4)} if is_order else {}
-        uses["NNP"] = Use(4 if is_order else 1.8 if is_plural else 1.5 if is_lemma(word, "a") or word in _ADVERBS else 0, word)
+        uses["NNP"] = Use(
+            4 if is_order else 1.8 if is_plural else 1.5 if is_lemma(word, "a") or word in _ADVERBS else 0, word
+        )
     return uses
 
 

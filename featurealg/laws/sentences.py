@@ -164,7 +164,7 @@ def _moved(draw: st.DrawFn, upward: bool) -> Case:
     for at in range(3) if upward else [chosen]:
         sort, word = next(sort for sort in SORTS if words[at] in sort), taxonomy[words[at]]
         fitting = [each for each in sort if (word <= taxonomy[each] if signs[at] > 0 else taxonomy[each] <= word)]
-        words[at] = draw(st.sampled_from(sorted(fitting, key=lambda each: each == words[at])))  # noqa: B023
+        words[at] = draw(st.sampled_from(sorted(fitting, key=lambda each: each == words[at])))
     moved = Clause(subject._replace(word=words[0]), verb._replace(word=words[1], other=other._replace(word=words[2])))
     return taxonomy, Drawn(Clause(subject, verb)), Drawn(moved), draw(_WORLDS)
 

@@ -131,17 +131,31 @@ def _heads_before(tree: Tree, addition: Addition, longer: Tree) -> list[int]:
     is_manner = first.tag == "RB" and first.word.endswith("ly") and first.word not in constructions.LIMITING_ADVERBS
     if not (first.word in _OPENING or is_participle or is_clause or is_purpose or is_manner):
         return []
-    if last.word in valency.OF_ABSENCE | valency.NEGATIVE_NOUNS or last.relation in ("amod", "compound", "aux", "neg", "det", "poss", "prep"):
+    if last.word in valency.OF_ABSENCE | valency.NEGATIVE_NOUNS or last.relation in (
+        "amod",
+        "compound",
+        "aux",
+        "neg",
+        "det",
+        "poss",
+        "prep",
+    ):
         return []
     heads, head = list[int](), at - 1
     while 0 <= head < at and not (heads and tree.tokens[heads[-1]].tag[0] == "V"):
         token = tree.tokens[head]
         heads += [head] * (token.tag in ("NN", "NNS", "JJ") or (token.tag[0] == "V" and token.lemma != "be"))
         head = token.head
-    if first.word == "and" and (not heads or tree.tokens[heads[-1]].tag[0] not in "VJ" and tree.tokens[heads[-1]].relation != "attr"):
+    if first.word == "and" and (
+        not heads or (tree.tokens[heads[-1]].tag[0] not in "VJ" and tree.tokens[heads[-1]].relation != "attr")
+    ):
         return []  # "All boys and girls" are more than all boys.
     # After a noun, a relative clause or "of" can be only the noun's; and so can any phrase after "without" and a noun.
-    is_own = first.word in ("of", "who", "which", "that") or is_clause or (tree.tokens[last.head].word == "without" and first.word != "and")
+    is_own = (
+        first.word in ("of", "who", "which", "that")
+        or is_clause
+        or (tree.tokens[last.head].word == "without" and first.word != "and")
+    )
     return heads[:1] if is_own and last.tag in ("NN", "NNS") else heads
 
 
@@ -152,6 +166,8 @@ def _is_modifier(added: Sequence[Token]) -> bool:
     if added[0].word == "and" and any(token.relation.startswith("nsubj") for token in added):
         return False
     return not any(
-        token.word in TURNING or token.word in constructions.SUBORDINATORS or token.lemma in valency.FANCIES | valency.LIKENESSES
+        token.word in TURNING
+        or token.word in constructions.SUBORDINATORS
+        or token.lemma in valency.FANCIES | valency.LIKENESSES
         for token in added
     )

@@ -80,7 +80,9 @@ class Policy:
     def _asks_if_exact(self) -> bool:
         """Return whether the hypothesis says just what would be assumed: "only two", where a premise has "two"."""
         *given, asked = ([token.quantity for token in each.tree.tokens if token.quantity] for each in self._sentences)
-        counts = {quantity.number for found in given for quantity in found if quantity.sign == "=" and not quantity.unit}
+        counts = {
+            quantity.number for found in given for quantity in found if quantity.sign == "=" and not quantity.unit
+        }
         return any(quantity.sign in ("exactly", "<=") and quantity.number in counts for quantity in asked)
 
     def _may_exist(self, assumption: Assumption, is_hypothesis: bool) -> bool:
@@ -89,9 +91,15 @@ class Policy:
             return True
         # "Unicorns have horns" does not show that there are unicorns, nor "whoever cheats fails" that someone cheats.
         tokens = hypothesis.tree.tokens
-        says_more = any(t.tag[0] == "V" and t.lemma not in ("be", "exist") or t.relation in ("acomp", "relcl") for t in tokens)
+        says_more = any(
+            (t.tag[0] == "V" and t.lemma not in ("be", "exist")) or t.relation in ("acomp", "relcl") for t in tokens
+        )
         is_about_one = any(token.tag == "NNP" or token.word == "the" for token in tokens[:1])
-        return not assumption.about and not is_about_one and (says_more or tokens[0].word != "there" and "exist" not in {t.lemma for t in tokens})
+        return (
+            not assumption.about
+            and not is_about_one
+            and (says_more or (tokens[0].word != "there" and "exist" not in {t.lemma for t in tokens}))
+        )
 
     def _has_one_standard(self, adjective: str) -> bool:
         nouns = self._nouns[adjective]

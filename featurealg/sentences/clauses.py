@@ -11,28 +11,28 @@ from featurealg.logic.formulas import (
     ADVERB,
     EVENT,
     OPAQUE,
+    SCALE,
+    SITUATION,
     THING,
     TRUE,
     And,
     Atom,
     Every,
+    Exceeds,
     Formula,
     Not,
     Some,
     Symbol,
     Term,
     atoms,
+    bound_by,
     conjoined,
     free_variables,
-    name,
-    bound_by,
     is_name,
-    Exceeds,
-    SCALE,
-    SITUATION,
+    name,
     substituted,
-    with_atoms,
     walk,
+    with_atoms,
 )
 from featurealg.sentences.drafts import Assumption, At, Definite, Either, Occasion
 from featurealg.sentences.lexicon import Lexicon
@@ -155,7 +155,9 @@ class ClauseReader(VerbReader):
             other, main = self.clause(clause), self._coordinated(verbs)
         else:
             main, other = self._hidden(clause, verbs), self.clause(clause)
-        if kind in ("after", "before") and all(self.tokens[verb].tag == "VBD" and self.tokens[verb].lemma not in ("be", "do") for verb in (at, clause)):
+        if kind in ("after", "before") and all(
+            self.tokens[verb].tag == "VBD" and self.tokens[verb].lemma not in ("be", "do") for verb in (at, clause)
+        ):
             events = [name(self.tree.words(places).casefold()) for places in (rest, span[1:])]
             order = Exceeds(Symbol("late", SCALE), tuple(events if kind == "after" else events[::-1]))
             return conjoined(main, other if kind == "after" else TRUE, order)
@@ -191,7 +193,7 @@ class ClauseReader(VerbReader):
         shared = sorted(
             {*shared, *(v for v in free_variables(condition) if clause < verbs[0] and v != self.context.gap)}
         )
-        if shared and kind not in ("if", "when") or self._points_blindly(texts, condition, main):
+        if (shared and kind not in ("if", "when")) or self._points_blindly(texts, condition, main):
             raise NotUnderstoodError
         for variable in shared:
             condition = without_binder(condition, variable)
@@ -204,7 +206,11 @@ class ClauseReader(VerbReader):
     def _points_blindly(self, texts: list[str], condition: Formula, main: Formula) -> bool:
         """Return whether a pronoun in a rule may stand for something that was not read."""
         has_pronoun = any(word in _POINTING for text in texts for word in text.split())
-        first = next(at for at, token in enumerate(self.tokens) if token.relation == "mark" or token.word in constructions.SUBORDINATORS)
+        first = next(
+            at
+            for at, token in enumerate(self.tokens)
+            if token.relation == "mark" or token.word in constructions.SUBORDINATORS
+        )
         earlier = self.tree.span(self.tokens[0].head) if first == 0 else range(len(self.tokens))
         has_indefinite = any(self.tokens[at].word in {*constructions.INDEFINITES, "a", "any"} for at in earlier)
         is_unresolved = any(
@@ -318,7 +324,9 @@ class ClauseReader(VerbReader):
             raise NotUnderstoodError
         phrase = self.noun_phrase(subject, "episode")
         is_denied = "not" in self.take_all(self.tree.below(verb, "neg", "advmod"))
-        again = with_atoms(substituted(said.formula, {said.subject: phrase.term}), lambda atom: replace(atom, places=()))
+        again = with_atoms(
+            substituted(said.formula, {said.subject: phrase.term}), lambda atom: replace(atom, places=())
+        )
         return phrase.bind(Not(again) if is_denied else again)
 
     def _order(self, verbs: list[int], connective: str) -> Formula:
@@ -366,7 +374,7 @@ class ClauseReader(VerbReader):
             return None
         word = self.tokens[adjectives[0]].word
         clauses = self.tree.below(verb, "ccomp", "csubj") + self.tree.below(adjectives[0], "ccomp")
-        if len(clauses) != 1 or word not in valency.TRUTH_VALUES and word not in valency.VERIDICAL:
+        if len(clauses) != 1 or (word not in valency.TRUTH_VALUES and word not in valency.VERIDICAL):
             return None
         if [self.take(child).word for child in self.tree.below(clauses[0], "mark")] != ["that"]:
             raise NotUnderstoodError
@@ -407,7 +415,7 @@ class ClauseReader(VerbReader):
             and token.word not in constructions.INDEFINITES
         )
         if is_mass:
-            is_stuff = is_common_noun(token.word) and (is_ongoing or token.relation == "nsubjpass" and is_past)
+            is_stuff = is_common_noun(token.word) and (is_ongoing or (token.relation == "nsubjpass" and is_past))
             return self.noun_phrase(at, "episode" if is_stuff else "kind")
         if is_episode:
             return self.noun_phrase(at, "episode")
@@ -448,7 +456,10 @@ class ClauseReader(VerbReader):
     def _is_collective(self, verb: int, rest: Sequence) -> bool:  # type: ignore[type-arg]
         is_one = any(self.tokens[child].tag == "NN" for child in self.tree.below(verb, "attr"))
         is_mutual = self.tokens[verb].lemma in valency.COLLECTIVE and not self.tree.below(verb, "dobj")
-        is_joint = self.tokens[verb].lemma in valency.JOINT and any(self.tokens[c].tag == "NN" and self._is_particular(c) or self.tokens[verb].lemma in valency.COLLECTIVE for c in self.tree.below(verb, "dobj"))
+        is_joint = self.tokens[verb].lemma in valency.JOINT and any(
+            (self.tokens[c].tag == "NN" and self._is_particular(c)) or self.tokens[verb].lemma in valency.COLLECTIVE
+            for c in self.tree.below(verb, "dobj")
+        )
         is_counted = any(token.quantity and token.quantity.unit not in ("date", "time of day") for token in rest)
         has_sign = any(
             t.word in ("each other", "one another") or (t.lemma in valency.COLLECTIVE and t.tag[0] != "V") for t in rest
@@ -492,10 +503,14 @@ class ClauseReader(VerbReader):
         with self.within(licenses_any=self.context.licenses_any or subject.licenses_any or connective == "nor"):
             parts = [self._group(operators, group, connective, subject, has_gap) for operators, group in groups]
         said = joined(connective, parts) if len(parts) > 1 else parts[0]
-        is_in_scene = operators.aspect.is_ongoing and not self.context.is_embedded and subject.force in ("some", "definite")
+        is_in_scene = (
+            operators.aspect.is_ongoing and not self.context.is_embedded and subject.force in ("some", "definite")
+        )
         if is_in_scene and isinstance(said, Not) and subject.restrictor and self.tokens[0].word in ("a", "the"):
             assumption = Assumption(Occasion.ANY_SUBJECT, "both sentences speak of the same subject")
-            return Either(assumption, Not(Some(subject.term, conjoined(subject.restrictor, said.body))), subject.bind(said))
+            return Either(
+                assumption, Not(Some(subject.term, conjoined(subject.restrictor, said.body))), subject.bind(said)
+            )
         return subject.bind(said)
 
     def _is_order(self, verb: int) -> bool:
@@ -623,8 +638,17 @@ class ClauseReader(VerbReader):
 
 def is_elliptical(tree: Tree, verb: int) -> bool:
     """Return whether a verb is the "did" of "Bill did too", "Bill did not" or "so did Bill"."""
-    others = [tree.tokens[at] for at in tree.children[verb] if tree.tokens[at].relation not in ("nsubj", "punct", "cc", "mark", "advcl")]
-    return tree.tokens[verb].word in words.DO and [each.word for each in others if each.word != "then"] in (["too"], ["as well"], ["so"], ["not"])
+    others = [
+        tree.tokens[at]
+        for at in tree.children[verb]
+        if tree.tokens[at].relation not in ("nsubj", "punct", "cc", "mark", "advcl")
+    ]
+    return tree.tokens[verb].word in words.DO and [each.word for each in others if each.word != "then"] in (
+        ["too"],
+        ["as well"],
+        ["so"],
+        ["not"],
+    )
 
 
 def _form(tag: str) -> str:

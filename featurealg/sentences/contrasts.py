@@ -19,7 +19,9 @@ from featurealg.sentences.reader import NotUnderstoodError
 from featurealg.sentences.reading import Sentence
 
 #: With one of these, a sentence and its contrast may each be true of something else.
-_PARTIAL = constructions.phrase_set("some some_of several several_of many many_of few few_of a_few a_lot_of sometimes often or either might could ?")
+_PARTIAL = constructions.phrase_set(
+    "some some_of several several_of many many_of few few_of a_few a_lot_of sometimes often or either might could ?"
+)
 _NOT_ASSERTING = words.NEGATIONS | words.NEAR_NEGATIONS | words.HEDGES | words.CONDITIONALS
 _NOT_ASSERTING |= constructions.phrase_set("may might could or either sometimes ?")
 _OPENS_CLAUSE = words.WH_WORDS | words.CONDITIONALS | {"that", *constructions.SUBORDINATORS} - {"as", "after", "before"}
@@ -144,9 +146,7 @@ def _other_number(trees: Sequence[Tree], at: int) -> str:
         tree.tokens[s].tag == "NNS" and s < at and tree.tokens[0].word != "the"
         for s in tree.below(root, "nsubj", "nsubjpass")
     )
-    is_setting = 0 < at < root and (
-        is_general or tree.tokens[0].word in ("every", "all", "each", "any", "for")
-    )
+    is_setting = 0 < at < root and (is_general or tree.tokens[0].word in ("every", "all", "each", "any", "for"))
     is_possible = any(token.word in ("can", "when") for token in tree.tokens[:at]) and tree.tokens[0].tag != "NNP"
     if is_label or is_setting or is_possible or range_of(first).meets(range_of(second)):
         return ""

@@ -124,7 +124,9 @@ class CopulaReader(NounReader):
 
     def _compared(self, at: int, subject: Phrase, dependents: list[int]) -> Formula | None:
         """Read "taller than Bo", "less happy than Bo" or "as tall as Bo"."""
-        by_how_much = [each for each in dependents[:1] if self.tokens[each].word in _MARGINS and not self.tree.children[each]]
+        by_how_much = [
+            each for each in dependents[:1] if self.tokens[each].word in _MARGINS and not self.tree.children[each]
+        ]
         found = self.comparison(at, dependents[len(by_how_much) :])
         if found is None:
             return None
@@ -161,7 +163,11 @@ class CopulaReader(NounReader):
             self.take(standard)
             return numbers.amount(quantity, subject.term, standard, scale, sign)
         is_bare_plural = self.tokens[standard].tag == "NNS" and is_lemma(self.tokens[standard].lemma, "n")
-        if self.tokens[standard].tag == "NN" and not self.tree.children[standard] and self.tokens[standard].word not in constructions.INDEFINITES:
+        if (
+            self.tokens[standard].tag == "NN"
+            and not self.tree.children[standard]
+            and self.tokens[standard].word not in constructions.INDEFINITES
+        ):
             other = self._named([standard])
         else:
             other = self.noun_phrase(standard, "rule" if is_bare_plural else "unspecific")

@@ -1,19 +1,21 @@
 """Pronouns across sentences: which are the same one, and which stand for a name."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from featurealg.english import constructions, words
 from featurealg.english.tagging import category
+from featurealg.english.tokens import Tree
 from featurealg.logic.formulas import NOUN, SAME, Atom, Formula, Term, atoms, is_name, name, substituted
 from featurealg.sentences.background import Fact
-from featurealg.english.tokens import Tree
 from featurealg.sentences.clauses import without_binder
 from featurealg.sentences.reader import NotUnderstoodError
 from featurealg.sentences.reading import Sentence
 
 _POINTING_BACK = constructions.phrase_set("that this or so just only at allegedly supposedly")
-_DOUBTS = words.HEDGES | words.NON_FACTIVE_VERBS | constructions.phrase_set(
-    "not false untrue wrong lie myth rumor joke kidding nonsense theory story"
+_DOUBTS = (
+    words.HEDGES
+    | words.NON_FACTIVE_VERBS
+    | constructions.phrase_set("not false untrue wrong lie myth rumor joke kidding nonsense theory story")
 )
 _POINTING = {word: person for word, person in constructions.PERSONAL.items() if person in constructions.THIRD_PERSON}
 
@@ -50,7 +52,9 @@ class Discourse:
         renamed, facts, openings = list[Formula](), list[Fact](), dict[int, int]()
         for sentence, stretch, formula in zip(self._sentences, self._stretches, formulas, strict=True):
             terms = {term for atom in atoms([formula]) for term in atom.args if _points(term)}
-            names = {t: t if first.setdefault(t, stretch) == stretch else name(f"{t[1:-1]} ({stretch + 1})") for t in terms}
+            names = {
+                t: t if first.setdefault(t, stretch) == stretch else name(f"{t[1:-1]} ({stretch + 1})") for t in terms
+            }
             opening = openings.setdefault(stretch, len(renamed))
             renamed.append(substituted(formula, names) if names else formula)
             for person in sorted(constructions.THIRD_PERSON) if sentence is not self._openers[stretch] else ():
@@ -76,7 +80,9 @@ def _points(term: Term) -> bool:
 
 def _antecedent(tree: Tree, person: str) -> int | None:
     """Return the place of the only noun of a sentence that a pronoun could stand for."""
-    nouns = [at for at, t in enumerate(tree.tokens) if t.tag[:2] in ("NN", "PR") and t.relation not in ("compound", "attr")]
+    nouns = [
+        at for at, t in enumerate(tree.tokens) if t.tag[:2] in ("NN", "PR") and t.relation not in ("compound", "attr")
+    ]
 
     def fits(at: int) -> bool:
         token = tree.tokens[at]
@@ -98,7 +104,9 @@ def _with_name(tree: Tree, formula: Formula, place: int, stretch: int) -> tuple[
     called = tree.words(tree.span(place)).casefold()
     for atom in atoms([formula]):
         for term in atom.args:
-            if is_name(term) and (term[1:-1].casefold() == called or (place in atom.places and atom.symbol.kind == NOUN)):
+            if is_name(term) and (
+                term[1:-1].casefold() == called or (place in atom.places and atom.symbol.kind == NOUN)
+            ):
                 return formula, term
     variables = [atom.args[0] for atom in atoms([formula]) if place in atom.places and atom.symbol.kind == NOUN]
     term = name(f"{called} ({stretch + 1})")

@@ -51,11 +51,15 @@ class Lexicon:
 
     def link(self, narrow: Symbol, broad: Symbol) -> Inclusion | None:
         # After "in the picture" a word still has its kinds; after "fake" it does not.
-        is_plain = all(tag.split()[0] in constructions.PREPOSITIONS for tag in narrow.tags) and (not narrow.tags or narrow.kind != ADJECTIVE)
+        is_plain = all(tag.split()[0] in constructions.PREPOSITIONS for tag in narrow.tags) and (
+            not narrow.tags or narrow.kind != ADJECTIVE
+        )
         if narrow.kind != broad.kind or narrow.tags != broad.tags or not is_plain:
             return None
         if narrow.form != broad.form:
-            has_no_object = narrow.form == f"{broad.form} transitive".strip() and broad.word in valency.OBJECT_IS_OPTIONAL
+            has_no_object = (
+                narrow.form == f"{broad.form} transitive".strip() and broad.word in valency.OBJECT_IS_OPTIONAL
+            )
             if not has_no_object:
                 return None
             if narrow.word == broad.word:
@@ -130,7 +134,9 @@ class Lexicon:
         is_idiom = narrow in senses_in_use.IDIOMS and (broad == narrow.split()[-1] or narrow == "red herring")
         if self._own.category(first) and (is_idiom or (narrow, broad) in senses_in_use.NOT_KINDS):
             return None
-        return self._by_senses(narrow, broad, pos) or (self._in_everyday_use(narrow, broad, pos) if self._own.category(first) and self._own.category(top) else None)
+        return self._by_senses(narrow, broad, pos) or (
+            self._in_everyday_use(narrow, broad, pos) if self._own.category(first) and self._own.category(top) else None
+        )
 
     def _in_everyday_use(self, narrow: str, broad: str, pos: str) -> Inclusion | None:
         lower, upper = senses_in_use.KINDS.get((narrow, pos), narrow), senses_in_use.SYNONYMS.get((broad, pos), broad)
@@ -141,7 +147,9 @@ class Lexicon:
         if lower != upper and found and found.assumption:
             return None
         word, other = (narrow, lower) if lower != narrow else (broad, upper)
-        return Inclusion(tuple(dict.fromkeys((narrow, lower, upper, broad))), f'"{word}" has its everyday sense of "{other}"')
+        return Inclusion(
+            tuple(dict.fromkeys((narrow, lower, upper, broad))), f'"{word}" has its everyday sense of "{other}"'
+        )
 
     def _by_senses(self, narrow: str, broad: str, pos: str) -> Inclusion | None:
         assert self._own is not None

@@ -24,9 +24,9 @@ from featurealg.sentences.drafts import Assumption, At, Either, Occasion
 from featurealg.sentences.reader import Modified, NotUnderstoodError, Phrase, Reader, joined, mark, role
 
 CONCRETE = frozenset(
-    f"noun.{name}" for name in "animal artifact body food group location object person plant substance Tops".split()
+    f"noun.{name}" for name in ["animal", "artifact", "body", "food", "group", "location", "object", "person", "plant", "substance", "Tops"]
 )
-_PHYSICAL = frozenset(f"verb.{name}" for name in "body change competition consumption contact creation motion".split())
+_PHYSICAL = frozenset(f"verb.{name}" for name in ["body", "change", "competition", "consumption", "contact", "creation", "motion"])
 _ANY_KIND = ("thing", "person")
 #: These hold a claim, so that "that" after them need open no relative clause.
 _CLAIMS = constructions.phrase_set(
@@ -89,7 +89,11 @@ class ModifierReader(Reader):
                 entry = " ".join([*(self.tokens[place].word.lower() for place in parts), lemma])
                 if self.lexicon.is_entry(entry, lemma, self.tokens[at - 1].tag[0] == "J"):
                     return entry, parts
-                if len(parts) == 1 and self.tokens[start].tag == "NN":  # "Bird cage" and "ping pong".
+                if (
+                    len(parts) == 1
+                    and self.tokens[start].tag in ("NN", "JJ")
+                    and is_lemma(self.tokens[start].word, "n")
+                ):  # "Bird cage" and "ping pong".
                     for joint in ("", "-"):
                         if self.lexicon.is_entry(entry.replace(" ", joint), lemma, False):
                             return entry.replace(" ", joint), parts
@@ -174,10 +178,21 @@ class ModifierReader(Reader):
         uses = uses_of(word, False)
         pieces = word.split("-")
         is_likeness = self.lexicon.is_likeness(word, noun)
-        is_scant = word == "little" and self.tokens[head.places[-1]].tag == "NN" and not self.tree.below(head.places[-1], "det", "poss")
+        is_scant = (
+            word == "little"
+            and self.tokens[head.places[-1]].tag == "NN"
+            and not self.tree.below(head.places[-1], "det", "poss")
+        )
         is_learner = word in valency.NOT_YET and category(noun) == "noun.person"
         is_imitation = noun in valency.IMITATED_FOODS and category(word) in ("noun.food", "noun.plant")
-        if is_likeness or is_scant or is_learner or is_imitation or word in constructions.RESERVED or pieces[0] in words.NON_SUBSECTIVE - {"non", "half"}:
+        if (
+            is_likeness
+            or is_scant
+            or is_learner
+            or is_imitation
+            or word in constructions.RESERVED
+            or pieces[0] in words.NON_SUBSECTIVE - {"non", "half"}
+        ):
             head.change(self.take_all(span))
         elif word in valency.DIMINISHING or token.tag in ("JJR", "RBR") or degree(word):
             self.hedge(head, span)
@@ -188,9 +203,7 @@ class ModifierReader(Reader):
                 head.facts.append(adjective)
             else:
                 self.hedge(head, span)
-        elif token.tag[0] == "N" and is_lemma(token.lemma.lower(), "n") and not self.turns(span):
-            self._by_noun(head, at, span)
-        elif token.tag == "NNP":
+        elif (token.tag[0] == "N" and is_lemma(token.lemma.lower(), "n") and not self.turns(span)) or token.tag == "NNP":
             self._by_noun(head, at, span)
         elif "JJ" in uses and noun in _ANY_KIND and len(span) == 1:
             head.facts.append(self._adjective(at, head.term))
@@ -216,7 +229,12 @@ class ModifierReader(Reader):
         if "VBG" in uses and is_animate(noun) and (self.tokens[at].tag == "VBG" or not is_lemma(word, "a")):
             facts = [Atom(Symbol(uses["VBG"].lemma, VERB), (event,), places=(at,)), mark("ongoing", event)]
             facts.append(role("subject", event, head.term))
-        elif "VBN" in uses and word != "left" and word != uses["VBN"].lemma and category(uses["VBN"].lemma, "v") in _PHYSICAL:
+        elif (
+            "VBN" in uses
+            and word != "left"
+            and word != uses["VBN"].lemma
+            and category(uses["VBN"].lemma, "v") in _PHYSICAL
+        ):
             facts = [
                 Atom(Symbol(uses["VBN"].lemma, VERB, "transitive"), (event,), places=(at,)),
                 role("object", event, head.term),
@@ -241,7 +259,9 @@ class ModifierReader(Reader):
                 facts.append(Atom(Symbol(f"{self.tokens[child].word} {word}", ADJECTIVE), (term,), places=(child,)))
         adjective: Formula = self._adjective(at, term)
         # A formidable opponent need not be a formidable person.
-        is_of_role = category(noun) == "noun.person" and noun not in valency.PLAIN_PEOPLE and word not in valency.ABSOLUTE
+        is_of_role = (
+            category(noun) == "noun.person" and noun not in valency.PLAIN_PEOPLE and word not in valency.ABSOLUTE
+        )
         if noun and (word in valency.RELATIVE or (is_of_role and not is_capitalized(word))):
             text = f'"{word}" has the same standard throughout'
             own = Atom(Symbol(word, ADJECTIVE, tags=(f"as {noun}",)), (term,), places=(at,))
@@ -260,7 +280,7 @@ class ModifierReader(Reader):
             head.facts.append(self.unreal(self.attempt(span, lambda: self.related(at, head.term), head.term)))
         elif self.tokens[objects[0]].lemma in valency.LIKENESSES | valency.FANCIES and word in ("in", "on", "from"):
             self.hedge(head, span, lambda: self.related(at, head.term))
-        elif is_concrete or noun not in valency.NEGATIVE_NOUNS and self._is_particular(objects[0]):
+        elif is_concrete or (noun not in valency.NEGATIVE_NOUNS and self._is_particular(objects[0])):
             head.facts.append(self.attempt(span, lambda: self.related(at, head.term), head.term))
         elif noun in valency.NEGATIVE_NOUNS:
             self.hedge(head, span)
@@ -279,7 +299,9 @@ class ModifierReader(Reader):
         determiners = [self.tokens[child].word for child in self.tree.below(at, "det")]
         token = self.tokens[at]
         return (
-            token.tag in ("NNP", "PRP") or bool(token.quantity or self.tree.below(at, "poss")) or determiners in (["the"], ["this"], ["that"])
+            token.tag in ("NNP", "PRP")
+            or bool(token.quantity or self.tree.below(at, "poss"))
+            or determiners in (["the"], ["this"], ["that"])
         )
 
     def related(self, at: int, term: Term) -> Formula:

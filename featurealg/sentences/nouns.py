@@ -7,7 +7,6 @@ from featurealg.english.quantities import SHARE, TIMES, Quantity
 from featurealg.english.tagging import category, uses_of
 from featurealg.logic.formulas import (
     SAME,
-    SITUATION,
     THING,
     TRUE,
     Atom,
@@ -25,7 +24,7 @@ from featurealg.logic.formulas import (
 )
 from featurealg.logic.intervals import Interval
 from featurealg.sentences import numbers
-from featurealg.sentences.drafts import Aside, Assumption, At, Definite, Either, IfUpward, Occasion
+from featurealg.sentences.drafts import Aside, Assumption, Definite, Either, IfUpward, Occasion
 from featurealg.sentences.modifiers import ModifierReader
 from featurealg.sentences.reader import NotUnderstoodError, Phrase, as_it_is, joined, mark, role
 
@@ -295,7 +294,12 @@ class NounReader(ModifierReader):
         if None in kinds or len(kinds) > 2 or kinds[1:] not in ([], ["the"]):
             raise NotUnderstoodError
         kind = kinds[0] if kinds else constructions.INDEFINITES.get(token.word, (shared,))[0]
-        if openers and self.tokens[min(openers)].word.endswith(" of") and token.tag == "NN" and (kinds[1:] or self.tree.below(at, "poss")):
+        if (
+            openers
+            and self.tokens[min(openers)].word.endswith(" of")
+            and token.tag == "NN"
+            and (kinds[1:] or self.tree.below(at, "poss"))
+        ):
             raise NotUnderstoodError  # "Most of the book" counts no books.
         is_owned = bool(self.tree.below(at, "poss"))
         counts = [child for child in self.tree.children[at] if child < at and _is_count(self.tokens[child].quantity)]
@@ -345,11 +349,15 @@ class NounReader(ModifierReader):
     def _portion(self, at: int, kind: str | None, counts: list[int]) -> int:
         """In "a group of dogs", return the place of the dogs."""
         children, verb = self.unread(at), self.tokens[at].head
-        if self.tokens[at].relation == "nsubj" and (self.tokens[verb].lemma == "be" or self.tokens[verb].lemma in numbers.MEASURING):
+        if self.tokens[at].relation == "nsubj" and (
+            self.tokens[verb].lemma == "be" or self.tokens[verb].lemma in numbers.MEASURING
+        ):
             return 0  # A group may be large though no one in it is.
         # Who is eating a piece of a cake is eating a cake, though who ate one did not eat a cake.
         is_ongoing = any(token.word == "being" or (token.tag == "VBG" and token.head < 0) for token in self.tokens)
-        is_portion = self.tokens[at].word in valency.PORTIONS or (is_ongoing and self.tokens[at].word in ("piece", "slice"))
+        is_portion = self.tokens[at].word in valency.PORTIONS or (
+            is_ongoing and self.tokens[at].word in ("piece", "slice")
+        )
         if not is_portion or kind != "a" or counts or len(children) != 1:
             return 0
         wholes = self.tree.below(children[0], "pobj")
@@ -373,7 +381,12 @@ class NounReader(ModifierReader):
         kind = "some" if kind in ("", "a") else kind
         if kind in ("some", "several", "many") and phrase.is_plural:
             restrictor = conjoined(restrictor, IfUpward(mark("not just one", term)))
-        is_rule = any(token.word in words.MODALS for token in self.tokens) or bool(self.tree.below(at, "relcl")) or self.tokens[at].word[:3] == "any" or self.context.is_embedded
+        is_rule = (
+            any(token.word in words.MODALS for token in self.tokens)
+            or bool(self.tree.below(at, "relcl"))
+            or self.tokens[at].word[:3] == "any"
+            or self.context.is_embedded
+        )
 
         def bind(body: Formula) -> Formula:
             several = IfUpward(mark("not just one", term)) if kind == "most" else TRUE
@@ -455,7 +468,6 @@ class NounReader(ModifierReader):
             )
 
         return Phrase(term, bind, "definite", token.lemma.lower(), restrictor, is_plural)
-
 
 
 def _is_count(quantity: Quantity | None) -> bool:

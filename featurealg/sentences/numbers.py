@@ -47,7 +47,15 @@ def amount(quantity: Quantity, term: Term, at: int, scale: str = "", sign: str =
 def when(preposition: str, quantity: Quantity, term: Term, places: tuple[int, ...]) -> Amount:
     """Return that an event is in, before or after a time."""
     span = range_of(quantity)
-    times = {"in": span, "on": span, "at": span, "during": span, "between": span, "before": span.below(), "after": span.above()}
+    times = {
+        "in": span,
+        "on": span,
+        "at": span,
+        "during": span,
+        "between": span,
+        "before": span.below(),
+        "after": span.above(),
+    }
     times["by"] = Interval(high=span.high)
     if preposition not in times:
         raise NotUnderstoodError

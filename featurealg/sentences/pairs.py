@@ -8,7 +8,8 @@ from featurealg.english import constructions
 from featurealg.english.tagging import category, is_animate
 from featurealg.logic.boxes import Box, box_of
 from featurealg.logic.edits import Link, TooHardError, refute
-from featurealg.logic.formulas import ADJECTIVE, NOUN, SCALE, VERB, Not, Symbol
+from featurealg.logic.formulas import ADJECTIVE, NOUN, SCALE, VERB, Not, Symbol, is_name
+from featurealg.sentences.additions import without_additions
 from featurealg.sentences.assuming import Policy
 from featurealg.sentences.attachment import built_like, lowered
 from featurealg.sentences.background import Fact, modal_facts, name_facts, opposition
@@ -18,7 +19,6 @@ from featurealg.sentences.grounds import HYPOTHESIS, Grounds, Proof, edit_steps
 from featurealg.sentences.judgment import CONTRADICTION, ENTAILMENT
 from featurealg.sentences.lexicon import Lexicon
 from featurealg.sentences.paraphrases import PARAPHRASED, paraphrase_facts
-from featurealg.sentences.additions import without_additions
 from featurealg.sentences.reading import Sentence
 
 _BUILT_ALIKE = "the two sentences are built alike, though they were parsed differently"
@@ -60,7 +60,9 @@ def prove_pair(
             return proof
     if strict:
         return None
-    if proof := contrast(premise, hypothesis, lexicon, is_alone) or _with_additions(premise, hypothesis, lexicon, is_alone):
+    if proof := contrast(premise, hypothesis, lexicon, is_alone) or _with_additions(
+        premise, hypothesis, lexicon, is_alone
+    ):
         return proof
     for first, second, why in _other_parses(premise, hypothesis):
         if proof := _by_edits([first, second], lexicon, False, is_alone, (premise, why)):
@@ -78,7 +80,9 @@ def _other_parses(premise: Sentence, hypothesis: Sentence) -> Iterator[tuple[Sen
         yield premise.with_tree(tree), hypothesis, _BUILT_ALIKE
     trees = lowered(premise.tree), lowered(hypothesis.tree)
     if any(trees):
-        first, second = (each.with_tree(tree) if tree else each for each, tree in zip((premise, hypothesis), trees, strict=True))
+        first, second = (
+            each.with_tree(tree) if tree else each for each, tree in zip((premise, hypothesis), trees, strict=True)
+        )
         yield first, second, 'a phrase after "by" and its noun goes with that noun'
 
 
@@ -109,14 +113,21 @@ def is_overreach(premises: Sequence[Sentence], hypothesis: Sentence) -> bool:
         tokens = sentence.tree.tokens
         return has_rule(sentence) or any(t.word in _GENERAL or (t.tag, t.relation) == ("NNS", "nsubj") for t in tokens)
 
-    return (has_rule(hypothesis) and not any(map(is_general, premises))) or _overstates(premises, hypothesis) or _forbids(premises, hypothesis)
+    return (
+        (has_rule(hypothesis) and not any(map(is_general, premises)))
+        or _overstates(premises, hypothesis)
+        or _forbids(premises, hypothesis)
+    )
 
 
 def _forbids(premises: Sequence[Sentence], hypothesis: Sentence) -> bool:
     """Return whether "must not" would be drawn from "the drug may not work", which forbids nothing."""
     tree, spelled = premises[0].tree, " ".join(premises[0].wording)
     subjects = [tree.tokens[at] for at in tree.below(tree.roots[0], "nsubj")]
-    is_thing = any(each.tag in ("NN", "NNS") and not is_animate(each.lemma) and category(each.lemma) != "noun.group" for each in subjects)
+    is_thing = any(
+        each.tag in ("NN", "NNS") and not is_animate(each.lemma) and category(each.lemma) != "noun.group"
+        for each in subjects
+    )
     return len(premises) == 1 and is_thing and "may not" in spelled and "must" in hypothesis.wording
 
 
@@ -144,9 +155,13 @@ def _by_edits(
 
 def _is_given(box: Box, sentences: Sequence[Sentence], lexicon: Lexicon) -> bool:
     """Return whether each noun and verb of a box has a word of some sentences within it. Most pairs stop here."""
-    for word, kind, *_ in (atom.symbol for atom in box.atoms if atom.symbol.kind in (NOUN, VERB)):
+    needed = [atom for atom in box.atoms if atom.symbol.kind in (NOUN, VERB)]
+    # Under a denial, "the poodle" need not be known to be one.
+    for word, kind, *_ in (atom.symbol for atom in needed if not (box.denials and is_name(atom.args[0]))):
         words = (other.word for each in sentences for other in each.symbols if other.kind == kind)
-        if word not in PARAPHRASED and not any(other == word or lexicon.inclusion(other, word, kind) for other in words):
+        if word not in PARAPHRASED and not any(
+            other == word or lexicon.inclusion(other, word, kind) for other in words
+        ):
             # A name may be one of a kind, and an opaque part may be read under an assumption.
             if not any(word in each.wording or (kind == NOUN and each.has_name) for each in sentences):
                 return False
@@ -159,10 +174,14 @@ def _may_follow(pair: list[Sentence], lexicon: Lexicon) -> bool:
 
 def _may_conflict(pair: list[Sentence], lexicon: Lexicon) -> bool:
     for own, other in (pair, pair[::-1]):
-        if any(not denied.variables or denied.denials or _is_given(denied, [other], lexicon) for denied in own.box.denials):
+        if any(
+            not denied.variables or denied.denials or _is_given(denied, [other], lexicon) for denied in own.box.denials
+        ):
             return True
-    first, second = ([atom.symbol for atom in each.box.atoms if atom.symbol.kind in (ADJECTIVE, SCALE)] for each in pair)
-    return any(a == b and a.kind == SCALE or lexicon.opposed(a, b) for a in first for b in second)
+    first, second = (
+        [atom.symbol for atom in each.box.atoms if atom.symbol.kind in (ADJECTIVE, SCALE)] for each in pair
+    )
+    return any((a == b and a.kind == SCALE) or lexicon.opposed(a, b) for a in first for b in second)
 
 
 class _Search:

@@ -32,12 +32,17 @@ _X, _Y, _E = "x0", "x1", "e0"
 
 def paraphrase_facts(given: Sequence[Formula], wanted: Formula, lexicon: Lexicon) -> Iterator[Fact]:
     """Yield those that lead from a word of some formulas to a word of another, or back."""
-    sides = [{(atom.symbol, atom.args[0][0] if atom.args else "") for atom in atoms(each) if not atom.at} for each in (given, [wanted])]
+    sides = [
+        {(atom.symbol, atom.args[0][0] if atom.args else "") for atom in atoms(each) if not atom.at}
+        for each in (given, [wanted])
+    ]
     symbols = {symbol for side in sides for symbol, _ in side}
     apart = {symbol for symbol, _ in sides[0] ^ sides[1]}
     of_things = {symbol.word for symbol, sort in sides[0] ^ sides[1] if symbol.kind == ROLE and sort != "e"}
     # A glass of wine is no wine glass.
-    has_container = any(symbol.kind == NOUN and lexicon.can_be(symbol.word, "container") or symbol.word == "glass" for symbol in symbols)
+    has_container = any(
+        (symbol.kind == NOUN and lexicon.can_be(symbol.word, "container")) or symbol.word == "glass" for symbol in symbols
+    )
     for symbol in sorted(symbols):
         tense = symbol.form.removesuffix("transitive").strip().removesuffix("-ongoing")
         if symbol.kind == VERB and not symbol.tags and not symbol.form.endswith("transitive"):
@@ -60,7 +65,9 @@ def paraphrase_facts(given: Sequence[Formula], wanted: Formula, lexicon: Lexicon
     of_events = {symbol.word for symbol, sort in sides[1] if symbol.kind == ROLE and sort == "e"}
     for place in sorted(of_things & of_events & _PLACES - {"at"}):
         there = conjoined(mark("ongoing", _E), role("subject", _E, _X), role(place, _X, _Y))
-        yield Fact(Every((_X, _Y, _E), there, role(place, _E, _Y)), assumption=f'"{place}" also says where the action is')
+        yield Fact(
+            Every((_X, _Y, _E), there, role(place, _E, _Y)), assumption=f'"{place}" also says where the action is'
+        )
     for scale in sorted({atom.symbol for atom in atoms(given) if isinstance(atom, Exceeds) and not atom.at}):
         if (adjective := Symbol(scale.word, ADJECTIVE, scale.form)) in symbols:
             rule = Every((_X, _Y), conjoined(Exceeds(scale, (_X, _Y)), Atom(adjective, (_Y,))), Atom(adjective, (_X,)))
@@ -71,7 +78,10 @@ def _of_having(verb: Symbol, roles: set[str], symbols: set[Symbol], lexicon: Lex
     event = conjoined(Atom(verb, (_E,)), role("subject", _E, _X), role("object", _E, _Y))
     if verb.word == "have" and "of" in roles:
         owns = Some(_E, conjoined(Atom(verb, (_E,)), role("subject", _E, _X), role("object", _E, _Y)))
-        yield Fact(Every((_X, _Y), conjoined(mark("owned", _Y), role("of", _Y, _X)), owns), assumption="a possessive says who has a thing")
+        yield Fact(
+            Every((_X, _Y), conjoined(mark("owned", _Y), role("of", _Y, _X)), owns),
+            assumption="a possessive says who has a thing",
+        )
     for word in sorted(roles & ({"in", "with"} if verb.word == "wear" else {"with"})):
         assumption = f'to {verb.word} a thing is to be "{word}" it'
         yield Fact(Every((_X, _Y, _E), event, role(word, _X, _Y)), assumption=assumption)
@@ -79,7 +89,9 @@ def _of_having(verb: Symbol, roles: set[str], symbols: set[Symbol], lexicon: Lex
         for noun in nouns:
             if lexicon.can_be(noun.word, "clothing" if verb.word == "wear" else "body part"):
                 done = Some(_E, conjoined(event, *[mark("ongoing", _E)] * (verb.word == "wear")))
-                yield Fact(Every((_X, _Y), conjoined(role(word, _X, _Y), Atom(noun, (_Y,))), done), assumption=assumption)
+                yield Fact(
+                    Every((_X, _Y), conjoined(role(word, _X, _Y), Atom(noun, (_Y,))), done), assumption=assumption
+                )
 
 
 def _of_stuff(modifier: Symbol) -> Iterator[Fact]:

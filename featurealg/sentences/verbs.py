@@ -10,10 +10,12 @@ from featurealg.english.tagging import category, is_animate, usual_categories
 from featurealg.logic.formulas import (
     ADVERB,
     EVENT,
+    SCALE,
     SITUATION,
     VERB,
     Atom,
     Every,
+    Exceeds,
     Formula,
     Not,
     Some,
@@ -21,8 +23,6 @@ from featurealg.logic.formulas import (
     Term,
     conjoined,
     substituted,
-    Exceeds,
-    SCALE,
 )
 from featurealg.sentences import numbers
 from featurealg.sentences.copulas import CopulaReader
@@ -119,9 +119,22 @@ class VerbReader(CopulaReader):
     def _shared_object(self, at: int, word: str) -> list[int]:
         """In "edits and removes files", return the places of the files, which may be edited too."""
         first = self.tokens[at].head if self.tokens[at].relation == "conj" else at
-        later = [place for place in self.tree.span(first) if place > at and self.tokens[place].relation == "conj" and self.tokens[place].tag == self.tokens[at].tag]
-        is_alone = word in valency.OBJECT_IS_OPTIONAL or category(word, "v") in ("verb.motion", "verb.body", "verb.stative") or word in ("sit", "stand", "lie")
-        objects = [child for verb in later for child in self.tree.below(verb, "dobj") if not self.tree.below(verb, "aux", "nsubj")]
+        later = [
+            place
+            for place in self.tree.span(first)
+            if place > at and self.tokens[place].relation == "conj" and self.tokens[place].tag == self.tokens[at].tag
+        ]
+        is_alone = (
+            word in valency.OBJECT_IS_OPTIONAL
+            or category(word, "v") in ("verb.motion", "verb.body", "verb.stative")
+            or word in ("sit", "stand", "lie")
+        )
+        objects = [
+            child
+            for verb in later
+            for child in self.tree.below(verb, "dobj")
+            if not self.tree.below(verb, "aux", "nsubj")
+        ]
         return self.tree.span(objects[0]) if objects and not is_alone else []
 
     def _without_event(
@@ -241,7 +254,10 @@ class VerbReader(CopulaReader):
         is_produce = kind == "verb.change" and category(self.tokens[at].lemma) in ("noun.food", "noun.plant")
         use = "kind" if (is_generic and not is_produce) or not kind else "object"
         # "Gives up" and "rules out" take away, and no list of such verbs is ever complete.
-        is_figurative = " " in word and category(word.split()[0], "v") not in valency.MEETS_OBJECT | {"verb.change", "verb.creation"}
+        is_figurative = " " in word and category(word.split()[0], "v") not in valency.MEETS_OBJECT | {
+            "verb.change",
+            "verb.creation",
+        }
         if self.tokens[at - 1].word == "the" and is_lemma(f"{word} the {self.tokens[at].word}", "v"):
             return event.change(self.take_all(self.tree.span(at)))  # "Kicks the bucket".
         if (word in valency.WITH_OPAQUE_OBJECT or is_figurative) and word not in _SEEKING:
@@ -292,7 +308,7 @@ class VerbReader(CopulaReader):
             self._add(event, constructions.CIRCUMSTANCES[word], self.noun_phrase(objects[0]), (at,))
         elif is_circumstance:
             event.facts.append(self.attempt(span, lambda: self.related(at, event.term), event.term))
-        elif word != "without" and (is_kind or word in _KEPT_WHOLE and not is_made or self.turns(span)):
+        elif word != "without" and (is_kind or (word in _KEPT_WHOLE and not is_made) or self.turns(span)):
             self.hedge(event, span, lambda: self.related(at, event.term))
         else:
             # What follows the preposition can be reasoned about, though the phrase cannot be dropped.
@@ -308,7 +324,12 @@ class VerbReader(CopulaReader):
         token = self.tokens[noun]
         is_someone = (token.tag == "NNP" and category(token.word) != "noun.time") or is_animate(token.lemma)
         is_alone = len(event.facts) == 1 and len(self.unread(verb)) == 1 and event.symbol.form.split()[:1] == ["past"]
-        return is_someone and is_alone and self._is_particular(noun) and event.symbol.word not in valency.WITH_BEFORE_OR_AFTER
+        return (
+            is_someone
+            and is_alone
+            and self._is_particular(noun)
+            and event.symbol.word not in valency.WITH_BEFORE_OR_AFTER
+        )
 
     def _by_rival(self, event: Event, at: int, noun: int, subject: Phrase) -> None:
         rival, other = self.noun_phrase(noun), self.new(EVENT)
@@ -371,7 +392,11 @@ class VerbReader(CopulaReader):
             return is_episode and (is_duration or is_favor or is_topic or word == "without")
         if is_person and word in ("into", "across", "after", "over", "on") and is_lemma(f"{verb} {word}", "v"):
             return False  # "Ran into Mary".
-        if word in ("out of", "off", "up", "over") and self._force(noun) == "bare" and is_lemma(f"{verb} {word.split()[0]}", "v"):
+        if (
+            word in ("out of", "off", "up", "over")
+            and self._force(noun) == "bare"
+            and is_lemma(f"{verb} {word.split()[0]}", "v")
+        ):
             return False  # "Ran out of flour".
         if word in ("from", "out of") and verb in valency.WITH_OPAQUE_OBJECT | valency.KEEPING_FROM:
             return False
@@ -464,9 +489,9 @@ class VerbReader(CopulaReader):
                 raise NotUnderstoodError
             if (
                 word in valency.WITH_OPAQUE_OBJECT | words.NON_FACTIVE_VERBS
-                or not is_finite
+                or (not is_finite
                 and object_ is None
-                and word in ("quit", "stop")
+                and word in ("quit", "stop"))
             ):
                 event.change(self.opaque(span, event.term).symbol.word)
             else:
