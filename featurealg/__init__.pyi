@@ -29,11 +29,11 @@ from .documents.findings import Passage as Passage
 from .english.taxonomy import Taxonomy as Taxonomy
 from .english.taxonomy import wordnet as wordnet
 from .entailer.entailer import Entailer as Entailer
-from .entailer.entailer import Evidence as Evidence
+from .entailer.evidence import Evidence as Evidence
 from .entailer.grounds import Grounds as Grounds
 from .entailer.grounds import HypernymHits as HypernymHits
 from .entailer.hypernyms import HypernymRanker as HypernymRanker
-from .entailer.verdict import Verdict as Verdict
+from .entailer.outcomes import Verdict as Verdict
 from .entailer.verdict import verdict as verdict
 from .formats.clauses import Clause as Clause
 from .formats.clauses import read_clauses as read_clauses

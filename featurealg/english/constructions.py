@@ -50,6 +50,8 @@ PERSONAL = keyed(
     }
 )
 THIRD_PERSON = phrase_set("he she it they")
+#: The forms of those that can stand for something said before.
+POINTING = frozenset(word for word, person in PERSONAL.items() if person in THIRD_PERSON)
 RELATIVES = phrase_set("who whom which that")
 CONNECTIVES = keyed({"and": "and but yet as_well_as", "or": "or and/or", "nor": "nor"})
 
@@ -108,10 +110,10 @@ CIRCUMSTANTIAL_ADVERBS = phrase_set(
     "here there outside inside outdoors indoors upstairs downstairs abroad overseas nearby home downtown underwater "
     "uphill downhill overhead aloud alone together barefoot forward backward backwards sideways north south east west "
     "today yesterday tonight tomorrow now currently already recently soon early late again later earlier overnight "
-    "immediately suddenly finally eventually still anywhere somewhere anymore yet before everyday well fast hard high low straight "
-    "quickly slowly loudly quietly carefully carelessly gently happily sadly angrily eagerly calmly politely rudely "
-    "secretly silently swiftly rapidly easily safely securely automatically manually successfully deliberately "
-    "accidentally patiently proudly bravely firmly promptly correctly"
+    "immediately suddenly finally eventually still anywhere somewhere anymore yet before everyday well fast hard high "
+    "low straight quickly slowly loudly quietly carefully carelessly gently happily sadly angrily eagerly calmly "
+    "politely rudely secretly silently swiftly rapidly easily safely securely automatically manually successfully "
+    "deliberately accidentally patiently proudly bravely firmly promptly correctly"
 )
 #: Adverbs in "-ly" that limit or hedge what they follow, and so are not of manner.
 LIMITING_ADVERBS = (
@@ -150,8 +152,8 @@ RESERVED = (
     | (PREPOSITIONS - phrase_set("like"))
     | EXPLETIVES
     | phrase_set(
-        "until only just too enough quite rather such more else however otherwise therefore thus hence instead minus plus "
-        "versus vs till lest unlike barring excluding regarding concerning assuming supposing ought whoever whatever "
-        "whichever wherever yes etc mine yours hers ours theirs 's half twice"
+        "until only just too enough quite rather such more else however otherwise therefore thus hence instead minus "
+        "plus versus vs till lest unlike barring excluding regarding concerning assuming supposing ought whoever "
+        "whatever whichever wherever yes etc mine yours hers ours theirs 's half twice"
     )
 )

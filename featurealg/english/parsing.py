@@ -88,7 +88,7 @@ def _by_spacy(sentences: list[Sequence[Token]]) -> list[Tree]:
         texts = [token.text if token.word != token.text.lower() else token.word for token in tokens]
         texts = [text.encode(errors="replace").decode() for text in texts] + ["."] * (texts[-1] not in ".!?")
         texts[0] = texts[0][:1].upper() + texts[0][1:]
-        docs.append(Doc(nlp.vocab, texts, sent_starts=[True] + [False] * (len(texts) - 1)))
+        docs.append(Doc(nlp.vocab, texts, sent_starts=[at == 0 for at in range(len(texts))]))
     trees = []
     for tokens, doc in zip(sentences, nlp.pipe(docs, batch_size=_BATCH, disable=_UNUSED), strict=True):
         rows, strings = doc.to_array(["TAG", "DEP", "HEAD"]), doc.vocab.strings

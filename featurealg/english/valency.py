@@ -34,8 +34,8 @@ COLLECTIVE = phrase_set(
 )
 #: What is so of a kind, and not of its members.
 OF_KINDS = phrase_set(
-    "available extinct common rare widespread numerous scarce abundant endangered plentiful diverse popular outnumber vary "
-    "evolve invent increase decrease decline"
+    "available extinct common rare widespread numerous scarce abundant endangered plentiful diverse popular outnumber "
+    "vary evolve invent increase decrease decline"
 )
 
 #: Their object need not exist, or they say that there is less of it. Nothing is inferred about it.
@@ -78,8 +78,9 @@ TAKES_CLAUSE = (
     FACTIVE
     | VERIDICAL
     | phrase_set(
-        "say believe think claim suppose assume hope expect suspect suggest report state announce argue insist hear dream "
-        "imagine feel allege deny doubt wish show find see guess mean ensure indicate admit pretend fear understand"
+        "say believe think claim suppose assume hope expect suspect suggest report state announce argue insist hear "
+        "dream imagine feel allege deny doubt wish show find see guess mean ensure indicate admit pretend fear "
+        "understand"
     )
 )
 TAKES_OBJECT_AND_TO = phrase_set(
@@ -87,7 +88,8 @@ TAKES_OBJECT_AND_TO = phrase_set(
     "invite encourage like"
 )
 TAKES_INFINITIVE = phrase_set(
-    "place right ability plan attempt chance need permission desire decision time reason way option opportunity intention"
+    "place right ability plan attempt chance need permission desire decision time reason way option opportunity "
+    "intention"
 )
 TAKES_BARE_VERB = phrase_set("let make help see hear watch have")
 LINKING = phrase_set("look seem appear sound feel smell taste become get go turn stay remain")
@@ -141,8 +143,8 @@ NOT_YET = phrase_set("student assistant associate guest junior under")
 IMITATED_FOODS = phrase_set("milk butter cheese cream meat egg leather")
 #: With these there is too little of a thing for it to count.
 DIMINISHING = phrase_set(
-    "vegan vegetarian zero negative null nil insufficient inadequate negligible minimal scant absent missing lacking partial "
-    "incomplete unfinished lost limited reduced decreased lower diminished invalid void expired revoked wrong "
+    "vegan vegetarian zero negative null nil insufficient inadequate negligible minimal scant absent missing lacking "
+    "partial incomplete unfinished lost limited reduced decreased lower diminished invalid void expired revoked wrong "
     "unsuccessful net gross total cumulative combined unborn extinct dead-end conditional optional"
 )
 #: "A group of dogs" is some dogs.

@@ -1,4 +1,4 @@
-"""Proof by natural logic: one formula is the other with sets broadened at upward positions and narrowed at downward ones.
+"""Proof by natural logic: sets are broadened at upward positions, and narrowed at downward ones.
 
 Each denial is used at most once on a branch, so this does not chain rules. That is left to the solver.
 """

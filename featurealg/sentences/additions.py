@@ -3,7 +3,6 @@
 Only the premise has to be read. What is added is one opaque part, which is assumed to narrow the word that it joins.
 """
 
-import difflib
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,11 +10,11 @@ from featurealg.english import constructions, valency, words
 from featurealg.english.tagging import uses_of
 from featurealg.english.tokens import Token, Tree, text_of
 from featurealg.logic.formulas import DOWN, OPAQUE, Atom, walk
-from featurealg.sentences.attachment import with_words
+from featurealg.sentences.attachment import differences, with_words
 from featurealg.sentences.drafts import Assumption, Occasion, settle
 from featurealg.sentences.grounds import Grounds, quoted
 from featurealg.sentences.lexicon import Lexicon
-from featurealg.sentences.reader import TURNING
+from featurealg.sentences.readers.reader import TURNING
 from featurealg.sentences.reading import Sentence
 
 _CHANGING = words.NON_SUBSECTIVE - {"possible", "potential"} | valency.DIMINISHING | valency.RANKING
@@ -42,8 +41,7 @@ class Addition(NamedTuple):
 def without_additions(premise: Sentence, hypothesis: Sentence, lexicon: Lexicon) -> tuple[Sentence, Grounds] | None:
     """Return the hypothesis without what it adds to the premise, if it follows from that; and on what grounds."""
     short, long = (_without_stop(each.tree.tokens) for each in (premise, hypothesis))
-    matcher = difflib.SequenceMatcher(None, *([token.word for token in each] for each in (short, long)), autojunk=False)
-    changes = [change for change in matcher.get_opcodes() if change[0] != "equal"]
+    changes = [change for change in differences(short, long) if change[0] != "equal"]
     kept, additions = list(long), list[Addition]()
     for _, at, until, start, end in changes:
         extra = (end - start) - (until - at)

@@ -16,7 +16,7 @@ def restricted(tree: Tree) -> Tree:
 
     Who read every book on the shelf did not read every book, wherever the parser hung "on the shelf".
     """
-    changes = {}
+    changes: dict[int, tuple[int, str]] = {}
     for at, token in enumerate(tree.tokens):
         verb = token.head
         if token.relation != "prep" or not 0 <= verb < at - 1 or tree.tokens[verb].tag[0] != "V":
@@ -51,7 +51,7 @@ def _needs_its_phrase(tree: Tree, at: int) -> bool:
 
 def lowered(tree: Tree) -> Tree | None:
     """Return a passive in which the phrases after its agent go with the agent, as they do in its active."""
-    changes = {}
+    changes: dict[int, tuple[int, str]] = {}
     for agent in (at for at, token in enumerate(tree.tokens) if token.relation == "agent"):
         nouns = [noun for noun in tree.below(agent, "pobj") if not tree.below(noun, "conj")]
         later = [at for at in tree.below(tree.tokens[agent].head, "prep") if at > agent]
@@ -59,11 +59,16 @@ def lowered(tree: Tree) -> Tree | None:
     return tree.moved(changes) if changes else None
 
 
+def differences(first: Sequence[Token], second: Sequence[Token]) -> Sequence[tuple[str, int, int, int, int]]:
+    """Return the steps that turn some words into others, as `difflib` gives them."""
+    before, after = ([token.word for token in tokens] for tokens in (first, second))
+    return difflib.SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
+
+
 def built_like(model: Tree, other: Tree) -> Tree | None:
     """Return the tree that a sentence has if it is built as another is, less some phrases and with some other words."""
-    spelled = [[token.word for token in tree.tokens] for tree in (model, other)]
     places: dict[int, int] = {}
-    for kind, start, end, new, new_end in difflib.SequenceMatcher(None, *spelled, autojunk=False).get_opcodes():
+    for kind, start, end, new, new_end in differences(model.tokens, other.tokens):
         extra = (end - start) - (new_end - new)
         if extra < 0 or (kind == "replace" and new_end - new > 2):
             return None

@@ -14,8 +14,8 @@ from featurealg.logic.formulas import ADJECTIVE, ADVERB, VERB
 from featurealg.sentences.grounds import Grounds, Proof
 from featurealg.sentences.judgment import CONTRADICTION
 from featurealg.sentences.lexicon import Lexicon
-from featurealg.sentences.numbers import range_of, when
-from featurealg.sentences.reader import NotUnderstoodError
+from featurealg.sentences.readers.numbers import range_of, when
+from featurealg.sentences.readers.reader import NotUnderstoodError
 from featurealg.sentences.reading import Sentence
 
 #: With one of these, a sentence and its contrast may each be true of something else.
@@ -65,7 +65,7 @@ def _is_indefinite(tree: Tree) -> bool:
 
 def _denial(tree: Tree, plain: Sequence[Token], denied: Sequence[Token]) -> str:
     """Say where the second sentence denies the main verb of the first, if that is all that it does."""
-    places, at, other = [], 0, 0
+    places, at, other = list[int](), 0, 0
     while at < len(plain) and other < len(denied):
         word, ahead = plain[at].word, [token.word for token in denied[other : other + 3]] + ["", ""]
         is_denied = ahead[1] in constructions.DENIALS and (at + 1 == len(plain) or plain[at + 1].word != ahead[1])
@@ -154,7 +154,7 @@ def _other_number(trees: Sequence[Tree], at: int) -> str:
 
 
 def _other_time(trees: Sequence[Tree], at: int) -> str:
-    """A time after the verb is taken to date one event. Before it, as in "in 2019 sales rose", it only sets the scene."""
+    """A time after the verb is taken to date one event. In "in 2019 sales rose", it only sets the scene."""
     times = []
     for tree in trees:
         quantity, verb = tree.tokens[at].quantity, tree.tokens[at - 1].head

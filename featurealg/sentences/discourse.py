@@ -7,8 +7,8 @@ from featurealg.english.tagging import category
 from featurealg.english.tokens import Tree
 from featurealg.logic.formulas import NOUN, SAME, Atom, Formula, Term, atoms, is_name, name, substituted
 from featurealg.sentences.background import Fact
-from featurealg.sentences.clauses import without_binder
-from featurealg.sentences.reader import NotUnderstoodError
+from featurealg.sentences.readers.reader import NotUnderstoodError
+from featurealg.sentences.readers.sentences import without_binder
 from featurealg.sentences.reading import Sentence
 
 _POINTING_BACK = constructions.phrase_set("that this or so just only at allegedly supposedly")
@@ -17,7 +17,6 @@ _DOUBTS = (
     | words.NON_FACTIVE_VERBS
     | constructions.phrase_set("not false untrue wrong lie myth rumor joke kidding nonsense theory story")
 )
-_POINTING = {word: person for word, person in constructions.PERSONAL.items() if person in constructions.THIRD_PERSON}
 
 
 def without_retracted(text: Sequence[Sentence]) -> list[Sentence]:
@@ -41,7 +40,7 @@ class Discourse:
         self._openers: list[Sentence] = []
         for text in texts:
             for at, sentence in enumerate(text):
-                if at == 0 or _POINTING.keys().isdisjoint(sentence.wording) or _has_own_antecedent(sentence):
+                if at == 0 or constructions.POINTING.isdisjoint(sentence.wording) or _has_own_antecedent(sentence):
                     self._openers.append(sentence)
                 self._stretches.append(len(self._openers) - 1)
         self._sentences = [sentence for text in texts for sentence in text]
@@ -68,14 +67,14 @@ class Discourse:
 def _has_own_antecedent(sentence: Sentence) -> bool:
     """Return whether a sentence's first pronoun may stand for a noun that comes before it there."""
     tokens = sentence.tree.tokens
-    first = next((at for at, token in enumerate(tokens) if token.word in _POINTING), 0)
+    first = next((at for at, token in enumerate(tokens) if token.word in constructions.POINTING), 0)
     is_object = tokens[first].word in ("it", "him", "them") and tokens[first].relation == "dobj"
     nouns = [token for token in tokens[:first] if token.tag[0] == "N"]
     return len(nouns) > is_object or any(token.word in constructions.SUBORDINATORS for token in tokens[:first])
 
 
 def _points(term: Term) -> bool:
-    return is_name(term) and not _POINTING.keys().isdisjoint(term[1:-1].split())
+    return is_name(term) and not constructions.POINTING.isdisjoint(term[1:-1].split())
 
 
 def _antecedent(tree: Tree, person: str) -> int | None:

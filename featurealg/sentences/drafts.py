@@ -135,7 +135,7 @@ class Settled(NamedTuple):
 
 
 def settle(draft: Formula, assumes: Callable[[Assumption, int], bool], *, marks_definites: bool = True) -> Settled:
-    """Return the formula of a draft. With `marks_definites`, to deny something of "the dog" is not to deny it of all."""
+    """Return the formula of a draft. With `marks_definites`, what is denied of "the dog" is not denied of all."""
     settler = _Settler(assumes, marks_definites)
     formula = settler.settled(draft, {}, "", UP)
     return Settled(conjoined(*settler.asides, formula), settler.asked, settler.polarities)

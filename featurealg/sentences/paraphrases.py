@@ -17,10 +17,11 @@ from featurealg.logic.formulas import (
     Symbol,
     atoms,
     conjoined,
+    sort_of,
 )
 from featurealg.sentences.background import Fact
 from featurealg.sentences.lexicon import Lexicon
-from featurealg.sentences.reader import mark, role
+from featurealg.sentences.readers.reader import mark, role
 
 _PLACES = constructions.phrase_set("in on at near under behind between outside in_front_of")
 _POSTURES = constructions.phrase_set("sit stand lie perch kneel")
@@ -33,7 +34,7 @@ _X, _Y, _E = "x0", "x1", "e0"
 def paraphrase_facts(given: Sequence[Formula], wanted: Formula, lexicon: Lexicon) -> Iterator[Fact]:
     """Yield those that lead from a word of some formulas to a word of another, or back."""
     sides = [
-        {(atom.symbol, atom.args[0][0] if atom.args else "") for atom in atoms(each) if not atom.at}
+        {(atom.symbol, sort_of(atom.args[0])) for atom in atoms(each) if atom.args and not atom.at}
         for each in (given, [wanted])
     ]
     symbols = {symbol for side in sides for symbol, _ in side}
@@ -41,7 +42,8 @@ def paraphrase_facts(given: Sequence[Formula], wanted: Formula, lexicon: Lexicon
     of_things = {symbol.word for symbol, sort in sides[0] ^ sides[1] if symbol.kind == ROLE and sort != "e"}
     # A glass of wine is no wine glass.
     has_container = any(
-        (symbol.kind == NOUN and lexicon.can_be(symbol.word, "container")) or symbol.word == "glass" for symbol in symbols
+        (symbol.kind == NOUN and lexicon.can_be(symbol.word, "container")) or symbol.word == "glass"
+        for symbol in symbols
     )
     for symbol in sorted(symbols):
         tense = symbol.form.removesuffix("transitive").strip().removesuffix("-ongoing")

@@ -155,7 +155,7 @@ class Problem:
         return Proof(label, policy is None, grounds)
 
     def counterexample(self) -> Counterexample | None:
-        """Return a world that refutes the hypothesis, whether or not the assumptions are made; if all was understood."""
+        """If all was understood, return a world that refutes the hypothesis with and without the assumptions."""
         plain = self._question(None, False)
         policy = None if self._strict else Policy(self._sentences, ENTAILMENT, len(self._premises) == 1)
         question = self._question(policy, True) if policy else plain

@@ -12,9 +12,11 @@ from featurealg.english.tokens import Tree, wording
 from featurealg.logic.boxes import Box, box_of
 from featurealg.logic.formulas import DOWN, OPAQUE, UP, WORDS, Atom, Formula, Not, Symbol, walk
 from featurealg.sentences.attachment import restricted
-from featurealg.sentences.clauses import Said, draft_of, is_elliptical
 from featurealg.sentences.drafts import Settled, never, settle
 from featurealg.sentences.lexicon import Lexicon
+from featurealg.sentences.readers.clauses import is_elliptical
+from featurealg.sentences.readers.predicates import Said
+from featurealg.sentences.readers.sentences import draft_of
 
 _REMEMBERED = 20_000
 _ARROWS = {UP: "↑", DOWN: "↓"}
@@ -38,7 +40,7 @@ class Sentence:
 
     @cached_property
     def _read(self) -> tuple[Formula, Said | None]:
-        return draft_of(self.tree, self._lexicon, self.earlier and self.earlier._read[1])
+        return draft_of(self.tree, self._lexicon, self.earlier._read[1] if self.earlier else None)
 
     @property
     def draft(self) -> Formula:

@@ -5,10 +5,10 @@ from featurealg.english.morphology import degree, is_lemma
 from featurealg.english.quantities import TIMES
 from featurealg.english.tagging import is_animate
 from featurealg.logic.formulas import ADJECTIVE, SCALE, Atom, Exceeds, Formula, Not, Symbol, conjoined
-from featurealg.sentences import numbers
 from featurealg.sentences.drafts import Assumption, Either, Occasion
-from featurealg.sentences.nouns import NounReader
-from featurealg.sentences.reader import Modified, NotUnderstoodError, Phrase, dated, joined
+from featurealg.sentences.readers import numbers
+from featurealg.sentences.readers.nouns import NounReader
+from featurealg.sentences.readers.reader import Modified, NotUnderstoodError, Phrase, dated, joined
 
 #: Adverbs of time that leave "is" true when they go.
 _STILL_TRUE = constructions.phrase_set("now currently still already always")

@@ -7,7 +7,7 @@ from featurealg.english.quantities import Quantity, base_unit
 from featurealg.logic.formulas import SCALE, Amount, Count, Formula, Not, Some, Symbol, Term, conjoined
 from featurealg.logic.intervals import Interval
 from featurealg.sentences.drafts import Assumption, Either, Occasion
-from featurealg.sentences.reader import NotUnderstoodError
+from featurealg.sentences.readers.reader import NotUnderstoodError
 
 #: The unit in which each of these scales is kept, so that a measure on it can be set against a comparison.
 _OWN_UNITS = {"old": "month", "heavy": "kilogram", "expensive": "dollar", "fast": "meter / second"}

@@ -19,14 +19,29 @@ from featurealg.logic.formulas import (
     Term,
     conjoined,
 )
-from featurealg.sentences import numbers
 from featurealg.sentences.drafts import Assumption, At, Either, Occasion
-from featurealg.sentences.reader import Modified, NotUnderstoodError, Phrase, Reader, joined, mark, role
+from featurealg.sentences.readers import numbers
+from featurealg.sentences.readers.reader import Modified, NotUnderstoodError, Phrase, Reader, joined, mark, role
 
 CONCRETE = frozenset(
-    f"noun.{name}" for name in ["animal", "artifact", "body", "food", "group", "location", "object", "person", "plant", "substance", "Tops"]
+    f"noun.{name}"
+    for name in [
+        "animal",
+        "artifact",
+        "body",
+        "food",
+        "group",
+        "location",
+        "object",
+        "person",
+        "plant",
+        "substance",
+        "Tops",
+    ]
 )
-_PHYSICAL = frozenset(f"verb.{name}" for name in ["body", "change", "competition", "consumption", "contact", "creation", "motion"])
+_PHYSICAL = frozenset(
+    f"verb.{name}" for name in ["body", "change", "competition", "consumption", "contact", "creation", "motion"]
+)
 _ANY_KIND = ("thing", "person")
 #: These hold a claim, so that "that" after them need open no relative clause.
 _CLAIMS = constructions.phrase_set(
@@ -203,7 +218,9 @@ class ModifierReader(Reader):
                 head.facts.append(adjective)
             else:
                 self.hedge(head, span)
-        elif (token.tag[0] == "N" and is_lemma(token.lemma.lower(), "n") and not self.turns(span)) or token.tag == "NNP":
+        elif (
+            token.tag[0] == "N" and is_lemma(token.lemma.lower(), "n") and not self.turns(span)
+        ) or token.tag == "NNP":
             self._by_noun(head, at, span)
         elif "JJ" in uses and noun in _ANY_KIND and len(span) == 1:
             head.facts.append(self._adjective(at, head.term))
