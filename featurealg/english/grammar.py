@@ -165,10 +165,10 @@ class SentenceGrammar(NounGrammar):
 
     @rule
     def predicate(self, at: int) -> Iterator[Piece]:
-        yield from (
-            piece._replace(cost=piece.cost + 0.4 + (piece.tag == "NN" and piece.at == at))
-            for piece in self.noun_phrase(at, False)
-        )
+        for noun in self.noun_phrase(at, False):
+            is_bare = noun.tag == "NN" and not noun.has("det", "poss")
+            # In "is dead tired", nobody is dead.
+            yield noun._replace(cost=noun.cost + 0.4 + is_bare * (4 if "JJ" in self.uses[noun.at] else noun.at == at))
         yield from self.prepositional(at, False)
         yield from (p._replace(cost=0.5) for p in self.tagged(at, "RB") if p.lemma in closed.CIRCUMSTANTIAL_ADVERBS)
         for adjective in self.graded(at, "JJ"):

@@ -102,10 +102,18 @@ def uses_of(word: str, is_opening: bool) -> dict[str, Use]:
     uses = _known_uses(word) or _guessed_uses(word)
     if is_opening:
         is_plural = "NNS" in uses and not _is_name(word)
-        is_order = "VB" in uses and uses["VB"].cost < 0.15 and "NN" in uses  # "Move" is no one's name.
+        # "Move" and "Cheapest" are no one's name.
+        is_order = "VB" in uses and uses["VB"].cost < 0.15 and "NN" in uses
         uses |= {"NN": uses["NN"]._replace(cost=4)} if is_order else {}
         uses["NNP"] = Use(
-            4 if is_order else 1.8 if is_plural else 1.5 if is_lemma(word, "a") or word in _ADVERBS else 0, word
+            4
+            if is_order or "JJS" in uses
+            else 1.8
+            if is_plural
+            else 1.5
+            if is_lemma(word, "a") or word in _ADVERBS
+            else 0,
+            word,
         )
     return uses
 

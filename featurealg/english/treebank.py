@@ -209,7 +209,9 @@ def _raise_preposition(tokens: list[Token], at: int) -> None:
     elif noun.relation == "conj" and tokens[noun.head].relation == "pobj":
         _hang(tokens, at, tokens[noun.head].head, "conj")
     else:
-        _hang(tokens, at, noun.head, "agent" if noun.relation == "agent" else "prep")
+        is_passive = any(tokens[other].relation == "auxpass" for other in _dependents(tokens, noun.head))
+        is_agent = noun.relation == "agent" or (tokens[at].word == "by" and is_passive)
+        _hang(tokens, at, noun.head, "agent" if is_agent else "prep")
     for other in _dependents(tokens, place):
         if other < at:
             _hang(tokens, other, at)

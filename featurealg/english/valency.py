@@ -98,7 +98,7 @@ WITNESSING = phrase_set("see hear watch make")
 TAKES_GERUND = phrase_set(
     "start begin stop quit keep finish continue enjoy like love hate avoid deny consider imagine try remember go"
 )
-#: Of an object with a participle, only these say that the object is so: "saw a dog running", but not "wants it running".
+#: Only these say that their object is as its participle says: "saw a dog running", but not "wants it running".
 MEETS_OBJECT = phrase_set("verb.perception verb.contact verb.motion verb.consumption verb.body verb.competition")
 
 #: The situations that each modal is about, and whether it speaks of all of them or of some.

@@ -176,11 +176,18 @@ def _opposite(trees: Sequence[Tree], at: int, lexicon: Lexicon) -> str:
     is_on_verb = (
         first.relation in ("acomp", "prt", "prep", "advmod") and 0 <= first.head < at and _is_main(trees[0], first.head)
     )
-    if not is_on_verb and not (first.tag[0] == "V" and first.tag == second.tag and _is_main(trees[0], at)):
+    if not is_on_verb and not (
+        first.tag[0] == "V" and (first.tag == second.tag or second.tag == "JJ") and _is_main(trees[0], at)
+    ):
         return ""
+    is_state = (
+        at > 0 and trees[0].tokens[at - 1].lemma == "be" and lexicon.are_opposites(first.word, second.word, ADJECTIVE)
+    )
     spelled = frozenset(constructions.CIRCUMSTANCES.get(token.word, token.word) for token in (first, second))
     kind = _KINDS.get(first.tag[0], "")
     is_opposite = (
         bool(kind) and first.tag[0] == second.tag[0] and lexicon.are_opposites(first.lemma, second.lemma, kind)
     )
-    return f'"{first.text}" is the opposite of "{second.text}"' * (spelled in _OPPOSITE_PREPOSITIONS or is_opposite)
+    return f'"{first.text}" is the opposite of "{second.text}"' * (
+        spelled in _OPPOSITE_PREPOSITIONS or is_opposite or is_state
+    )

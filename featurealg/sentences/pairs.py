@@ -159,12 +159,10 @@ def _is_given(box: Box, sentences: Sequence[Sentence], lexicon: Lexicon) -> bool
     # Under a denial, "the poodle" need not be known to be one.
     for word, kind, *_ in (atom.symbol for atom in needed if not (box.denials and is_name(atom.args[0]))):
         words = (other.word for each in sentences for other in each.symbols if other.kind == kind)
-        if word not in PARAPHRASED and not any(
-            other == word or lexicon.inclusion(other, word, kind) for other in words
-        ):
-            # A name may be one of a kind, and an opaque part may be read under an assumption.
-            if not any(word in each.wording or (kind == NOUN and each.has_name) for each in sentences):
-                return False
+        is_tied = word in PARAPHRASED or any(other == word or lexicon.inclusion(other, word, kind) for other in words)
+        # A name may be one of a kind, and an opaque part may be read under an assumption.
+        if not is_tied and not any(word in each.wording or (kind == NOUN and each.has_name) for each in sentences):
+            return False
     return True
 
 

@@ -3,12 +3,24 @@
 from featurealg.english import constructions, valency, words
 from featurealg.english.morphology import degree, is_lemma
 from featurealg.english.quantities import TIMES
-from featurealg.english.tagging import is_animate
-from featurealg.logic.formulas import ADJECTIVE, SCALE, Atom, Exceeds, Formula, Not, Symbol, conjoined
+from featurealg.english.tagging import is_animate, uses_of
+from featurealg.logic.formulas import (
+    ADJECTIVE,
+    EVENT,
+    SCALE,
+    VERB,
+    Atom,
+    Exceeds,
+    Formula,
+    Not,
+    Some,
+    Symbol,
+    conjoined,
+)
 from featurealg.sentences.drafts import Assumption, Either, Occasion
 from featurealg.sentences.readers import numbers
 from featurealg.sentences.readers.nouns import NounReader
-from featurealg.sentences.readers.reader import Modified, NotUnderstoodError, Phrase, dated, joined
+from featurealg.sentences.readers.reader import Modified, NotUnderstoodError, Phrase, dated, joined, role
 
 #: Adverbs of time that leave "is" true when they go.
 _STILL_TRUE = constructions.phrase_set("now currently still already always")
@@ -37,7 +49,7 @@ class CopulaReader(NounReader):
             raise NotUnderstoodError
         if adjuncts and len(conjuncts) > 1:
             raise NotUnderstoodError
-        said = [self._one_predicate(each, subject, adjuncts) for each in conjuncts]
+        said = [self._one_predicate(each, subject, adjuncts, tense) for each in conjuncts]
         said = [
             dated(Not(part) if is_denied else part, subject.term, tense)
             for part, is_denied in zip(said, denials, strict=True)
@@ -57,10 +69,10 @@ class CopulaReader(NounReader):
         token = self.tokens[at]
         return bool(self.tree.below(at, "pobj")) or token.word in constructions.CIRCUMSTANTIAL_ADVERBS - _STILL_TRUE
 
-    def _one_predicate(self, at: int, subject: Phrase, adjuncts: list[int]) -> Formula:
+    def _one_predicate(self, at: int, subject: Phrase, adjuncts: list[int], tense: str) -> Formula:
         token, term = self.tokens[at], subject.term
         if token.tag[0] == "J" or (token.tag[:2] == "VB" and token.relation != "attr") or token.tag == "RBR":
-            return self._adjectival(at, subject, adjuncts)
+            return self._adjectival(at, subject, adjuncts, tense)
         if token.quantity and token.quantity.unit not in TIMES and not self.unread(at):
             is_age = (is_animate(subject.lemma) or not subject.lemma) and token.quantity.unit in ("", "year")
             said: Formula = numbers.amount(self.take(at).quantity or token.quantity, term, at, "old" * is_age)
@@ -90,7 +102,7 @@ class CopulaReader(NounReader):
         is_adverb = token.word in constructions.CIRCUMSTANTIAL_ADVERBS | constructions.FREQUENCIES
         return is_adverb or token.word in constructions.PREPOSITIONS or token.relation in ("npadvmod", "xcomp")
 
-    def _adjectival(self, at: int, subject: Phrase, adjuncts: list[int]) -> Formula:
+    def _adjectival(self, at: int, subject: Phrase, adjuncts: list[int], tense: str) -> Formula:
         word, term = self.tokens[at].word.lower(), subject.term
         dependents = [c for c in self.unread(at) if self.tokens[c].relation not in ("conj", "cc", "preconj")]
         if word in constructions.RESERVED or not word[0].isalnum():
@@ -101,6 +113,13 @@ class CopulaReader(NounReader):
         if len(measures) == 1 and measures[0] and numbers.has_measures(word):
             self.take_all([at, *dependents])
             return self._with_adjuncts(numbers.amount(measures[0], term, dependents[0], word), at, subject, adjuncts)
+        if not dependents and not adjuncts and (verb := uses_of(word, False).get("VBN")) and verb.lemma != word:
+            # "Is closed" must mean the same whether a parser takes it for an adjective or for a passive.
+            event = self.new(EVENT)
+            self.take(at)
+            form = " ".join(filter(None, (tense, "transitive")))
+            done = Atom(Symbol(verb.lemma, VERB, form), (event,), places=(at,))
+            return Some(event, conjoined(done, role("object", event, term)))
         before = [child for child in dependents if child < at]
         later = [child for child in dependents if child > at] + adjuncts
         if before and not later and (graded := self.graded(at, term)) is not None:

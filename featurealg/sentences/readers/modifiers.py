@@ -23,24 +23,12 @@ from featurealg.sentences.drafts import Assumption, At, Either, Occasion
 from featurealg.sentences.readers import numbers
 from featurealg.sentences.readers.reader import Modified, NotUnderstoodError, Phrase, Reader, joined, mark, role
 
-CONCRETE = frozenset(
-    f"noun.{name}"
-    for name in [
-        "animal",
-        "artifact",
-        "body",
-        "food",
-        "group",
-        "location",
-        "object",
-        "person",
-        "plant",
-        "substance",
-        "Tops",
-    ]
+CONCRETE = constructions.phrase_set(
+    "noun.animal noun.artifact noun.body noun.food noun.group noun.location noun.object noun.person noun.plant "
+    "noun.substance noun.Tops"
 )
-_PHYSICAL = frozenset(
-    f"verb.{name}" for name in ["body", "change", "competition", "consumption", "contact", "creation", "motion"]
+_PHYSICAL = constructions.phrase_set(
+    "verb.body verb.change verb.competition verb.consumption verb.contact verb.creation verb.motion"
 )
 _ANY_KIND = ("thing", "person")
 #: These hold a claim, so that "that" after them need open no relative clause.

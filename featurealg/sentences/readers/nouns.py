@@ -43,9 +43,9 @@ class NounReader(QuantifierReader):
         shared = constructions.DETERMINERS.get(determiners[0][0], "") if determiners[0] and is_shared else ""
         with self.within(licenses_any=self.context.licenses_any or connective == "nor"):
             phrases = [self._with_adverbs(each, use, shared * (each != at)) for each in conjuncts]
-        if any(self.tree.below(each, "prep", "relcl", "acl") for each in conjuncts[1:]) and use != "object":
-            if not all(determiners) and not all(phrase.force == "name" for phrase in phrases):
-                raise NotUnderstoodError  # In "boys and girls who cheat", the boys may cheat too.
+        ends_in_phrase = any(self.tree.below(each, "prep", "relcl", "acl") for each in conjuncts[1:])
+        if ends_in_phrase and use != "object" and not all(determiners) and any(p.force != "name" for p in phrases):
+            raise NotUnderstoodError  # In "boys and girls who cheat", the boys may cheat too.
         if connective == "or" and all(phrase.force in ("every", "no") for phrase in phrases):
             connective = "and" if is_shared else connective  # "No dog or cat".
         term, forces = self.new(THING), {phrase.force for phrase in phrases}
@@ -71,10 +71,12 @@ class NounReader(QuantifierReader):
             return self._members(whole, term)
         determiners = {self.tokens[child].word for child in self.tree.below(at, "det", "predet")}
         has_number = any(self.tokens[child].quantity for child in self.tree.children[at] if child < at)
-        if determiners <= {"a"} and token.tag in ("NN", "NNS") + ("NNP",) * bool(determiners) and not has_number:
-            if not self.tree.below(at, "poss") and token.word not in constructions.INDEFINITES:
-                self.take_all(self.tree.below(at, "det"))
-                return self.nominal(at, term, [place for place in self.own_span(at) if place not in self.read])
+        is_common = (
+            token.tag in ("NN", "NNS") + ("NNP",) * bool(determiners) and token.word not in constructions.INDEFINITES
+        )
+        if is_common and determiners <= {"a"} and not has_number and not self.tree.below(at, "poss"):
+            self.take_all(self.tree.below(at, "det"))
+            return self.nominal(at, term, [place for place in self.own_span(at) if place not in self.read])
         phrase = self._with_adverbs(at, "predicate")
         if phrase.force not in ("name", "definite", "some", "no") or has_number:
             raise NotUnderstoodError

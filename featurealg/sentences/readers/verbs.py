@@ -115,14 +115,11 @@ class VerbReader(AdjunctReader):
                 return conjoined(done if valency.IMPLICATIVE[lemma] > 0 else Not(done), effort)
         if aspect.is_passive or aspect.is_ongoing:
             return None
-        if token.quantity and token.quantity.unit and lemma in numbers.MEASURING and not self.tree.children[child]:
-            if lemma != "take" or base_unit(token.quantity.unit)[0] in ("second", "month"):
-                self.take(child)
-                return dated(
-                    numbers.amount(token.quantity, subject.term, child, numbers.MEASURING[lemma]),
-                    subject.term,
-                    aspect.tense,
-                )
+        measure = token.quantity if lemma in numbers.MEASURING and not self.tree.children[child] else None
+        if measure and measure.unit and (lemma != "take" or base_unit(measure.unit)[0] in ("second", "month")):
+            self.take(child)
+            said = numbers.amount(measure, subject.term, child, numbers.MEASURING[lemma])
+            return dated(said, subject.term, aspect.tense)
         graded, noun = child, ""
         if token.relation == "dobj" and token.tag[0] == "N" and self.tree.children[child]:  # "More money than Bo".
             graded, *rest = self.tree.children[child]
@@ -211,9 +208,9 @@ class VerbReader(AdjunctReader):
         if (word in valency.WITH_OPAQUE_OBJECT or is_figurative) and word not in _SEEKING:
             use = "unspecific"
         has_participle = any(self.tokens[child].tag in ("VBG", "VBN") for child in self.tree.below(at, "acl"))
-        if has_participle and (word in valency.WITH_OPAQUE_OBJECT or kind not in valency.MEETS_OBJECT):
-            if self._is_particular(at) or word in valency.WITH_OPAQUE_OBJECT | {"have", "get"}:
-                raise NotUnderstoodError  # "Wants the door locked by noon".
+        is_loose = word in valency.WITH_OPAQUE_OBJECT | {"have", "get"}
+        if has_participle and (is_loose or (kind not in valency.MEETS_OBJECT and self._is_particular(at))):
+            raise NotUnderstoodError  # "Wants the door locked by noon".
         phrase = self.together(at) if is_whole else self.noun_phrase(at, use)
         is_drawn = word in ("draw", "sketch") and is_animate(phrase.lemma)
         if (word in _SEEKING or is_drawn) and phrase.force in ("some", "counted"):
