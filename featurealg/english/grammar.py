@@ -185,7 +185,7 @@ class SentenceGrammar(NounGrammar):
         """An adjective or an adverb, with its degree and what it is compared with."""
         plain = [piece._replace(cost=min(piece.cost, 0.3)) for piece in self.tagged(at, tag, "JJR")]
         degrees = self.word(at, closed.INTENSIFIERS | {"more", "less", "as", "too", "so", "quite", "much"}, "RB")
-        for degree in degrees or self.tagged(at, "RB"):
+        for degree in degrees or [each for each in self.tagged(at, "RB") if tag == "JJ" or each.lemma.endswith("ly")]:
             plain += [piece.taking("advmod", degree, 0.2) for piece in self.tagged(at + 1, tag, "JJR")]
         for measure in self.quantity(at) if tag == "JJ" else ():
             plain += [piece.taking("npadvmod", measure) for piece in self.tagged(at + 1, "JJ", "JJR")]

@@ -74,11 +74,11 @@ def parse_all(sentences: Sequence[Sequence[Token]]) -> list[Tree]:
     parses = [parse_plain([token for _, _, token in units(tokens)]) for tokens in sentences]
     # Sorted, so that a batch holds sentences of about one length.
     rest = sorted((at for at, parse in enumerate(parses) if parse is None), key=lambda at: len(sentences[at]))
-    trees = dict(zip(rest, _by_spacy([sentences[at] for at in rest]) if rest else (), strict=True))
+    trees = dict(zip(rest, map(tree_of, _by_spacy([sentences[at] for at in rest])) if rest else (), strict=True))
     return [trees[at] if parse is None else Tree(parse) for at, parse in enumerate(parses)]
 
 
-def _by_spacy(sentences: list[Sequence[Token]]) -> list[Tree]:
+def _by_spacy(sentences: list[Sequence[Token]]) -> list[list[Word]]:
     nlp = pipeline()
     from spacy.tokens import Doc
 
@@ -89,15 +89,12 @@ def _by_spacy(sentences: list[Sequence[Token]]) -> list[Tree]:
         texts = [text.encode(errors="replace").decode() for text in texts] + ["."] * (texts[-1] not in ".!?")
         texts[0] = texts[0][:1].upper() + texts[0][1:]
         docs.append(Doc(nlp.vocab, texts, sent_starts=[at == 0 for at in range(len(texts))]))
-    trees = []
+    parses = []
     for tokens, doc in zip(sentences, nlp.pipe(docs, batch_size=_BATCH, disable=_UNUSED), strict=True):
-        rows, strings = doc.to_array(["TAG", "DEP", "HEAD"]), doc.vocab.strings
-        heads = [at + step if step else -1 for at, step in enumerate(rows[:, 2].astype("int64").tolist())]
-        words = [
-            Word(
-                token.text, token.is_spaced, strings[tag], head if head < len(tokens) else -1, strings[relation].lower()
-            )
-            for token, (tag, relation, _), head in zip(tokens, rows.tolist(), heads, strict=False)
-        ]
-        trees.append(tree_of(words))
-    return trees
+        rows, strings, words = doc.to_array(["TAG", "DEP", "HEAD"]), doc.vocab.strings, list[Word]()
+        steps = rows[:, 2].astype("int64").tolist()
+        for at, (token, (tag, relation, _), step) in enumerate(zip(tokens, rows.tolist(), steps, strict=False)):
+            head = at + step if step and at + step < len(tokens) else -1
+            words.append(Word(token.text, token.is_spaced, strings[tag], head, strings[relation].lower()))
+        parses.append(words)
+    return parses

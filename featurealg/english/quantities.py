@@ -19,7 +19,7 @@ TIMES = (DATE, DAY_OF_YEAR, TIME_OF_DAY)
 class Quantity(NamedTuple):
     """How a value stands to a number: "=", "exactly", "<", "<=", ">", ">=", "between", or "about" for anything vague.
 
-    A time is a span, in days or minutes, from `number` to just before `until`.
+    A time is a span, of days such as 20211231 or of minutes, from `number` to just before `until`.
     """
 
     sign: str
@@ -268,8 +268,12 @@ def _counts(word: str) -> bool:
     return is_unit(word) or word == "of" or (word.isalpha() and word.islower() and word not in words.FUNCTION_WORDS)
 
 
+def _day(day: datetime.date) -> Fraction:
+    return Fraction(10_000 * day.year + 100 * day.month + day.day)
+
+
 def _span(unit: str, first: datetime.date, until: datetime.date) -> Quantity:
-    return Quantity("=", Fraction(first.toordinal()), unit, Fraction(until.toordinal()))
+    return Quantity("=", _day(first), unit, _day(until))
 
 
 _OPENERS = _OPENS_BOUND | _NUMBER_WORDS | _MONTHS | phrase_set("between half a the")

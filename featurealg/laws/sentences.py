@@ -48,11 +48,12 @@ def _differ(_: Taxonomy, premise: Drawn, hypothesis: Drawn, *__: Any) -> bool:
 def _variants(premise: Drawn, hypothesis: Drawn) -> Iterator[tuple[Drawn, Drawn]]:
     """Yield a pair, and the same with each determiner for its subjects, so that no entry of the table goes untried."""
     yield premise, hypothesis
-    (first, *others), (second,) = premise.clauses, hypothesis.clauses
-    for determiner in DETERMINERS if not others and first.subject.word in NOUNS else ():
-        yield (
-            *(Drawn(each._replace(subject=each.subject._replace(determiner=determiner))) for each in (first, second)),
-        )  # type: ignore[misc]
+    if len(premise.clauses) > 1 or premise.clauses[0].subject.word not in NOUNS:
+        return
+    for determiner in DETERMINERS:
+        clauses = premise.clauses + hypothesis.clauses
+        first, second = (Drawn(each._replace(subject=each.subject._replace(determiner=determiner))) for each in clauses)
+        yield from ((first, second), (second, first))
 
 
 @functools.lru_cache(4)

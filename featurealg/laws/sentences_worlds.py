@@ -65,7 +65,7 @@ class SmallWorld(NamedTuple):
 
     def with_events(self) -> World:
         """Return the same world as the reasoner's meanings have it, with an event for each thing that is done."""
-        facts: list[Fact] = [(Symbol("not just one", MARK), (thing,)) for thing in THINGS]
+        facts: list[Fact] = [(Symbol("one of several", MARK), (thing,)) for thing in THINGS]
         events = itertools.count(len(THINGS))
         for word, members in self.sets.items():
             for member in members:

@@ -154,10 +154,9 @@ class World:
                 said[args[0]].append(self._text(symbol_text(symbol), args[1:], symbol.kind == ROLE))
         for (symbol, args), value in sorted(self._values.items()):
             said[args[0]].append(self._text(f"{symbol_text(symbol)} {spelled(value)}", args[1:], False))
-        lines = [
-            f"{self._labels[member]}: {', '.join(facts) or 'nothing is true of it'}"
-            for member, facts in enumerate(said)
-        ]
+        mentioned = {member for _, args in self._facts for member in args}
+        shown = [(member, facts) for member, facts in enumerate(said) if facts or member not in mentioned]
+        lines = [f"{self._labels[member]}: {', '.join(facts) or 'nothing is true of it'}" for member, facts in shown]
         return "\n".join(lines) or "there is nothing"
 
     def _text(self, word: str, others: tuple[int, ...], is_role: bool) -> str:

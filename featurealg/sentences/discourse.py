@@ -21,14 +21,19 @@ _DOUBTS = (
 
 def without_retracted(text: Sequence[Sentence]) -> list[Sentence]:
     """Return a text without each sentence that the next takes back, as "Or so they say" does."""
-    return [sentence for sentence, following in zip(text, [*text[1:], None], strict=True) if not _retracts(following)]
+    return [
+        sentence
+        for sentence, following in zip(text, [*text[1:], None], strict=True)
+        if not _retracts(following, sentence)
+    ]
 
 
-def _retracts(sentence: Sentence | None) -> bool:
+def _retracts(sentence: Sentence | None, earlier: Sentence) -> bool:
     if sentence is None or len(sentence.wording) > 10 or sentence.wording[0] not in _POINTING_BACK:
         return False
     tokens = sentence.tree.tokens
-    is_about_a_noun = tokens[0].relation == "det" and tokens[tokens[0].head].lemma not in _DOUBTS
+    noun = tokens[tokens[0].head].lemma if tokens[0].relation == "det" else ""
+    is_about_a_noun = bool(noun) and (noun not in _DOUBTS or noun in {token.lemma for token in earlier.tree.tokens})
     return not is_about_a_noun and any(token.word in _DOUBTS or token.lemma in _DOUBTS for token in tokens)
 
 

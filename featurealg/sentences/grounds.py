@@ -49,10 +49,12 @@ def edit_steps(
             if source <= HYPOTHESIS:
                 matched[source].update(atom.places)
         narrow, broad = said(fact, fact_source), said(goal, goal_source)
-        if is_opposed:
+        if isinstance(fact, Amount):
+            first, second = (broad, narrow) if fact_source > goal_source else (narrow, broad)
+            verb = "satisfies" if label == ENTAILMENT else "rules out"
+            steps += [f'"{first}" {verb} "{second}"'] * (first.lower() != second.lower())
+        elif is_opposed:
             steps.append(f'"{narrow}" rules out "{broad}"')
-        elif isinstance(fact, Amount):
-            steps += [f'"{narrow}" lies within "{broad}"'] * (narrow.lower() != broad.lower())
         elif fact.symbol.word != goal.symbol.word and (inclusion := lexicon.link(fact.symbol, goal.symbol)):
             why = inclusion_text(fact.symbol.word, goal.symbol.word, inclusion)
             if label != ENTAILMENT or fact_source == goal_source:
@@ -62,12 +64,12 @@ def edit_steps(
             else:
                 steps.append(f'"{narrow}" broadens to "{broad}" at an upward position: {why}')
     if label != ENTAILMENT:
-        return [*dict.fromkeys(steps), "the two sentences cannot both be true"]
+        return [*dict.fromkeys(steps), "the premise rules out what the hypothesis says"]
     for source, verb in ((PREMISE, "drop"), (HYPOTHESIS, "add")):
         for text, polarity in _unmatched(pair[source], settled[source], matched[source]):
             place = {UP: " at an upward position", DOWN: " at a downward position"}.get(polarity, "")
             steps.append(f"{verb} {quoted(text)}{place}")
-    return list(dict.fromkeys(steps)) or ["the hypothesis follows from the premise by logic, with the same words"]
+    return list(dict.fromkeys(steps)) or ["the hypothesis says no more than the premise does"]
 
 
 def _unmatched(sentence: Sentence, settled: Settled, matched: set[int]) -> Iterator[tuple[str, int]]:

@@ -124,9 +124,12 @@ class Case:
         steps = ["the solver reached its limit" if self._is_too_hard else "no proof was found either way"]
         if detail.grounds:
             steps += [f"nothing in the premise is tied to {', '.join(map(quoted, lacking[:8]))}"] * bool(lacking)
+            steps += ["a premise is left out, since the next takes it back"] * (
+                sum(not each.fault for each in self.premises) > len(self._readable)
+            )
             kept = [text for each in (*self._readable, claim) for text in kept_word_for_word(each.strict)]
             steps += [f"kept word for word: {quoted(text)}" for text in list(dict.fromkeys(kept))[:4]]
-        is_unread = len(self._readable) < len(self.premises)
+        is_unread = any(each.fault for each in self.premises)
         return Judgment(NEUTRAL, score, tuple(steps), basis=UNREAD if is_unread else NONE)
 
     def is_for_model(self, judgment: Judgment) -> bool:

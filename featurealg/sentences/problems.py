@@ -9,9 +9,11 @@ from featurealg.logic.formulas import (
     MARK,
     NOUN,
     OPAQUE,
+    ROLE,
     SAME,
     Atom,
     Count,
+    Every,
     Formula,
     Most,
     Not,
@@ -197,7 +199,7 @@ class Problem:
         return any(self._lexicon.are_tied(symbol, other) for other in others)
 
     def _kept_apart(self, formulas: list[Formula]) -> list[Formula]:
-        """A counterexample is easier to read if two names, or two unrelated nouns, are not of one thing."""
+        """A world is easier to read if two names, or two unrelated nouns, are not of one thing, nor two deeds one."""
         found = atoms(formulas)
         names = sorted({term for atom in found for term in atom.args if is_name(term)})
         nouns = sorted({atom.symbol for atom in found if atom.symbol.kind == NOUN and not atom.symbol.form})
@@ -205,4 +207,14 @@ class Problem:
         for first, second in itertools.combinations(nouns, 2) if len(self._premises) < 4 else ():
             if not self._lexicon.are_tied(first, second):
                 apart.append(Not(Some("x", conjoined(Atom(first, ("x",)), Atom(second, ("x",))))))
+        for role in sorted(
+            {atom.symbol for atom in found if atom.symbol.word in ("subject", "object") and atom.symbol.kind == ROLE}
+        ):
+            apart.append(
+                Every(
+                    ("e", "x0", "x1"),
+                    conjoined(Atom(role, ("e", "x0")), Atom(role, ("e", "x1"))),
+                    Atom(SAME, ("x0", "x1")),
+                )
+            )
         return apart

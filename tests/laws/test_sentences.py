@@ -1,43 +1,42 @@
 import pytest
 
 from featurealg import laws
-from featurealg.laws.sentences_worlds import HOLDS
-from featurealg.sentences import english
-from featurealg.sentences.proving import _Prover
-from featurealg.sentences.tree import DOWN, UP
+from featurealg.laws import sentences
+from featurealg.logic import edits
+from featurealg.logic.formulas import Every, Not, Some, conjoined
+from featurealg.sentences import assuming
+from featurealg.sentences.readers.quantifiers import QUANTIFIERS
 
-NAMES = ["strict_reasoner_is_sound", "strict_reasoner_finds_single_edits"]
-
-
-def plant(monkeypatch, name, **wrong):
-    monkeypatch.setitem(english.QUANTIFIERS, name, english.QUANTIFIERS[name]._replace(**wrong))
+WRONG = {
+    "some": QUANTIFIERS["every"],
+    "every": QUANTIFIERS["some"],
+    "no": lambda x, a, b, _: Some(x, conjoined(a, Not(b))),
+    "most": QUANTIFIERS["several"],
+    "several": lambda x, a, b, _: Every((x,), b, a),
+}
 
 
 @pytest.fixture(autouse=True)
 def unshrunk(monkeypatch):
     """Shrinking a witness takes far longer than finding one."""
-    monkeypatch.setattr("hypothesis.internal.conjecture.engine.MAX_SHRINKS", 1)
+    monkeypatch.setattr("hypothesis.internal.conjecture.engine.MAX_SHRINKS", 0)
+    yield
+    sentences._answers.cache_clear()
 
 
-def test_a_wrong_entry_in_the_table_makes_the_reasoner_unsound(monkeypatch):
-    plant(monkeypatch, "every", noun=UP)
-    assert laws.check(names=NAMES, examples=3000).broken == NAMES
+@pytest.mark.parametrize("name", WRONG)
+def test_a_wrong_entry_in_the_table_is_caught_at_the_default_number_of_examples(monkeypatch, name):
+    monkeypatch.setitem(QUANTIFIERS, name, WRONG[name])
+    names = ["strict_reasoner_is_sound", "quantifier_polarities_are_exact"]
+    assert laws.check(names=names).broken == names
 
 
-@pytest.mark.parametrize("name", HOLDS)
-@pytest.mark.parametrize("side", ["noun", "clause"])
-def test_every_wrong_entry_is_caught(monkeypatch, name, side):
-    law = laws.LAWS["quantifier_polarities_are_exact"]
-    assert law(name)
-    plant(monkeypatch, name, **{side: DOWN if getattr(english.QUANTIFIERS[name], side) == UP else UP})
-    assert not law(name)
-
-
-def test_a_fake_that_may_be_dropped_is_caught(monkeypatch):
-    monkeypatch.setattr(english, "PRIVATIVES", frozenset())
-    assert laws.check(names=NAMES[:1], examples=3000).broken == NAMES[:1]
+def test_an_assumption_that_is_not_listed_is_caught(monkeypatch):
+    monkeypatch.setattr("featurealg.sentences.pairs._made", lambda _: [])
+    monkeypatch.setattr(assuming.Policy, "_may_exist", lambda *_: True)
+    assert laws.check(names=["default_reasoner_is_sound"]).broken
 
 
 def test_a_reasoner_that_proves_nothing_is_caught(monkeypatch):
-    monkeypatch.setattr(_Prover, "within", lambda *_: None)
-    assert laws.check(names=NAMES[1:]).broken == NAMES[1:]
+    monkeypatch.setattr(edits._Search, "refute", lambda *_: None)
+    assert laws.check(names=["strict_reasoner_finds_single_edits"]).broken

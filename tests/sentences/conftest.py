@@ -3,6 +3,15 @@ import importlib.util
 import pytest
 
 import featurealg as fa
+from featurealg.english import parsing
+from tests.sentences import stored_parses
+
+
+@pytest.fixture(autouse=True)
+def stored(request, monkeypatch):
+    """Only a test that asks for the `parser` gets spaCy's model. The rest get the parses that it gave."""
+    if "parser" not in request.fixturenames:
+        monkeypatch.setattr(parsing, "_by_spacy", stored_parses.parsed)
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,5 @@
+import pandas as pd
 import pytest
-
-pytestmark = pytest.mark.usefixtures("parser")
 
 
 @pytest.fixture
@@ -9,10 +8,10 @@ def edges(tmp_path):
     return "--taxonomy", tmp_path / "kinds.tsv"
 
 
-def test_sentences_get_polarities_and_steps(run, wordnet):
+def test_sentences_get_polarities_and_steps(run):
     status, out, _ = run("entails", "No dog barks", "No poodle barks loudly")
     assert status == 0 and out.startswith("Verdict: entailment") and "No poodle↓ barks↓ loudly↓" in out
-    assert "1. dog ⊒ poodle at a downward position" in out
+    assert '1. "dog" narrows to "poodle" at a downward position' in out
 
 
 def test_json_keeps_the_keys_of_a_phrase(run, edges):
@@ -43,24 +42,25 @@ def test_a_row_may_lack_its_last_cell(run, edges, tmp_path):
     assert [item["label"] for item in report] == ["neutral", "entailment"]
 
 
-@pytest.mark.parametrize(
-    ("text", "said"),
-    [
-        ("poodle,dog,true\ncat,dog,false\n", "Verdict: entailment"),
-        ("poodle,dog,false\ncat,animal,true\n", "Verdict: neutral"),
-        ("broader,narrower\ndog,poodle\n", "Verdict: entailment"),
-        ("parent,child\ndog,poodle\n", "broader word comes first"),
-        ("parent,child,label\ndog,poodle,true\n", "broader word comes first"),
-        ("word1,word2,score\npoodle,dog,0.1\n", "no labels"),
-        ("poodle,dog,true\ncat,dog,perhaps\n", "cannot read the label"),
-        ("", "no true pairs"),
-    ],
-)
-def test_a_taxonomy_file_gives_its_true_pairs_the_right_way_round(run, tmp_path, text, said):
-    (tmp_path / "kinds.csv").write_text(text)
-    _, out, err = run("entails", "A poodle barks.", "A dog barks.", "--taxonomy", tmp_path / "kinds.csv")
-    assert said in out + err
+def test_judge_takes_several_premises_and_shows_its_grounds(run):
+    report = run("judge", "Rex is a poodle.", "Cats purr.", "Every dog barks.", "Rex barks.", "--json").json
+    assert (report["basis"], report["used"]) == ("proof", ["Rex is a poodle.", "Every dog barks."])
+    assert (
+        'Assuming that:\n- both sentences speak of the same "man"'
+        in run("judge", "A man is running", "A man is not running").out
+    )
+    assert "thing 1: " in run("judge", "A dog barks", "A poodle barks").out
+    assert "one or more premises" in run("judge", "A dog barks").err
 
 
-def test_a_sentence_cannot_steer_the_terminal(run, edges):
+def test_judge_writes_a_file_and_counts_what_is_unread(run, tmp_path):
+    (tmp_path / "pairs.csv").write_text("id,text,claim\n1,A poodle barks,A dog barks\n2,???,A dog barks\n")
+    assert "--premise" in run("judge", "--pairs", tmp_path / "pairs.csv").err
+    columns = "--premise", "text", "--hypothesis", "claim"
+    status, _, err = run("judge", "--pairs", tmp_path / "pairs.csv", *columns, "-o", tmp_path / "out.csv")
+    assert status == 0 and "1 of 2 pairs could not be read" in err
+    assert pd.read_csv(tmp_path / "out.csv")["basis"].tolist() == ["proof", "unread"]
+
+
+def test_a_sentence_cannot_steer_the_terminal(run, edges, parser):
     assert "\x1b" not in run("entails", "A dog \x1b[2J barks {0} loudly", "A dog barks", *edges).out

@@ -159,7 +159,7 @@ class QuantifierReader(NameReader):
             return phrase._replace(bind=lambda body: Most(term, restrictor, body, f"by far {text}"), force="other")
         kind = "some" if kind in ("", "a") else kind
         if kind in ("some", "several", "many") and phrase.is_plural:
-            restrictor = conjoined(restrictor, IfUpward(mark("not just one", term)))
+            restrictor = conjoined(restrictor, IfUpward(mark("one of several", term)))
         is_rule = (
             any(token.word in words.MODALS for token in self.tokens)
             or bool(self.tree.below(at, "relcl"))
@@ -168,11 +168,11 @@ class QuantifierReader(NameReader):
         )
 
         def bind(body: Formula) -> Formula:
-            several = IfUpward(mark("not just one", term)) if kind == "most" else TRUE
+            several = IfUpward(mark("one of several", term)) if kind == "most" else TRUE
             formula = QUANTIFIERS[kind](term, restrictor, conjoined(several, body), text)
             if kind != "every" or self.context.modality:
                 return formula
-            some = Some(term, conjoined(restrictor, IfUpward(mark("not just one", term))))
+            some = Some(term, conjoined(restrictor, IfUpward(mark("one of several", term))))
             exists = Assumption(Occasion.EXISTENCE, f"there is such a thing as {self.quoted(own)}", ("rule",) * is_rule)
             return conjoined(formula, Either(exists, some))
 
@@ -181,7 +181,7 @@ class QuantifierReader(NameReader):
     def _counted(self, quantity: Quantity, at: int, phrase: Phrase) -> Phrase:
         restrictor = phrase.restrictor or TRUE
         if quantity.number >= 2:
-            restrictor = conjoined(restrictor, IfUpward(mark("not just one", phrase.term)))
+            restrictor = conjoined(restrictor, IfUpward(mark("one of several", phrase.term)))
         count = numbers.counted(quantity, phrase.term, at, self.quoted([at]))
         if quantity.sign == "=" and quantity.number == 1:
             one = Assumption(Occasion.ONE_IS_A, f'{self.quoted([at])} means "a"')
@@ -231,7 +231,7 @@ class QuantifierReader(NameReader):
             restrictor = conjoined(self._restrictor(at, term, own), *sizes)
         is_plural = token.tag in ("NNS", "NNPS")
         if is_plural:
-            restrictor = conjoined(restrictor, IfUpward(mark("not just one", term)))
+            restrictor = conjoined(restrictor, IfUpward(mark("one of several", term)))
         text = f"{determiner} " * (not self.tree.below(at, "poss")) + self.tree.words(own)
         facts = [self._aside(child, term) for child in asides]
         if free_variables(restrictor) - {term}:

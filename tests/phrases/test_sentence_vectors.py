@@ -2,7 +2,6 @@ import pytest
 
 import featurealg as fa
 
-pytestmark = pytest.mark.usefixtures("parser")
 
 
 def test_a_passive_has_the_vector_of_its_active(pets):
