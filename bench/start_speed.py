@@ -76,7 +76,7 @@ def script(code: str) -> list[str]:
 
 
 def small_jobs(folder: str) -> None:
-    write_pathways(Path(folder, "sets.gmt"), threshold=0.9)
+    write_pathways(Path(folder, "sets.gmt"))
     jobs = {"the unit": ["-c", UNIT]}
     jobs |= {f"featurealg {line}": ["-m", "featurealg", *line.split()] for line in COMMANDS}
     jobs |= {call: script(call) for call in CALLS}
