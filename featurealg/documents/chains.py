@@ -20,10 +20,18 @@ from featurealg.runtime.blocks import Array
 MAX_TERMS = 10
 MAX_PREMISES = 40
 _MAX_ON_PATHS = 24
+#: How much dearer than the cheapest between its ends a path may be, in the first set and in the second.
+_DETOURS = (3.0, 30.0)
+#: Of so many near sentences the premises are chosen, unless there are so few that all can be taken.
+_POOL, _FEW = 200, 12
+#: A sentence of so few terms may have one that is of no use to the proof.
+_PLAIN_TERMS = 3
 #: Terms that the first or last step of a proof may have beyond the claim's.
 _MAX_OTHER_TERMS = 5
 _FIRST_ENDS = 4
 _KIND_COST, _NAME_COST = 2.0, 100.0
+#: The taxonomy knows "Paris", but also takes "Bob" for a way of moving.
+_NAMESAKE_COST = 20.0
 #: These point to something in their own text, and would be taken for another text's.
 _POINTERS = DEMONSTRATIVES | (POSSESSIVES - word_set("my our your")) | word_set("he she it they such")
 
@@ -39,8 +47,11 @@ class Chains:
         self._index, self._texts = index, texts
         self._graph: sparse.csr_array | None = None
 
-    def premises(self, claim: str, match: Match, without: Collection[int]) -> list[int]:
-        """Return the sentences from which a proof might be chained, or none if no chain can reach the claim."""
+    def premises(self, claim: str, match: Match, without: Collection[int]) -> list[list[int]]:
+        """Return the sets of sentences from which a proof might be chained: those on paths, and those around them.
+
+        The first is tried apart, since the solver may reach its limit on the second.
+        """
         is_allowed, gaps = ~np.isin(self._rows, list(without)), match.gaps[:, self._rows]
         held = np.count_nonzero(gaps < NOT_AT_ALL, axis=0)
         can_end = is_allowed & (held > 0) & (self._sizes - held <= _MAX_OTHER_TERMS)
@@ -51,15 +62,29 @@ class Chains:
         searches = [self._search(term) for term in match.terms]
         distances = np.array([distance[:count] for distance, _ in searches])
         nearest = distances.min(axis=0)
-        is_reached = is_allowed & np.isfinite(nearest)
-        if np.count_nonzero(is_reached) <= MAX_PREMISES:
-            return list(self._rows[is_reached].tolist())
-        chosen = self._on_paths(distances, [previous for _, previous in searches], is_allowed)
-        # A rule may have further conditions. The facts that meet them bring no new words.
-        is_known = (self._terms[chosen].sum(axis=0) > 0).astype(float)
-        is_within = is_allowed & (self._terms @ is_known == self._sizes)
-        chosen = list(dict.fromkeys([*chosen, *best(-nearest, MAX_PREMISES, is_within)]))[:MAX_PREMISES]
-        return sorted(self._rows[chosen].tolist())
+        previous = [nodes for _, nodes in searches]
+        on_paths, on_detours = (self._on_paths(distances, previous, is_allowed, most) for most in _DETOURS)
+        # A rule may have further conditions, which no path between the claim's words need pass.
+        near = best(-nearest, _POOL, is_allowed & np.isfinite(nearest))
+        if len(near) > _FEW:
+            claimed = [term.column for term in match.terms if term.column >= 0]
+            near = self._interlocked(list(dict.fromkeys(on_paths + on_detours + near)), claimed, on_paths)
+            near = self._interlocked(near[:MAX_PREMISES], claimed, on_paths)
+        sets = dict.fromkeys(tuple(sorted(self._rows[np.array(chosen, int)].tolist())) for chosen in (on_paths, near))
+        return [list(rows) for rows in sets if len(rows) > 1]
+
+    def _interlocked(self, rows: list[int], claimed: list[int], kept: list[int]) -> list[int]:
+        """Drop the sentences with terms that nothing else has, as a prover drops clauses with pure literals."""
+        while rows:
+            terms = self._terms[rows]
+            holders = terms.sum(axis=0)
+            holders[claimed] += 1
+            lone = terms @ (holders == 1).astype(float)
+            is_kept = (lone <= (self._sizes[rows] <= _PLAIN_TERMS)) | np.isin(rows, kept)
+            if is_kept.all():
+                break
+            rows = list(itertools.compress(rows, is_kept))
+        return rows
 
     @staticmethod
     def _has_ends(gaps: Array, ends: int) -> bool:
@@ -87,29 +112,32 @@ class Chains:
 
     def _make_graph(self) -> sparse.csr_array:
         holders, steps = self._terms.sum(axis=0), self._terms.tocoo()
-        steps.data = np.log2(1 + holders[steps.col]) / 2 + self._sizes[steps.row] / 4
+        steps.data = (np.log2(1 + holders[steps.col]) + self._sizes[steps.row]) / 2
         # "Bo is a cook" and "Bo is a spy" link cooks to spies, and prove nothing about anyone else.
         lowercase = {word for row in self._rows.tolist() for word in self._texts[row].split() if word[0].islower()}
         common = {term_of(token) for word in lowercase for token in tokens_of(word)}
-        steps.data += _NAME_COST * np.array([term not in common for term in self._index.terms])[steps.col]
+        to_terms, is_name = steps.copy(), np.array([term not in common for term in self._index.terms])
+        to_terms.data += _NAME_COST * is_name[steps.col]
         # A multiword entry has the links of the taxonomy, and its words have the sentences.
-        is_used = self._index.matrix[self._rows].sum(axis=0) > 0
-        used = sparse.diags_array(is_used.astype(float))
+        used = sparse.diags_array((self._index.matrix[self._rows].sum(axis=0) > 0).astype(float))
         kinds = used @ self._index.kinds @ used
-        kinds = _KIND_COST * (kinds + kinds.T).sign()
-        graph = sparse.block_array([[None, steps], [steps.T, kinds]], format="csr")
+        kinds = (kinds + kinds.T).sign().tocoo()
+        vagueness = np.log2(1 + kinds.sum(axis=0)) + _NAMESAKE_COST * is_name
+        kinds.data = _KIND_COST + vagueness[kinds.row] + vagueness[kinds.col]
+        graph = sparse.block_array([[None, to_terms], [steps.T, kinds]], format="csr")
         graph.eliminate_zeros()
         return sparse.csr_array(
             (graph.data, graph.indices.astype(np.int32), graph.indptr.astype(np.int32)), graph.shape
         )
 
-    def _on_paths(self, distances: Array, previous: list[Array], is_allowed: Array) -> list[int]:
+    def _on_paths(self, distances: Array, previous: list[Array], is_allowed: Array, detour: float) -> list[int]:
         """Return the sentences on the cheapest paths between two terms. Each pair of terms takes its turn."""
         count, routes = len(self._rows), []
         for first, second in itertools.combinations(range(len(distances)), 2):
             costs = distances[first] + distances[second]
             # A sentence that both searches enter by one term is a dead end.
             is_via = is_allowed & np.isfinite(costs) & (previous[first][:count] != previous[second][:count])
+            is_via &= costs <= detour * costs[is_via].min(initial=np.inf)
             vias = best(-costs, _MAX_ON_PATHS, is_via)
             routes += [(turn, costs[via], via, first, second) for turn, via in enumerate(vias)]
         chosen: dict[int, None] = {}

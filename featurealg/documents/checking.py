@@ -9,9 +9,10 @@ import numpy as np
 
 from featurealg.documents.chains import Chains
 from featurealg.documents.findings import OUTCOMES, SAME_WORDS, Finding, Passage
-from featurealg.documents.retrieval import Match, SentenceIndex, best
+from featurealg.documents.retrieval import NOT_AT_ALL, Match, SentenceIndex, best
 from featurealg.english.splitting import sentence_spans
 from featurealg.sentences.judgment import CONTRADICTION, ENTAILMENT, MODEL, NEUTRAL, NONE, PROOF, UNREAD, Judgment
+from featurealg.sentences.model import LABELS
 from featurealg.sentences.reasoner import Reasoner
 
 #: Sentences that logic tries alone for a claim, besides the closest: those that hold its words, and those whose
@@ -20,8 +21,8 @@ _CANDIDATES = 20
 _LEAST_INCLUSION = 0.75
 #: The closest sentences that are judged whatever `k` is, so that the label does not depend on it.
 _CLOSEST = 5
-#: Models call unrelated scenes contradictory. To oppose a claim on a model's word, a sentence must hold this of it.
-_LEAST_INCLUSION_TO_OPPOSE = 0.5
+#: A model may oppose a claim with a sentence that holds this much of it; or, if it is sure, with the closest.
+_INCLUSION_TO_OPPOSE, _SURE = 0.7, 0.9
 _CONFLICTS_PER_CHAIN = 4
 
 
@@ -39,10 +40,11 @@ class _Case:
 
     claim: str
     closest: list[int]
-    #: How much of the claim each of the closest holds.
+    #: How much of the claim each of the closest holds, by weight; and the very closest, by count of terms.
     covered: list[float]
+    shared: float
     candidates: list[int]
-    chain: list[int]
+    chains: list[list[int]]
     votes: list[_Vote] = dataclasses.field(default_factory=list)
     unread: list[int] = dataclasses.field(default_factory=list)
     undecided: Judgment | None = None
@@ -67,10 +69,11 @@ class Checker:
         grouped = [[self._case(sentence, k) for sentence in self._sentences(claim)] for claim in claims]
         cases = [case for group in grouped for case in group]
         self._judge_alone(cases)
-        self._reasoner.read({self._texts[row]: None for case in cases for row in case.chain})
+        self._reasoner.read({self._texts[row]: None for case in cases for rows in case.chains for row in rows})
         for case in cases:
             decided = {row for vote in case.votes for row in vote.rows}
-            case.votes += self._judge_chain(case.claim, [row for row in case.chain if row not in decided])
+            for rows in case.chains:
+                case.votes += self._judge_chain(case.claim, [row for row in rows if row not in decided])
         if self._reasoner.model is not None:
             self._ask_model([case for case in cases if not case.votes])
         return [
@@ -88,9 +91,9 @@ class Checker:
         match.rank[quoted] = np.inf
         closest = best(match.rank, max(k, _CLOSEST), match.rank > 0)
         candidates = self._distinct([*closest[:_CLOSEST], *self._included(match)])
-        return _Case(
-            claim, closest, match.covered[closest].tolist(), candidates, self._chains.premises(claim, match, quoted)
-        )
+        shared = np.count_nonzero(match.gaps[:, closest[:1]] < NOT_AT_ALL) / max(len(match.terms), 1)
+        chains = self._chains.premises(claim, match, quoted)
+        return _Case(claim, closest, match.covered[closest].tolist(), float(shared), candidates, chains)
 
     def _included(self, match: Match) -> Iterable[int]:
         for inclusion in (match.covered, match.covering):
@@ -155,12 +158,19 @@ class Checker:
         asked = [(case, *close) for case in cases for close in zip(case.closest[:_CLOSEST], case.covered, strict=False)]
         judgments = self._reasoner.judge_all((self._texts[row], case.claim) for case, row, _ in asked)
         for (case, row, covered), judgment in zip(asked, judgments, strict=True):
-            if judgment.label == ENTAILMENT or (
-                judgment.label == CONTRADICTION and covered >= _LEAST_INCLUSION_TO_OPPOSE
-            ):
+            if judgment.label == ENTAILMENT or (judgment.label == CONTRADICTION and self._opposes(case, row, covered)):
                 case.votes.append(_Vote(judgment.label, judgment, [row]))
             elif judgment.basis == MODEL and judgment.label == NEUTRAL:
                 case.undecided = case.undecided or judgment
+
+    def _opposes(self, case: _Case, row: int, covered: float) -> bool:
+        """Return whether to believe a model's "contradiction". Models say that of unrelated scenes too."""
+        if covered >= _INCLUSION_TO_OPPOSE:
+            return True
+        if row != case.closest[0] or case.shared < 0.5 or self._reasoner.model is None:
+            return False
+        (chances,) = self._reasoner.model([(self._texts[row], case.claim)])
+        return bool(chances[LABELS.index(CONTRADICTION)] >= _SURE)
 
     def _finding(self, case: _Case, k: int) -> Finding:
         # The proof that assumes least stands first. The sort is stable, so closeness settles the rest.

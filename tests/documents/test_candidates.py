@@ -18,9 +18,8 @@ def closest(documents, claim):
 
 def chain(texts, claim):
     index = fa.Documents(texts)._index
-    return [
-        texts[row] for row in Chains(index, texts, np.ones(len(texts), bool)).premises(claim, index.match(claim), [])
-    ]
+    sets = Chains(index, texts, np.ones(len(texts), bool)).premises(claim, index.match(claim), [])
+    return [texts[row] for row in max(sets, key=len, default=[])]
 
 
 def pairs(texts):
@@ -62,6 +61,13 @@ def test_a_long_chain_is_found_among_dead_ends():
     found = chain([*(f"{name} is a {kind}." for name in names for kind in kinds), *needed], "Rex hums.")
     assert set(needed) <= set(found)
     assert len(found) <= MAX_PREMISES
+
+
+def test_a_chain_takes_in_side_conditions_and_leaves_out_prose():
+    needed = ["Bob is round.", "The owl is young.", "If the owl is young and Bob is round then Bob is blue."]
+    prose = [f"The blue zorb{end} moves a wug{end} past a dax{end}." for end in "abcdefghijklmnopqrt"]
+    assert set(needed) <= set(found := chain(needed + prose, "Bob is blue."))
+    assert len(found) < 6
 
 
 def test_a_chain_follows_the_taxonomy_and_no_pronoun():

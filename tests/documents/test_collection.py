@@ -137,9 +137,12 @@ def test_the_model_is_asked_only_what_logic_leaves_open():
 
 
 def test_a_model_cannot_oppose_a_claim_with_an_unrelated_passage():
-    documents = fa.Documents(["The firm made a profit."], reasoner=fa.Reasoner(model=Model(0.1, 0.8, 0.1)))
+    documents = fa.Documents(["The firm made a profit."], reasoner=fa.Reasoner(model=Model(0.02, 0.96, 0.02)))
     assert documents.check("The firm zorbled every quux in Paris.").label == "neutral"
     assert documents.check("The firm's profit was zero.").label == "contradiction"
+    assert documents.check("The firm zorbled.").label == "contradiction"
+    documents.reasoner.model.function.probabilities = (0.1, 0.8, 0.1)
+    assert documents.check("The firm zorbled.").label == "neutral"
 
 
 RULES = {
