@@ -178,8 +178,11 @@ class Problem:
 
     def _is_understood(self, question: _Question) -> bool:
         formulas = [*question.premises, question.hypothesis]
-        for part, _ in (each for formula in formulas for each in walk(formula)):
-            if isinstance(part, Most) or (isinstance(part, Count) and (part.vague or part.size.low[0] > _MOST_COUNTED)):
+        parts = [part for formula in formulas for part, _ in walk(formula)]
+        # In a world "many" is two or more. That is fair only if it meets no other count.
+        counts = {part.vague for part in parts if isinstance(part, Count)}
+        for part in parts:
+            if isinstance(part, Most) or (isinstance(part, Count) and (len(counts) > 1 or part.size.low[0] > _MOST_COUNTED)):
                 return False
             if isinstance(part, Atom) and (part.symbol.kind == OPAQUE or part.symbol.tags):
                 return False
