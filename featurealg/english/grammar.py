@@ -80,7 +80,6 @@ class SentenceGrammar(NounGrammar):
             for verb in self.verb_phrases(subject.end, "finite", False):
                 if agrees(subject.number, verb.number):
                     yield with_subject(verb, subject._replace(tag="NN") if is_stuff else subject)._replace(number="")
-        yield from self._elliptical(at)
         for there in self.word(at, ("there",), "EX"):
             for verb in (piece for piece in self.tagged(at + 1, *_FINITE) if piece.lemma == "be"):
                 for denied in [verb, *(verb.taking("neg", word) for word in self.word(at + 2, ("not",), "RB"))]:
@@ -90,20 +89,6 @@ class SentenceGrammar(NounGrammar):
             relation = "advmod" if opening.tag == "RB" else "prep"
             cost = 0.3 if self.spelled[opening.end] == "," else 1.0
             yield from (clause.taking(relation, opening, cost) for clause in self.clause(self.past_comma(opening.end)))
-
-    def _elliptical(self, at: int) -> Iterator[Piece]:
-        """Yield "Bill did too", "Bill did not" or "so did Bill"."""
-
-        def auxiliaries(place: int) -> Pieces:
-            return [verb for verb in self.tagged(place, *_FINITE) if verb.lemma == "do"]
-
-        for so in self.word(at, ("so",), "RB"):
-            for verb in auxiliaries(at + 1):
-                yield from (verb.taking("advmod", so).taking("nsubj", noun) for noun in self.noun_phrases(at + 2, True))
-        for subject in self.noun_phrases(at, True):
-            for verb in auxiliaries(subject.end):
-                for word in self.word(verb.end, ("too", "as well", "not"), "RB"):
-                    yield verb.taking("nsubj", subject).taking("neg" if word.lemma == "not" else "advmod", word)
 
     @rule
     def verb_phrases(self, at: int, form: str, has_gap: bool) -> Iterator[Piece]:

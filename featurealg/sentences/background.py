@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from featurealg.english import constructions, valency
-from featurealg.english.tagging import category, is_common_noun
+from featurealg.english.tagging import category, is_animate, is_common_noun
+from featurealg.english.tokens import Tree
 from featurealg.logic.formulas import (
     DOWN,
     MARK,
@@ -24,6 +25,7 @@ from featurealg.logic.formulas import (
     Term,
     atoms,
     is_name,
+    name,
     sort_of,
     walk,
 )
@@ -81,6 +83,19 @@ def name_facts(formulas: Sequence[Formula], lexicon: Lexicon, says_someone: bool
         for noun in nouns if is_proper else ():
             if lexicon.names_one(text, noun.word):
                 yield Fact(Atom(noun, (term,)), assumption=f"{term} is the {noun.word} that the taxonomy lists")
+
+
+def owner_facts(tree: Tree) -> Iterator[Fact]:
+    """In "Ann lost her key", with no one else in the sentence, the key is taken to be Ann's."""
+    named = [token for token in tree.tokens if token.tag in ("NNP", "PRP") or is_animate(token.lemma)]
+    owners = {
+        constructions.PERSONAL[token.word]
+        for token in tree.tokens
+        if token.tag == "PRP$" and token.word in ("his", "her")
+    }
+    if len(named) == len(owners) == 1 and named[0] is tree.tokens[0] and named[0].tag == "NNP":
+        person, term = owners.pop(), name(named[0].text)
+        yield Fact(Atom(SAME, (name(person), term)), assumption=f'"{person}" is {term}')
 
 
 def word_facts(formulas: Sequence[Formula], lexicon: Lexicon) -> Iterator[tuple[Fact, set[Symbol]]]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from featurealg.logic.formulas import SAME, Exceeds, atoms
+from featurealg.sentences.background import owner_facts
 from featurealg.sentences.discourse import without_retracted
 from featurealg.sentences.grounds import Grounds, Proof, kept_word_for_word, quoted, unsupported
 from featurealg.sentences.judgment import (
@@ -21,6 +22,7 @@ from featurealg.sentences.judgment import (
 )
 from featurealg.sentences.lexicon import Lexicon
 from featurealg.sentences.pairs import is_overreach, prove_pair, same_words
+from featurealg.sentences.paraphrases import PARAPHRASED
 from featurealg.sentences.problems import Conflict, Counterexample, Problem
 from featurealg.sentences.reading import Sentence, Side, flat
 
@@ -69,7 +71,7 @@ class Case:
             return Judgment(NEUTRAL, 0.0, tuple(faults[:2]), basis=UNREAD)
         if self.is_repeated:
             return _proved(ENTAILMENT, [same_words(each) for each in self.premises], detail)
-        self._texts = [[text[0], *map(Sentence.after, text[1:], text)] for text in map(without_retracted, self._texts)]
+        self._texts = list(map(without_retracted, self._texts))
         self._readable = flat(self._texts)
         results = [self._result(claim, lexicon, strict) for claim in self.claims]
         proofs = [result for result in results if isinstance(result, Proof)]
@@ -179,7 +181,8 @@ def _needs_solver(premise: Sentence, claim: Sentence, lexicon: Lexicon) -> bool:
     """Edits neither chain rules nor know of order and identity."""
     found = atoms([premise.strict.formula, claim.strict.formula])
     is_beyond_edits = len(premise.box.denials) > 1 or any(isinstance(a, Exceeds) or a.symbol == SAME for a in found)
-    return is_beyond_edits and not unsupported([premise], claim, lexicon)[0]
+    is_beyond_edits |= "of" in {atom.symbol.word for atom in found} and any(owner_facts(premise.tree))
+    return is_beyond_edits and PARAPHRASED.issuperset(unsupported([premise], claim, lexicon)[0])
 
 
 def _is_rule_of_new_words(premises: list[Sentence], claim: Sentence, lexicon: Lexicon) -> bool:

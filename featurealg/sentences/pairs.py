@@ -53,7 +53,7 @@ def prove_pair(
     premise: Sentence, hypothesis: Sentence, lexicon: Lexicon, strict: bool, is_alone: bool = True
 ) -> Proof | None:
     """Return a proof that one sentence entails or contradicts another. Unless it `is_alone`, more is said around it."""
-    if premise.wording == hypothesis.wording:
+    if premise.wording == hypothesis.wording and not premise.earlier:
         return same_words(premise)
     for is_strict in (True, False)[: 2 - strict]:
         if proof := _by_edits([premise, hypothesis], lexicon, is_strict, is_alone):

@@ -27,7 +27,7 @@ from featurealg.logic.formulas import (
 from featurealg.logic.solver import Solver
 from featurealg.logic.worlds import World
 from featurealg.sentences.assuming import Policy
-from featurealg.sentences.background import Fact, modal_facts, name_facts, word_facts
+from featurealg.sentences.background import Fact, modal_facts, name_facts, owner_facts, word_facts
 from featurealg.sentences.discourse import Discourse
 from featurealg.sentences.drafts import Assumption
 from featurealg.sentences.grounds import Grounds, Proof, quoted
@@ -120,6 +120,7 @@ class Problem:
         if policy:
             says_someone = any("someone" in each.wording or "somebody" in each.wording for each in self._premises)
             facts += [*referents, *name_facts(formulas, self._lexicon, says_someone)]
+            facts += owner_facts(self._premises[0].tree) if len(self._premises) == 1 else ()
             facts += paraphrase_facts(premises, formulas[-1], self._lexicon)
         asked = {atom.symbol for atom in atoms(formulas[-1:])}
         for fact, symbols in word_facts(formulas, self._lexicon):
@@ -182,7 +183,9 @@ class Problem:
         # In a world "many" is two or more. That is fair only if it meets no other count.
         counts = {part.vague for part in parts if isinstance(part, Count)}
         for part in parts:
-            if isinstance(part, Most) or (isinstance(part, Count) and (len(counts) > 1 or part.size.low[0] > _MOST_COUNTED)):
+            if isinstance(part, Most) or (
+                isinstance(part, Count) and (len(counts) > 1 or part.size.low[0] > _MOST_COUNTED)
+            ):
                 return False
             if isinstance(part, Atom) and (part.symbol.kind == OPAQUE or part.symbol.tags):
                 return False

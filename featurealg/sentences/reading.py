@@ -7,15 +7,14 @@ from typing import Any
 
 import cachetools
 
+from featurealg.english.ellipsis import completed
 from featurealg.english.parsing import Unparsed, parse_all, sentences_of
-from featurealg.english.tokens import Tree, wording
+from featurealg.english.tokens import Tree, units, wording
 from featurealg.logic.boxes import Box, box_of
 from featurealg.logic.formulas import DOWN, OPAQUE, UP, WORDS, Atom, Formula, Not, Symbol, walk
 from featurealg.sentences.attachment import restricted
 from featurealg.sentences.drafts import Settled, never, settle
 from featurealg.sentences.lexicon import Lexicon
-from featurealg.sentences.readers.clauses import is_elliptical
-from featurealg.sentences.readers.predicates import Said
 from featurealg.sentences.readers.sentences import draft_of
 
 _REMEMBERED = 20_000
@@ -39,18 +38,20 @@ class Sentence:
         return restricted(self.parse or parse_all([self.given.tokens])[0])
 
     @cached_property
-    def _read(self) -> tuple[Formula, Said | None]:
-        return draft_of(self.tree, self._lexicon, self.earlier._read[1] if self.earlier else None)
-
-    @property
     def draft(self) -> Formula:
-        return self._read[0]
+        return draft_of(self.tree, self._lexicon)
 
-    def after(self, earlier: "Sentence") -> "Sentence":
-        """Return this sentence as it is read after another."""
-        if earlier.earlier or not is_elliptical(self.tree, self.tree.roots[0]):
+    def after(self, earlier: "Sentence | None") -> "Sentence":
+        """Return this sentence with anything that it leaves out, as "so did Bo" does."""
+        if self.fault or self.given.tree:
             return self
-        return Sentence(self.given._replace(tree=self.tree), self._lexicon, earlier)
+        own, model = ([token for _, _, token in units(each.given.tokens)] if each else [] for each in (self, earlier))
+        found = completed(own, model)
+        return (
+            Sentence(self.given._replace(tree=found[0]), self._lexicon, earlier if found[1] else None)
+            if found
+            else self
+        )
 
     @cached_property
     def strict(self) -> Settled:
@@ -110,7 +111,8 @@ class Library:
             return [Sentence(each, self._lexicon) for each in sentences_of(given)]
         with self._lock:
             if given not in self._texts:
-                self._texts[given] = [self._sentence(each) for each in sentences_of(given)]
+                found = [self._sentence(each) for each in sentences_of(given)]
+                self._texts[given] = list(map(Sentence.after, found, [None, *found]))
             return self._texts[given]
 
     def _sentence(self, given: Unparsed) -> Sentence:

@@ -1,8 +1,6 @@
 """Clauses, alone or joined by "and" and "or"."""
 
-from dataclasses import replace
-
-from featurealg.english import valency, words
+from featurealg.english import valency
 from featurealg.english.tokens import Tree
 from featurealg.logic.formulas import (
     OPAQUE,
@@ -11,19 +9,16 @@ from featurealg.logic.formulas import (
     Term,
     atoms,
     conjoined,
-    substituted,
-    with_atoms,
 )
 from featurealg.sentences.lexicon import Lexicon
-from featurealg.sentences.readers.predicates import SUBJECTS, Said
+from featurealg.sentences.readers.predicates import SUBJECTS
 from featurealg.sentences.readers.reader import NotUnderstoodError, Phrase, as_it_is, dated, joined
 from featurealg.sentences.readers.subjects import SubjectReader
 
 
 class ClauseReader(SubjectReader):
-    def __init__(self, tree: Tree, lexicon: Lexicon, said: Said | None) -> None:
-        super().__init__(tree, lexicon, "" if said is None else "0")
-        self.said = said
+    def __init__(self, tree: Tree, lexicon: Lexicon) -> None:
+        super().__init__(tree, lexicon)
         #: The subjects that were read ahead of their clauses, by place.
         self._subjects: dict[int, Phrase] = {}
 
@@ -95,8 +90,6 @@ class ClauseReader(SubjectReader):
         if self.tokens[subjects[0]].word == "there" and len(verbs) == 1:
             return self._there(verb, subjects)
         auxiliaries = self.tree.below(verb, "aux", "auxpass")
-        if len(subjects) == 1 and len(verbs) == 1 and is_elliptical(self.tree, verb):
-            return self._elided(verb, subjects[0])
         if len(subjects) > 1 or subjects[0] > min([verb, *auxiliaries]):
             raise NotUnderstoodError
         if (truth := self._truth(verb, subjects[0])) is not None and len(verbs) == 1:
@@ -107,17 +100,6 @@ class ClauseReader(SubjectReader):
             raise NotUnderstoodError
         subject = self._subjects.get(subjects[0]) or self._subject(subjects[0], verbs)
         return self._verbs(verbs, connective, subject, None, has_gap)
-
-    def _elided(self, verb: int, subject: int) -> Formula:
-        said, tense = self.said, "past" * (self.take(verb).word == "did")
-        if said is None or said.tense != tense:
-            raise NotUnderstoodError
-        phrase = self.noun_phrase(subject, "episode")
-        is_denied = "not" in self.take_all(self.tree.below(verb, "neg", "advmod"))
-        again = with_atoms(
-            substituted(said.formula, {said.subject: phrase.term}), lambda atom: replace(atom, places=())
-        )
-        return phrase.bind(Not(again) if is_denied else again)
 
     def _order(self, verbs: list[int], connective: str) -> Formula:
         is_main = self.tokens[verbs[0]].head < 0
@@ -177,18 +159,3 @@ class ClauseReader(SubjectReader):
         if word in valency.VERIDICAL:
             said = conjoined(said, self.opaque([*adjectives, *self.tree.span(clauses[0])]))
         return self._under(operators, Not(said) if valency.TRUTH_VALUES.get(word, 1) < 0 else said)
-
-
-def is_elliptical(tree: Tree, verb: int) -> bool:
-    """Return whether a verb is the "did" of "Bill did too", "Bill did not" or "so did Bill"."""
-    others = [
-        tree.tokens[at]
-        for at in tree.children[verb]
-        if tree.tokens[at].relation not in ("nsubj", "punct", "cc", "mark", "advcl")
-    ]
-    return tree.tokens[verb].word in words.DO and [each.word for each in others if each.word != "then"] in (
-        ["too"],
-        ["as well"],
-        ["so"],
-        ["not"],
-    )

@@ -45,7 +45,7 @@ class CopulaReader(NounReader):
         is_under_not = any(
             self.tokens[child].word in constructions.DENIALS for child in self.tree.children[verb] if child < main
         )
-        if is_under_not and (connective == "but" or (any(denials) and connective != "and")):
+        if is_under_not and any(denials) and connective != "and":
             raise NotUnderstoodError
         if adjuncts and len(conjuncts) > 1:
             raise NotUnderstoodError
@@ -54,7 +54,7 @@ class CopulaReader(NounReader):
             dated(Not(part) if is_denied else part, subject.term, tense)
             for part, is_denied in zip(said, denials, strict=True)
         ]
-        if is_under_not and any(denials):  # "Is not red and not big".
+        if is_under_not and (any(denials) or connective == "but"):  # "Is not red and not big", "is not red but big".
             return said[0], conjoined(*said[1:])
         return joined(connective, said), None
 

@@ -34,7 +34,8 @@ class NounReader(QuantifierReader):
             return self._with_adverbs(at, use)
         denials = [self.is_denied_conjunct(each) for each in conjuncts]
         self.check_no_free_choice(connective)
-        if connective == "but" and not denials[-1]:  # "All but Tom", and "not tea but coffee".
+        is_none = any(self.tokens[child].word == "no" for child in self.tree.below(conjuncts[-1], "det"))
+        if connective == "but" and not denials[-1] and not is_none:  # "All but Tom", and "not tea but coffee".
             raise NotUnderstoodError
         determiners = [
             [self.tokens[d].word for d in self.tree.below(each, "det", "predet", "poss")] for each in conjuncts

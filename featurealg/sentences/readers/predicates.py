@@ -15,11 +15,7 @@ from featurealg.logic.formulas import (
     Not,
     Some,
     Symbol,
-    Term,
-    atoms,
     conjoined,
-    free_variables,
-    is_name,
 )
 from featurealg.sentences.drafts import Assumption, Definite, Either, Occasion
 from featurealg.sentences.readers.adjuncts import Aspect
@@ -43,18 +39,7 @@ class Operators(NamedTuple):
     is_finite: bool = False
 
 
-class Said(NamedTuple):
-    """What a verb said of its subject, which "so did Bill" says of another."""
-
-    formula: Formula
-    subject: Term
-    tense: str
-
-
 class PredicateReader(VerbReader):
-    #: What the last verb said.
-    said: Said | None = None
-
     def predicate(self, at: int, subject: Phrase, tense: str = "", is_finite: bool = False) -> Formula:
         verbs, connective = self.conjuncts(at)
         if any(self.tree.below(verb, *SUBJECTS) for verb in verbs[is_finite:]):
@@ -116,7 +101,6 @@ class PredicateReader(VerbReader):
             for verb in verbs:
                 if self.tokens[verb].lemma != "be":
                     parts.append(self.event(verb, subject, operators.aspect, has_gap))
-                    self._note(verb, parts[-1], subject, operators, len(verbs))
                 elif (able := self._able(verb, subject, operators.aspect)) is not None:
                     parts.append(able)
                 elif has_gap or operators.aspect.is_ongoing:
@@ -128,19 +112,6 @@ class PredicateReader(VerbReader):
         if apart and operators.modality:
             raise NotUnderstoodError
         return conjoined(self._under(operators, joined(connective, parts) if len(parts) > 1 else parts[0]), *apart)
-
-    def _note(self, verb: int, formula: Formula, subject: Phrase, operators: Operators, verbs: int) -> None:
-        """Remember a verb phrase for "so did Bill", unless that could mean more than one thing."""
-        later = [self.tokens[at] for at in self.own_span(verb) if at > verb]
-        is_plain = verbs == 1 and not operators.modality and operators.aspect[1:] == (False, False)
-        is_clear = not any(token.word in constructions.POINTING or token.relation == "ccomp" for token in later)
-        is_closed = free_variables(formula) <= {subject.term}
-        is_own = not is_name(subject.term) or sum(subject.term in atom.args for atom in atoms([formula])) == 1
-        is_shared = self.tokens[verb].relation == "conj" and not self.tree.below(verb, *SUBJECTS)
-        if self.tokens[verb].relation in ("relcl", "acl", "xcomp"):
-            return
-        is_safe = is_plain and is_clear and is_closed and is_own and not is_shared
-        self.said = Said(formula, subject.term, operators.aspect.tense) if is_safe else None
 
     def _able(self, verb: int, subject: Phrase, aspect: Aspect) -> Formula | None:
         adjectives = self.tree.below(verb, "acomp")

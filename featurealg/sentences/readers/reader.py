@@ -99,9 +99,7 @@ class Modified:
 
 
 class Reader:
-    def __init__(self, tree: Tree, lexicon: Lexicon, prefix: str = "") -> None:
-        """The `prefix` keeps its variables apart from those of a sentence that it borrows from."""
-        self._prefix = prefix
+    def __init__(self, tree: Tree, lexicon: Lexicon) -> None:
         self.tree, self.tokens, self.lexicon, self.context = tree, tree.tokens, lexicon, Context()
         self._numbers = itertools.count()
         last = len(self.tokens) - 1
@@ -109,7 +107,7 @@ class Reader:
         self.read = {at for at, t in enumerate(self.tokens) if t.word == "," or (at == last and t.word in (".", "!"))}
 
     def new(self, sort: str) -> Term:
-        return f"{sort}{self._prefix}{next(self._numbers)}"
+        return f"{sort}{next(self._numbers)}"
 
     def take(self, at: int) -> Token:
         self.read.add(at)

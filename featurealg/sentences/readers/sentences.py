@@ -28,13 +28,13 @@ from featurealg.logic.formulas import (
 from featurealg.sentences.drafts import At, Definite
 from featurealg.sentences.lexicon import Lexicon
 from featurealg.sentences.readers.clauses import ClauseReader
-from featurealg.sentences.readers.predicates import SUBJECTS, Said
+from featurealg.sentences.readers.predicates import SUBJECTS
 from featurealg.sentences.readers.reader import NotUnderstoodError, Phrase, as_it_is, role
 
 
-def draft_of(tree: Tree, lexicon: Lexicon, said: Said | None = None) -> tuple[Formula, Said | None]:
-    """Return the meaning of a sentence, and what its last verb said. Each token is read, or is kept word for word."""
-    reader = SentenceReader(tree, lexicon, said)
+def draft_of(tree: Tree, lexicon: Lexicon) -> Formula:
+    """Return the meaning of a sentence. Each of its tokens is read, or else is kept word for word."""
+    reader = SentenceReader(tree, lexicon)
     everything = list(range(len(tree.tokens)))
 
     def whole() -> Formula:
@@ -45,9 +45,7 @@ def draft_of(tree: Tree, lexicon: Lexicon, said: Said | None = None) -> tuple[Fo
             raise NotUnderstoodError
         return formula
 
-    draft = reader.attempt(everything, whole)
-    is_read = not isinstance(draft, Atom) or draft.symbol.kind != OPAQUE
-    return draft, reader.said if is_read else None
+    return reader.attempt(everything, whole)
 
 
 class SentenceReader(ClauseReader):
@@ -100,10 +98,11 @@ class SentenceReader(ClauseReader):
             other, main = self.clause(clause), self._coordinated(verbs)
         else:
             main, other = self._hidden(clause, verbs), self.clause(clause)
-        if kind in ("after", "before") and all(
-            self.tokens[verb].tag == "VBD" and self.tokens[verb].lemma not in ("be", "do") for verb in (at, clause)
-        ):
-            events = [name(self.tree.words(places).casefold()) for places in (rest, span[1:])]
+        is_once = all(
+            self.tokens[verb].tag in ("VBD", "VB") and self.tokens[verb].lemma != "be" for verb in (at, clause)
+        )
+        if kind in ("after", "before") and is_once:
+            events = [self._event_name(places) for places in (rest, span[1:])]
             order = Exceeds(Symbol("late", SCALE), tuple(events if kind == "after" else events[::-1]))
             return conjoined(main, other if kind == "after" else TRUE, order)
         if kind in ("because", "before", "after"):
@@ -112,6 +111,12 @@ class SentenceReader(ClauseReader):
         first, second = self.new(SITUATION), self.new(SITUATION)
         link_both = conjoined(role(kind, first, second), At(main, first), At(other, second))
         return conjoined(main, other, Some(first, Some(second, link_both)))
+
+    def _event_name(self, places: list[int]) -> Term:
+        tokens = [self.tokens[at] for at in places if self.tokens[at].relation not in ("aux", "punct")]
+        return name(
+            " ".join(token.lemma if token.relation in ("ROOT", "advcl") else token.word for token in tokens).casefold()
+        )
 
     def _opener(self, clause: int) -> tuple[int, str] | None:
         first = self.tree.span(clause)[0]
