@@ -27,7 +27,7 @@ DETERMINERS = keyed(
         "no": "no none_of neither neither_of",
         "several": "several several_of a_few a_few_of at_least_a_few a_couple_of a_number_of various multiple",
         "many": "many many_of a_lot_of lots_of plenty_of numerous much",
-        "few": "few few_of very_few hardly_any almost_no",
+        "few": "few few_of very_few very_few_of hardly_any almost_no",
         "most": "most most_of the_majority_of a_majority_of",
         "almost every": "almost_every almost_all nearly_every nearly_all almost_all_of nearly_all_of",
     }

@@ -12,7 +12,7 @@ from featurealg.english.chart import Piece, Pieces, agrees, extended, rule
 from featurealg.english.morphology import is_lemma
 from featurealg.english.noun_grammar import NounGrammar, with_subject
 from featurealg.english.quantities import TIMES
-from featurealg.english.tagging import category, is_animate, is_common_noun
+from featurealg.english.tagging import category, is_animate, is_common_noun, is_shade
 from featurealg.english.tokens import Token
 
 _MOST_TOKENS = 28
@@ -172,6 +172,10 @@ class SentenceGrammar(NounGrammar):
         degrees = self.word(at, closed.INTENSIFIERS | {"more", "less", "as", "too", "so", "quite", "much"}, "RB")
         for degree in degrees or [each for each in self.tagged(at, "RB") if tag == "JJ" or each.lemma.endswith("ly")]:
             plain += [piece.taking("advmod", degree, 0.2) for piece in self.tagged(at + 1, tag, "JJR")]
+        for color in (
+            self.tagged(at + 1, "JJ") if tag == "JJ" and is_shade(self.spelled[at], self.spelled[at + 1]) else ()
+        ):
+            plain.append(color.taking("advmod", Piece(at + 1, 0, at, "RB", self.spelled[at])))
         for measure in self.quantity(at) if tag == "JJ" else ():
             plain += [piece.taking("npadvmod", measure) for piece in self.tagged(at + 1, "JJ", "JJR")]
         yield from plain

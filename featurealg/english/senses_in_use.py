@@ -19,7 +19,12 @@ _ADJECTIVES = keyed({"intelligent": "smart clever", "small": "little"})
 #: A word and its part of speech, and another word that it is commonly used for.
 SYNONYMS = {(word, "n"): key for word, key in _NOUNS.items()} | {(word, "a"): key for word, key in _ADJECTIVES.items()}
 #: The same, and the kinds that WordNet does not give.
-KINDS = SYNONYMS | {("boy", "n"): "child", ("girl", "n"): "child", ("human", "n"): "person"}
+KINDS = SYNONYMS | {
+    (word, "n"): kind
+    for word, kind in keyed(
+        {"child": "boy girl", "person": "human", "book": "novel", "flower": "rose", "cola": "coke"}
+    ).items()
+}
 #: Pairs that WordNet links by a sense which would mislead.
 NOT_KINDS = frozenset(
     [("boy", "man"), ("girl", "woman"), ("man", "boy"), ("woman", "girl"), ("boy", "guy"), ("child", "baby")]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from featurealg.english import constructions, words
 from featurealg.english.constructions import phrase_set
 from featurealg.english.morphology import base_form, base_forms, degree, is_lemma
-from featurealg.english.nouns import is_kind_of
+from featurealg.english.nouns import is_color, is_kind_of
 from featurealg.english.senses import senses_of
 from featurealg.english.wordnet import open_wordnet
 
@@ -29,6 +29,7 @@ _ADVERBS = (
     | constructions.CIRCUMSTANTIAL_ADVERBS
 )
 _UNCOUNTED = phrase_set("noun.substance noun.food noun.phenomenon noun.process noun.state noun.cognition noun.plant")
+_SHADES = phrase_set("dark light pale bright deep navy sky royal lime olive jet blood")
 _ANIMATE = ("noun.person", "noun.animal")
 _TOPS = {"person": "noun.person", "animal": "noun.animal", "food": "noun.food", "plant": "noun.plant"}
 
@@ -76,6 +77,11 @@ def is_common_noun(word: str) -> bool:
 def is_capitalized(adjective: str) -> bool:
     """Return whether an adjective is of a place or a people, as "Irish" is."""
     return any(entry.spelling[0].isupper() for entry in open_wordnet().entries(adjective, "a")[:1])
+
+
+def is_shade(word: str, color: str) -> bool:
+    """Return whether two words are a shade of the second, as "dark blue" and "navy blue" are."""
+    return word in _SHADES and is_color(color)
 
 
 def is_animate(lemma: str) -> bool:

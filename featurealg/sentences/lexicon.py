@@ -87,7 +87,7 @@ class Lexicon:
             return bool(listed) or entry in senses_in_use.IDIOMS
         # WordNet's "white horse" is a wave, and its "cold water" is disparagement.
         is_thing = self._english.category(listed[0]) in ("noun.artifact", "noun.food", "noun.animal", "noun.plant")
-        is_literal = is_color(entry.split()[0]) and self.can_be(head, "animal")
+        is_literal = entry.split()[0].endswith("ed") or (is_color(entry.split()[0]) and self.can_be(head, "animal"))
         return is_thing and not is_literal and not self._can_be(entry, head, every_sense=True)
 
     def is_likeness(self, modifier: str, noun: str) -> bool:

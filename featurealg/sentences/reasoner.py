@@ -86,14 +86,16 @@ class Reasoner:
         pairs: Iterable[tuple[Any, Any]],
         *,
         progress: Progress | None = None,
+        grounds: bool = True,
         counterexamples: bool = True,
         model: bool = True,
     ) -> Iterator[Judgment]:
         """Yield the judgment of each (premises, hypothesis). Pairs are read in batches, so a stream may be endless.
 
-        Without `counterexamples` none is sought, which is quicker; and without `model` only logic answers.
+        Two things can be left out to save time: the `grounds`, so that only the label, score and basis are given, and
+        the search for `counterexamples`. Without `model`, only logic answers.
         """
-        return self._judgments(pairs, progress, Detail(True, counterexamples), model)
+        return self._judgments(pairs, progress, Detail(grounds, counterexamples), model)
 
     def predict(self, pairs: Iterable[tuple[Any, Any]], *, progress: Progress | None = None) -> Array:
         """Return the label of each pair."""

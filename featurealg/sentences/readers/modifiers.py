@@ -3,7 +3,7 @@
 from featurealg.english import constructions, valency, words
 from featurealg.english.morphology import degree, is_lemma
 from featurealg.english.quantities import SHARE, TIMES
-from featurealg.english.tagging import category, is_animate, is_capitalized, uses_of
+from featurealg.english.tagging import category, is_animate, is_capitalized, is_shade, uses_of
 from featurealg.logic.formulas import (
     ADJECTIVE,
     EVENT,
@@ -256,11 +256,12 @@ class ModifierReader(Reader):
         """Return the set of an adjective with any "very" on it; or None, if it has another degree."""
         adverbs = [child for child in self.unread(at) if self.tokens[child].relation == "advmod"]
         strengthening = constructions.INTENSIFIERS | constructions.EXPLETIVES
+        strengthening |= {self.tokens[c].word for c in adverbs if is_shade(self.tokens[c].word, self.tokens[at].word)}
         if any(self.tokens[child].word not in strengthening or self.tree.children[child] for child in adverbs):
             return None
         word, facts = self.tokens[at].word.lower(), list[Formula]()
         for child in adverbs:
-            if self.take(child).word in constructions.INTENSIFIERS:
+            if self.take(child).word not in constructions.EXPLETIVES:
                 facts.append(Atom(Symbol(f"{self.tokens[child].word} {word}", ADJECTIVE), (term,), places=(child,)))
         adjective: Formula = self._adjective(at, term)
         # A formidable opponent need not be a formidable person.

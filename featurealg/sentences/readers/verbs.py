@@ -195,7 +195,11 @@ class VerbReader(AdjunctReader):
         word = event.symbol.word
         kind = category(word, "v")
         is_whole = any(self.tokens[c].word == "and" for c in self.tree.below(at, "cc")) and word in valency.COLLECTIVE
-        is_generic = kind in valency.WITH_GENERIC_OBJECT and (kind == "verb.emotion" or not aspect.is_episode)
+        is_generic = (
+            kind in valency.WITH_GENERIC_OBJECT
+            and word not in valency.OBJECT_IS_OPTIONAL
+            and (kind == "verb.emotion" or not aspect.is_episode)
+        )
         is_produce = kind == "verb.change" and category(self.tokens[at].lemma) in ("noun.food", "noun.plant")
         use = "kind" if (is_generic and not is_produce) or not kind else "object"
         # "Gives up" and "rules out" take away, and no list of such verbs is ever complete.
