@@ -1,7 +1,7 @@
 """A picture of one node's surroundings in a graph: narrower nodes to its left, and broader ones to its right."""
 
 import itertools
-import textwrap
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -66,5 +66,8 @@ def _label(words: Sequence[str]) -> str:
     """Return a node's name, wrapped to fit its box, and the number of its other members."""
     name = printable(words[0])
     width = round(_CHARACTERS / (1 + sum(map(str.isupper, name)) / max(1, len(name)) / 4))  # Capitals are wider.
-    lines = textwrap.wrap(name, width, max_lines=_LINES - (len(words) > 1), placeholder="…")
+    # Names of gene sets have underscores for spaces, at which textwrap would not break.
+    lines = re.findall(rf".{{1,{width}}}$|.{{1,{width - 1}}}[ _-]|.{{{width}}}", name)
+    if len(lines) > (room := _LINES - (len(words) > 1)):
+        lines = [*lines[: room - 1], "".join(lines[room - 1 :])[: width - 1] + "…"]
     return "\n".join(lines + [f"(+{len(words) - 1:,} merged)"] * (len(words) > 1))

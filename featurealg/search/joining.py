@@ -153,7 +153,8 @@ def join_to_file(
     """Write the pairs of `join` to a CSV, TSV, JSON, JSON Lines or Parquet file as they are found, and count them.
 
     The columns and the order are those of `Links.to_frame`, but that `weeds_rec` goes by hypothesis. Memory does
-    not grow with the pairs, the file appears only when it is whole, and it never replaces a space's own source.
+    not grow with the pairs, except for `evidence` in Parquet. The file appears only when it is whole, and never
+    replaces a space's own source.
     """
     check_not_source(path, a, b)
     check_result_path(path)

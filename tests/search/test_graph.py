@@ -195,3 +195,9 @@ def test_a_plot_shows_the_surroundings_and_counts_what_does_not_fit():
     columns = {text.get_text(): text.get_position()[0] for text in ax.texts if text.get_text()}
     assert columns == {"$a^$\n(+1 merged)": 0, "top": 1, "and 3 more": -1, **dict.fromkeys(list(leaves)[:12], -1)}
     assert sum(not text.get_text() for text in ax.texts) == 13
+
+
+def test_a_long_name_breaks_at_its_underscores_and_is_cut():
+    ax, name = pytest.importorskip("matplotlib.figure").Figure().subplots(), "MITOTIC_CELL_CYCLE_" * 5
+    fa.entailment_graph(fa.Space([[1]], [name]), threshold=1).plot(name, ax=ax)
+    assert ax.texts[0].get_text().splitlines() == ["MITOTIC_CELL_CYCLE_"] * 2 + ["MITOTIC_CELL_CYCLE_MITO…"]
