@@ -51,13 +51,13 @@ def _sets() -> None:
     for space in _spaces():
         for threshold in (0.5, 1.0):
             for measure in _measures():
-                fa.join(space, measure=measure, threshold=threshold)
+                fa.join(space, measure=measure, threshold=measure.range[1] - 1 + threshold)
             fa.reduce(space, threshold)
         fa.entailment_graph(space, threshold=1).transitive_reduction()
     for few, many in zip(_spaces(2), _spaces(_MANY_ROWS), strict=True):
-        for measure in ("weeds_prec", "bal_apinc"):
-            fa.join(few, many, measure, threshold=0.9)
-            fa.join(many, few, measure, threshold=0.9)
+        for name in ("weeds_prec", "bal_apinc"):
+            fa.join(few, many, name, threshold=0.9)
+            fa.join(many, few, name, threshold=0.9)
         fa.reduce(many, 0.5)
 
 

@@ -5,6 +5,7 @@ last bit in `score`, `score_pairs`, `pairwise` and search, on any number of thre
 """
 
 import threading
+import time
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,6 +25,7 @@ from featurealg.runtime.jit import Kernel, device, kernel, prefetch
 _WIDEST_SLOTS = 2**22
 _CELLS_PER_THREAD = 100_000
 _BLOCKS_PER_THREAD = 16
+_CELLS_TIMED = 2**15
 
 
 class Matcher(NamedTuple):
@@ -79,12 +81,10 @@ def score_rows(
     left, right = frozen(left), frozen(right)
     same, width = premises is hypotheses, max(premises.matrix.shape[1], hypotheses.matrix.shape[1])
     u, v = premises.prepare(request, left, workers), hypotheses.prepare(request, right, workers)
-    # The first question spares a large job the count.
-    if not (
-        compiling_pays(request, len(left), 0)
-        or compiling_pays(request, 0, 3 * np.minimum(premises.lengths[left], hypotheses.lengths[right]).sum())
-    ):
-        return score_uncompiled(u, left, v, right, request, width)
+    if not compiling_pays(request, len(left), 0):
+        lengths = premises.lengths[left], hypotheses.lengths[right]
+        if (found := _score_if_small(u, left, v, right, request, width, np.minimum(*lengths))) is not None:
+            return found
     # Each pair holds its longer row in the slots and streams the shorter, so pairs are grouped by the longer.
     order, keys = np.empty(len(left), np.int64), np.empty(len(left), np.int32)
     groups = np.zeros(min(len(u.summary) + (0 if same else len(v.summary)), 4 * len(left)) + 1, np.int64)
@@ -105,6 +105,27 @@ def score_rows(
     else:
         map_blocks(score_block, slices(len(left), len(left) // n_blocks + 1), workers)
     return scores
+
+
+def _score_if_small(
+    u: Rows, left: Array, v: Rows, right: Array, request: Request, width: int, shorter: Array
+) -> Array | None:
+    """Return the scores without kernels, or None if compiling pays. `shorter` is each pair's lesser length.
+
+    The time depends on the measure and on how much the rows share, by a factor of fifty. So the first pairs are timed.
+    """
+    costs = np.cumsum(shorter + 30)
+    counted = 3 * shorter.sum() + 20 * shorter.max()
+    if compiling_pays(request, 0, counted):
+        return None
+    n, start = int(costs.searchsorted(_CELLS_TIMED)) + 1, time.thread_time()
+    first = score_uncompiled(u, left[:n], v, right[:n], request, width)
+    seconds = (time.thread_time() - start) * costs[-1] / costs[len(first) - 1]
+    uncounted = max(0.0, seconds - uncompiled_seconds(len(left), counted))
+    pays = _score_in_order.pays(uncounted, _group, *kernels_of(request))
+    if n >= len(left):
+        return first
+    return None if pays else np.append(first, score_uncompiled(u, left[n:], v, right[n:], request, width))
 
 
 @device

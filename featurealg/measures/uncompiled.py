@@ -12,7 +12,7 @@ from featurealg.measures.requests import Request
 from featurealg.measures.rows import Rows, harmonic_numbers
 from featurealg.runtime.blocks import Array, ranges, slices_by_cost
 
-_CELLS_PER_BLOCK = 2**20
+_CELLS_PER_BLOCK = 2**22
 #: A table of every column of the held rows is quicker than a binary search, up to so many entries for each look-up.
 _ENTRIES_PER_LOOKUP = 16
 
@@ -22,7 +22,7 @@ def score_uncompiled(u: Rows, left: Array, v: Rows, right: Array, request: Reque
     assert request.formula is not None
     function, arguments, reads = request.formula.function, request.arguments, request.reads
     sizes, scores = _lengths(u, left) + _lengths(v, right), []
-    for block in slices_by_cost(sizes + 1, 4 * _CELLS_PER_BLOCK):
+    for block in slices_by_cost(sizes + 1, _CELLS_PER_BLOCK):
         i, j = left[block], right[block]
         counts, in_u, in_v = _match(u, i, v, j, width) if request.matched else (0 * i, i[:0], j[:0])
         premises = _rows(u, i, counts, in_u, reads & U_WEIGHTS, reads & U_RANKS, request)
@@ -57,7 +57,7 @@ def _look_up(streamed: Rows, numbers: Array, held: Rows, others: Array, width: i
     if len(distinct) * width <= _ENTRIES_PER_LOOKUP * len(wanted):
         table = np.full(len(distinct) * width, -1, np.int32)
         table[keys] = np.arange(len(keys))
-        at = table[wanted]
+        at: Array = table[wanted]
         found = np.flatnonzero(at >= 0)
     else:
         at = keys.searchsorted(wanted)

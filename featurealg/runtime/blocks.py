@@ -63,7 +63,7 @@ def slices_by_cost(costs: Array, budget: float) -> list[slice]:
 def ranges(starts: Array, lengths: Array) -> Array:
     """Return `range(start, start + length)` for each, one after another."""
     ends = np.cumsum(lengths)
-    return np.arange(ends[-1] if len(ends) else 0) + np.repeat(starts - ends + lengths, lengths)
+    return np.asarray(np.arange(ends[-1] if len(ends) else 0) + np.repeat(starts - ends + lengths, lengths))
 
 
 def map_blocks(

@@ -50,7 +50,8 @@ def is_asked_to_compile() -> bool:
 def _policy() -> str:
     if _policies:
         return _policies[-1]
-    policy = os.environ.get("FEATUREALG_COMPILE") or "auto"
+    disabled = os.environ.get("NUMBA_DISABLE_JIT") not in (None, "", "0")
+    policy = os.environ.get("FEATUREALG_COMPILE") or ("never" if disabled else "auto")
     check_choice("value of FEATUREALG_COMPILE", policy, _POLICIES)
     return policy
 
@@ -84,7 +85,8 @@ class Kernel(Generic[Arguments, Result]):
         Jobs add up, and the answer turns to yes when they have cost as much as getting the machine code would. So
         one small job never waits for it, and a loop of small jobs loses no more than that wait.
         """
-        lacking = [each for each in (self, *others) if each._dispatcher is None]
+        needed: tuple[Kernel[..., Any], ...] = (self, *others)
+        lacking = [each for each in needed if each._dispatcher is None]
         if not (lacking or _policies):
             return True
         if (policy := _policy()) != "auto":

@@ -119,5 +119,20 @@ print(len(scores), 1 < len(calls) < 300)
 """
 
 
+DENSE = """
+import numpy as np, featurealg as fa
+from featurealg.measures import pairs
+scored, plain = [], pairs.score_uncompiled
+pairs.score_uncompiled = lambda u, left, *rest: scored.append(len(left)) or plain(u, left, *rest)
+space = fa.Space(np.random.default_rng(0).random((100, 1000)))
+fa.score_pairs(space, np.indices((100, 100)).reshape(2, -1).T, "sbal_apinc")
+print(sum(scored) < 100)
+"""
+
+
+def test_a_job_that_is_slower_than_its_size_suggests_is_compiled():
+    assert python(DENSE) == "True"
+
+
 def test_a_loop_of_small_jobs_ends_up_compiled():
     assert python(LOOP) == "1 True"
