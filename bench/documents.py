@@ -18,9 +18,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+import numpy as np
+
 import featurealg as fa
 from bench.common import parser, peak_gigabytes, report
-from featurealg.documents.auditing import judged_pairs
+from featurealg.documents.auditing import DEFAULT_THRESHOLD, candidate_pairs, judged_pairs
 from featurealg.english.spacy_model import pipeline
 from featurealg.sentences.model import LABELS, load_model
 
@@ -178,10 +180,16 @@ def check_tenfold(data: Path) -> None:
 
 
 def audit_tenfold(data: Path) -> None:
+    """Index and join it all. Judging takes minutes, so it is timed on the first tenth of the pairs."""
     texts = _tenfold(requirements(data))
-    frame, seconds = timed(lambda: fa.Documents(texts).audit())
-    row = (len(texts), len(frame), seconds, peak_gigabytes())
-    report("Ten times the requirements", ["requirements", "pairs reported", "seconds", "peak GB"], [row])
+    documents, indexing = timed(lambda: fa.Documents(texts))
+    rows = np.array(sorted({passage.text: row for row, passage in enumerate(documents.passages)}.values()))
+    pairs, joining = timed(lambda: candidate_pairs(documents._index, rows, DEFAULT_THRESHOLD))
+    tenth = [(documents.passages[a].text, documents.passages[b].text) for a, b in pairs[: len(pairs) // 10]]
+    _, judging = timed(lambda: list(judged_pairs(tenth, documents.reasoner)))
+    header = ["requirements", "candidate pairs", "seconds to index and join", "to judge a tenth", "peak GB"]
+    row = (len(texts), len(pairs), indexing + joining, judging, peak_gigabytes())
+    report("Ten times the requirements", header, [row])
 
 
 def models(data: Path) -> None:

@@ -19,7 +19,7 @@ from featurealg.runtime.blocks import Array
 #: Topical terms of a sentence that can be a link. A longer one is seldom a plain fact or rule.
 MAX_TERMS = 10
 MAX_PREMISES = 40
-_MAX_ON_PATHS = 24
+_PATHS_PER_PAIR, _MAX_TERMS_ON_PATHS = 24, 40
 #: How much dearer than the cheapest between its ends a path may be, in the first set and in the second.
 _DETOURS = (3.0, 30.0)
 #: Of so many near sentences the premises are chosen, unless there are so few that all can be taken.
@@ -138,7 +138,7 @@ class Chains:
             # A sentence that both searches enter by one term is a dead end.
             is_via = is_allowed & np.isfinite(costs) & (previous[first][:count] != previous[second][:count])
             is_via &= costs <= detour * costs[is_via].min(initial=np.inf)
-            vias = best(-costs, _MAX_ON_PATHS, is_via)
+            vias = best(-costs, _PATHS_PER_PAIR, is_via)
             routes += [(turn, costs[via], via, first, second) for turn, via in enumerate(vias)]
         chosen: dict[int, None] = {}
         for _, _, via, *ends in sorted(routes):
@@ -148,6 +148,6 @@ class Chains:
                 while node >= 0:
                     path += [node] * bool(node < count and is_allowed[node])
                     node = int(previous[end][node])
-            if len(chosen.keys() | path) <= _MAX_ON_PATHS:
+            if self._sizes[list(chosen.keys() | path)].sum() <= _MAX_TERMS_ON_PATHS:
                 chosen.update(dict.fromkeys(path))
         return list(chosen)

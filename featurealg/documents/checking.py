@@ -9,7 +9,7 @@ import numpy as np
 
 from featurealg.documents.chains import Chains
 from featurealg.documents.findings import OUTCOMES, SAME_WORDS, Finding, Passage
-from featurealg.documents.retrieval import NOT_AT_ALL, Match, SentenceIndex, best
+from featurealg.documents.retrieval import ITSELF, NOT_AT_ALL, Match, SentenceIndex, best
 from featurealg.english.splitting import sentence_spans
 from featurealg.sentences.judgment import CONTRADICTION, ENTAILMENT, MODEL, NEUTRAL, NONE, PROOF, UNREAD, Judgment
 from featurealg.sentences.model import LABELS
@@ -18,8 +18,8 @@ from featurealg.sentences.reasoner import Reasoner
 #: Sentences that logic tries alone for a claim, besides the closest: those that hold its words, and those whose
 #: words it holds, as "Dogs bark" for "Big dogs bark".
 _CANDIDATES = 20
-_LEAST_INCLUSION = 0.75
-#: The closest sentences that are judged whatever `k` is, so that the label does not depend on it.
+_LEAST_INCLUSION, _LEAST_INCLUSION_OF_CLOSEST = 0.75, 0.5
+#: The closest sentences that may be judged, whatever `k` is, so that the label does not depend on it.
 _CLOSEST = 5
 #: A model may oppose a claim with a sentence that holds this much of it; or, if it is sure, with the closest.
 _INCLUSION_TO_OPPOSE, _SURE = 0.7, 0.9
@@ -90,14 +90,21 @@ class Checker:
         quoted = [row for text in (claim, f"{claim}.", claim.removesuffix(".")) for row in self._copies.get(text, ())]
         match.rank[quoted] = np.inf
         closest = best(match.rank, max(k, _CLOSEST), match.rank > 0)
-        candidates = self._distinct([*closest[:_CLOSEST], *self._included(match)])
+        candidates = self._distinct([*quoted, *self._included(match, closest[:_CLOSEST])])
         shared = np.count_nonzero(match.gaps[:, closest[:1]] < NOT_AT_ALL) / max(len(match.terms), 1)
         chains = self._chains.premises(claim, match, quoted)
         return _Case(claim, closest, match.covered[closest].tolist(), float(shared), candidates, chains)
 
-    def _included(self, match: Match) -> Iterable[int]:
-        for inclusion in (match.covered, match.covering):
-            yield from best(match.rank + inclusion, _CANDIDATES, self._is_first_copy & (inclusion >= _LEAST_INCLUSION))
+    def _included(self, match: Match, closest: list[int]) -> Iterable[int]:
+        # A space relates words that the index does not.
+        needed = 0 if self._reasoner.space is not None or not match.terms else _LEAST_INCLUSION_OF_CLOSEST
+        yield from (row for row in closest if max(match.covered[row], match.covering[row]) >= needed)
+        # Among thousands of sentences, some hold any claim through vague relatives alone. So a long claim must have
+        # words of its own in them.
+        terms, exact = len(match.terms), np.count_nonzero(match.gaps == ITSELF, axis=0)
+        for inclusion, least in ((match.covered, terms // 2), (match.covering, terms // 3)):
+            is_candidate = self._is_first_copy & (inclusion >= _LEAST_INCLUSION) & (exact >= least * (terms > 3))
+            yield from best(match.rank + inclusion, _CANDIDATES, is_candidate)
 
     def _distinct(self, rows: Iterable[int]) -> list[int]:
         return list(dict.fromkeys(self._copies[self._texts[row]][0] for row in rows))
