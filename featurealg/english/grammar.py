@@ -159,7 +159,8 @@ class SentenceGrammar(NounGrammar):
         for adjective in self.graded(at, "JJ"):
             # "Is broken" and "is running" are read as verbs, so that they meet "was broken by" and "is running to".
             is_verbal = not {"VBN", "VBG"}.isdisjoint(self.uses[adjective.at]) and not adjective.has("advmod")
-            adjective = adjective._replace(cost=adjective.cost + 2.0 * is_verbal)
+            is_joined = self.spelled[at - 1] in closed.CONNECTIVES and "VBN" in self.uses[adjective.at]
+            adjective = adjective._replace(cost=adjective.cost + is_verbal * (0.5 if is_joined else 2.0))
             yield adjective
             yield from (adjective.taking("prep", phrase, 0.2) for phrase in self.prepositional(adjective.end, False))
             yield from (adjective.taking("xcomp", clause) for clause in self.infinitive(adjective.end))
@@ -198,7 +199,9 @@ class SentenceGrammar(NounGrammar):
                 if lemma in valency.TAKES_OBJECT_AND_TO:
                     pieces += [with_object.taking("xcomp", clause) for clause in self.infinitive(noun.end)]
                 if lemma in valency.TAKES_BARE_VERB:
-                    pieces += [with_object.taking("xcomp", c, 0.8) for c in self.verb_phrases(noun.end, "VB", False)]
+                    for bare in self.verb_phrases(noun.end, "VB", False):
+                        is_noun_too = not bare.dependents and "NN" in self.uses[bare.at] and bare.cost > 0.3
+                        pieces.append(with_object.taking("xcomp", bare, 0.8 + 2 * is_noun_too))
         for more in self.word(verb.end, ("more", "less", "fewer") if not has_gap else (), "JJR"):
             for measure in [more, *(noun.taking("amod", more) for noun in self.tagged(more.end, "NN", "NNS"))]:
                 for word in self.word(measure.end, ("than",), "IN"):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from featurealg.english import words
 from featurealg.english.tokens import text_of
 from featurealg.logic.edits import Link
 from featurealg.logic.formulas import DOWN, OPAQUE, UP, WORDS, Amount, Atom, Symbol, atoms
@@ -82,7 +83,8 @@ def _unmatched(sentence: Sentence, settled: Settled, matched: set[int]) -> Itera
         while top >= 0 and matched.isdisjoint(larger := tree.span(top)) and tree.tokens[top].head >= 0:
             top, span = tree.tokens[top].head, larger
         covered.update(span)
-        yield text_of(tree.tokens[place] for place in span).strip(" ,."), settled.polarities[at]
+        if any(tree.tokens[place].word not in words.FUNCTION_WORDS for place in span):
+            yield text_of(tree.tokens[place] for place in span).strip(" ,."), settled.polarities[at]
 
 
 def kept_word_for_word(settled: Settled) -> list[str]:
@@ -94,9 +96,11 @@ def kept_word_for_word(settled: Settled) -> list[str]:
 def unsupported(premises: Sequence[Sentence], hypothesis: Sentence, lexicon: Lexicon) -> tuple[list[str], int]:
     """Return the words of a hypothesis that nothing in the premises is tied to, and how many it has in all."""
     given: set[Symbol] = set().union(*(premise.symbols for premise in premises))
-    spelled = {word.lower() for premise in premises for word in premise.wording} | {symbol.word for symbol in given}
+    spelled = {
+        word.lower() for each in premises for token in each.tree.tokens for word in (*token.word.split(), token.lemma)
+    } | {symbol.word for symbol in given}
     wanted = [symbol for symbol in hypothesis.symbols if symbol.kind in WORDS and symbol.word != "thing"]
-    words = {symbol.word for symbol in wanted}
+    said = {symbol.word for symbol in wanted}
     lacking = {
         symbol.word
         for symbol in wanted
@@ -105,5 +109,5 @@ def unsupported(premises: Sequence[Sentence], hypothesis: Sentence, lexicon: Lex
     for symbol in hypothesis.symbols:
         if symbol.kind == OPAQUE:
             own = {word.lower() for word in symbol.word.split() if word[0].isalnum()}
-            words, lacking = words | own, lacking | (own - spelled)
-    return sorted(lacking), len(words)
+            said, lacking = said | own, lacking | (own - spelled)
+    return sorted(lacking), len(said)

@@ -213,7 +213,9 @@ class _Search:
 
     def grounds(self, found: _Found, reread: tuple[Sentence, str] | None) -> Grounds:
         needless: list[Assumption] = []
-        for assumption in _made(found):
+        tried: set[Assumption] = set()
+        while assumption := next((each for each in _made(found) if each not in tried), None):
+            tried.add(assumption)
             if smaller := self.run([*needless, assumption]):
                 needless, found = [*needless, assumption], smaller
         assumptions = [assumption.text for assumption in _made(found)] + list(reread[1:] if reread else ())
