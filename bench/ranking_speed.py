@@ -19,7 +19,7 @@ from bench.common import best_seconds, corpus_space, parser, peak_gigabytes, rep
 from bench.entailer import known, word_rows
 from featurealg.entailer.matches import match_scores
 from featurealg.entailer.reading import look_up
-from featurealg.learning.learners import fit_svm
+from featurealg.learning.classifiers import fit_svm
 
 POINTS, LABELS, K = 50_000, 500, 10
 MANY_POINTS, MANY_LABELS, HELD_OUT = 1_000_000, 2_000, 20_000
