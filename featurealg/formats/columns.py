@@ -25,7 +25,10 @@ from featurealg.runtime.limits import MAX_NONZEROS, check_limit
 
 _PLAIN = Layout()
 _GROUPED = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
-_WORD_HEADINGS = "word words term terms candidate candidates | lemma token noun nouns | item name label text id"
+_WORD_HEADINGS = (
+    "word words term terms candidate candidates | lemma token noun nouns hypernym hyponym category"
+    " | item name label text id"
+)
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """A taxonomy's edges, from a table."""
 
 import itertools
+import re
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from featurealg.formats.cells import Cells, filled
 from featurealg.formats.columns import Column, Layout, Table, Where, read_table
 from featurealg.formats.files import PathLike
 from featurealg.formats.headings import is_remark, name_set, plain_name
+from featurealg.formats.layout import unsure_of_header
 from featurealg.formats.pair_columns import (
     CLASSES,
     HEADINGS,
@@ -35,6 +37,7 @@ _KIND_OF = name_set(
     "isa hyper hypernym hypernymy hypernyms kindof akindof iskindof isakindof typeof istypeof isatypeof subclassof "
     "rdfssubclassof subclass subtypeof instanceof instancehypernym broader skosbroader entails"
 )
+_OTHER_RELATION = re.compile("(?:is)?(?:part|member|made)of|has(?:a|part|member)|(?:mer|hol|ant|syn)o(?:nym)?|coord")
 _OPTION = "--taxonomy-columns NARROWER,BROADER"
 
 
@@ -74,6 +77,8 @@ def read_edges(
     table.check_filled("narrower")
     if narrower is None and not _holds_terms(table):
         raise table.source.fault(f"cannot tell which column is the narrower among {table.headings}. Give {_OPTION}.")
+    if narrower is None and not table.headings and _fans_out(table):
+        raise unsure_of_header(table.source, columns, " The first column repeats, as broader words do.")
     if "score" in table and "label" not in table and not (true or where):
         raise FormatError(f"{table.name} has scores but no labels, so it does not say which pairs are edges.")
     if narrower is None and not (true or where):
@@ -100,6 +105,14 @@ def _holds_terms(table: Table) -> bool:
     return heading != "label" or not are_truth_values(terms)
 
 
+def _fans_out(table: Table) -> bool:
+    """Say whether the first line is tied to no other, as a header is not, and the rest look upside down."""
+    narrower, broader = table["narrower"], table["broader"]
+    if len(table) < 3 or "label" in table or not {narrower[0], broader[0]}.isdisjoint([*narrower[1:], *broader[1:]]):
+        return False
+    return 3 * len(set(narrower[1:])) <= 2 * len(set(broader[1:]))
+
+
 def _truth(label: str) -> bool | None:
     sign = read_label(label)
     return sign == 1 if sign is not None or label.lower() in CLASSES else None
@@ -122,8 +135,9 @@ def _kind_of_rows(table: Table, has_parent: Array, true: list[str]) -> Array:
 
 def _check_unused(table: Table) -> None:
     for heading, cells in table.unused.items():
-        names_relations = any(
-            plain_name(cell) in _KIND_OF or plain_name(cell) in ("partof", "haspart") for cell in cells
+        names = list(map(plain_name, [heading, *cells]))
+        names_relations = names[0] in ("type", "kind", "link", "edge") or any(
+            name in _KIND_OF or _OTHER_RELATION.fullmatch(name) for name in names[1:]
         )
         if names_relations or (are_truth_values(cells) and not is_remark(heading)):
             role = "relation" if names_relations else "label"

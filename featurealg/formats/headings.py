@@ -14,14 +14,15 @@ def name_set(text: str) -> frozenset[str]:
 _HEADING_WORDS = name_set(
     "word term lemma token phrase sentence sent text claim statement premise hypothesis query concept label name id "
     "category kind type class tag item feature attribute column col hypernym hyponym hyper hypo broader narrower "
-    "ordinate relation score weight"
+    "ordinate relation score weight "
+    "isa synset noun ancestor descendant antecedent consequent paraphrase breed species genus taxon generic"
 )
 #: These are everyday words as well, so they mark a header only if it has no others.
 _EVERYDAY_HEADINGS = name_set(
     "source target src tgt dst left right first second from to x y a b u v p q h one two child parent head tail "
-    "subject object specific general narrow broad sub super lower upper species genus breed family group member "
-    "instance entity thing example set element key value input output question answer evidence context conclusion "
-    "node ancestor descendant product department topic user gene pathway noun genre part whole"
+    "subject object specific general narrow broad sub super lower upper family group member instance entity thing "
+    "example set element key value input output question answer evidence context conclusion node product department "
+    "topic user gene pathway genre part whole sup doc document summary kingdom phylum order"
 )
 #: Headings of columns that describe a row, and do not say whether it holds.
 _REMARK = re.compile(
@@ -78,8 +79,10 @@ def could_be_header(first: Cells, below: list[Cells]) -> bool:
     is_toy = all(len(cell) == 1 for cell in cells) and any(len(cell) == 1 for cell in below[0])
     return (
         (not is_toy and all(_is_heading(cell, _EVERYDAY_HEADINGS) for cell in cells))
+        or any(prefix + cell.lower() in map(str.lower, cells) for cell in cells for prefix in ("sub", "super"))
         or any(_stands_out(first, below, re.compile(r"\d").search, 3))
         or all(_stands_out(first, below, lambda cell: len(cell.split()) > 2, 1))
+        or (" " not in "".join(cells) and all(_stands_out(first, below, lambda cell: cell[-1] in ".!?", 1)))
         or all(_stands_out(first, below, re.compile(r"[^A-Z\d_]+").fullmatch, 2))
     )
 

@@ -81,9 +81,7 @@ def _check_nothing_weighs(table: Table) -> None:
     """Refuse a column that may be a quantity, or say whether the row has the feature at all. Ours is known."""
     if list(map(plain_name, table.headings)) == list(COLUMNS):
         return
-    # Of a column that begins blank, nothing is known.
-    others = {name: cells for name, cells in table.unused.items() if len(table) and not is_remark(name)}
-    doubtful = [name for name, cells in others.items() if not cells or are_truth_values(cells) or _are_numbers(cells)]
+    doubtful = [name for name, cells in table.unused.items() if len(table) and _may_weigh(name, cells)]
     for name in [table.headings[table.positions["weight"]]] if "weight" in table else doubtful:
         row, feature = (table.headings[table.positions[role]] for role in ("row", "feature"))
         raise table.source.fault(
@@ -93,8 +91,12 @@ def _check_nothing_weighs(table: Table) -> None:
         )
 
 
-def _are_numbers(cells: Cells) -> bool:
-    return 2 * sum(read_number(cell.strip("%$€£ ")) is not None for cell in cells) >= len(cells)
+def _may_weigh(heading: str, cells: Cells) -> bool:
+    """Say whether a column may hold amounts or qualifiers. Of one that begins blank, nothing is known."""
+    known = [cell for cell in cells if cell.lower() not in ("na", "n/a", "nan", "null", "none", "-")]
+    numbers = sum(read_number(cell.strip("%$€£ ")) is not None for cell in known)
+    qualifies = plain_name(heading) in ("status", "state", "qualifier", "polarity", "flag") or are_truth_values(known)
+    return not is_remark(heading) and (qualifies or 2 * numbers >= len(known))
 
 
 def _warn_of_twins(table: Table, role: str) -> None:

@@ -138,7 +138,7 @@ def test_a_repeated_line_counts_once(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "value"), [("qty", 0), ("score", 0.5), ("weight", 0), ("present", "no"), ("q", "NOT")]
+    ("name", "value"), [("qty", 0), ("score", 0.5), ("weight", 0), ("present", "no"), ("q", "NOT"), ("status", "out")]
 )
 def test_a_column_that_may_weigh_is_refused_until_the_columns_are_named(tmp_path, name, value):
     text = f"item,tag,{name}\ntea,milk,{value}\n"

@@ -200,6 +200,7 @@ def test_a_short_last_row_without_a_line_end_is_named(saved):
         "Pet,Ilk\npug,dog\noak,tree\n",
         "s1,s2\npug,dog\noak,tree\n",
         "before,after\nA dog barks.,An animal barks.\n",
+        "old,new\nDogs bark.,Animals bark.\n",
         "left_side,right_side\npug,dog\n",
         "dog,cat,coord\n",
         "text,claim,entailment\nA dog barks.,It barks.,entailment\n",
