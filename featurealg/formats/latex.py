@@ -66,7 +66,7 @@ def latex_text(text: str) -> str:
 
 
 def _character(character: str) -> str:
-    base, *marks = unicodedata.normalize("NFD", character)
+    base, *marks = list(unicodedata.normalize("NFD", character))
     if character.isascii():
         return _SIGNS.get(character, character)
     if character in _LETTERS:

@@ -72,6 +72,7 @@ def _rows(
     """Return one side of each pair. What the measure has not said that it reads is None."""
     starts, lengths, summary = rows.indptr[numbers], _lengths(rows, numbers), rows.summary[numbers].T
     ends, longest, same = np.cumsum(counts).tolist(), int(lengths.max()), itertools.repeat
+    whole = rows.weights.view(np.uint8).data.cast("d")  # By way of bytes, in case the buffer is not aligned.
     spans = list(map(slice, [0, *ends], ends))
 
     def cut(values: Array) -> Iterable[Any]:
@@ -83,7 +84,7 @@ def _rows(
         cut(rows.ranks[cells, f.ABOVE]) if ranked else same(None),
         cut(rows.ranks[cells, f.TIED]) if ranked else same(None),
         cut(cells - np.repeat(starts, counts)),
-        map(rows.weights.data.__getitem__, map(slice, starts.tolist(), (starts + lengths).tolist())),
+        map(whole.__getitem__, map(slice, starts.tolist(), (starts + lengths).tolist())),
         *summary[[f.SCALE, f.TOTAL, f.SQUARES]].tolist(),
         same(0.0) if request.norm == f.RAW else summary[request.norm].tolist(),
         summary[f.TAIL].tolist(),
