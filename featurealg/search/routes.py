@@ -19,7 +19,7 @@ from featurealg.search.top import ENDS_RUN, SKIPS, WHOLE, Stages
 
 _NO_VALUES = frozen(np.empty(0, np.uint16))
 #: A stage has about this many rows, if tiers are short enough: one sum takes a quarter of a quad's room in the cache.
-STAGE_ROWS = {PairedSums: 2048, SeparateSums: 8192}
+STAGE_ROWS = {PairedSums: 8192, SeparateSums: 8192}
 #: It has more if a step would otherwise walk fewer postings than this, on average.
 _POSTINGS_PER_STEP = 32
 
@@ -97,7 +97,7 @@ def stages_for(
     def whole(first: int, stop: int, forward: bool = True) -> list[tuple[int, int, int, float]]:
         cuts = [first]
         for tier in range(first + 1, stop):
-            if tiers[tier + 1] - tiers[cuts[-1]] > 1.1 * most_rows:
+            if tiers[tier] - tiers[cuts[-1]] > 0.9 * most_rows:
                 cuts.append(tier)
         spans = list(itertools.pairwise([*cuts, stop]))[:: 1 if forward else -1]
         return [(ENDS_RUN if span is spans[-1] else WHOLE, *span, 0.0) for span in spans]

@@ -9,7 +9,7 @@ from featurealg.measures import bounds_upper as upper
 from featurealg.measures import factors as f
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.jit import by_class, device, trailing_zeros
-from featurealg.search.quads import FRESH
+from featurealg.search.quads import FRESH, TAKEN, passes, take_sums
 from featurealg.search.upper_bounds import fill_bounds, share, square
 from featurealg.search.walks import Steps, walk_one_sum, walk_two_sums
 
@@ -17,6 +17,7 @@ from featurealg.search.walks import Steps, walk_one_sum, walk_two_sums
 CHUNK = 512
 #: Below this, a float32 product may have underflowed.
 _TINY = 1e-30
+_ZERO, _ONE = np.float32(0), np.float32(1)
 
 
 class Shape(NamedTuple):
@@ -125,19 +126,22 @@ def _(how: Any, reading: Reading, touched: Array, start: int, size: int, least: 
     alone, squared, credit = how.factors == 1, second.shape == upper.SQUARE, np.float32(reading.credit)
     # Few rows pass this test on the bare sums, and only those are worth a look at their figures.
     cut = least * reading.lowest[1] * (1.0 if alone else least * reading.lowest[0]) / (margin * margin) ** 2
-    test = alone, squared, credit, np.float32(second.y[number]), np.float32(cut if cut > _TINY else 0.0)
-    quads, firsts, seconds, flags = own.sums[4 * start :], own.taken[0], own.taken[1], own.flags
-    if len(touched):
-        for at in range(size):
-            home = own.sums[4 * np.int64(touched[at]) :]
-            firsts[at], seconds[at], flags[at] = home[0], home[1], _may_pass(home[0], home[1], test)
-            home[0], home[1], home[2], home[3] = FRESH
-    else:
-        for at in range(size):
-            one, other = quads[4 * at], quads[4 * at + 1]
-            firsts[at], seconds[at], flags[at] = one, other, _may_pass(one, other, test)
-            quads[4 * at], quads[4 * at + 1], quads[4 * at + 2], quads[4 * at + 3] = FRESH
-    n = _flagged(size, own)
+    mixed, halved, offset = np.float32(alone), np.float32(0.5 * squared), np.float32(credit + second.y[number])
+    # If the cut has underflowed, so may a product. Every row then passes that has a sum at all.
+    test = (mixed, np.float32(not alone), offset, halved, np.float32(not squared), np.float32(cut))
+    test = test if cut > _TINY else (_ONE, _ZERO, credit, _ZERO, _ONE, _ZERO)
+    quads, firsts, seconds, n = own.sums, own.taken[0], own.taken[1], 0
+    in_bulk = 0 if len(touched) else size - size % TAKEN
+    for done in range(0, in_bulk, TAKEN):
+        passing = take_sums(quads, start + done, own.taken, done, test)
+        while passing:
+            own.positions[np.uint64(n)], n = done + np.int64(trailing_zeros(passing)), n + 1
+            passing &= passing - np.uint64(1)
+    for at in range(in_bulk, size):
+        home = quads[4 * (np.int64(touched[at]) if len(touched) else start + at) :]
+        firsts[at], seconds[at], own.positions[np.uint64(n)] = home[0], home[1], at
+        n += passes(home[0], home[1], test)
+        home[0], home[1], home[2], home[3] = FRESH
     for turn in range(n):
         at = own.positions[turn]
         position = np.uint64(touched[at] if len(touched) else start + at)
@@ -148,14 +152,6 @@ def _(how: Any, reading: Reading, touched: Array, start: int, size: int, least: 
             bound = math.sqrt(share(firsts[at] * margin, first.xs[position] + first.x[number]) * bound)
         own.positions[turn], own.bounds[turn] = position, bound
     return n
-
-
-@device
-def _may_pass(first: np.float32, second: np.float32, test: tuple[Any, ...]) -> bool:
-    alone, squared, credit, y, cut = test
-    total = second + first + credit if alone else second
-    factor = np.float32(0.5) * (total + y) * (total + y) if squared else total
-    return ((factor if alone else factor * first) >= cut) & (total > 0)  # type: ignore[no-any-return]
 
 
 @read.register(SeparateSums)
@@ -215,7 +211,7 @@ def _flagged(size: int, own: Tallies) -> int:
     for word in range((size + 7) >> 3):
         flags = own.flag_words[word]
         while flags:
-            at = 8 * word + np.int64(trailing_zeros(flags) >> np.uint64(3))
+            at: Any = 8 * word + np.int64(trailing_zeros(flags) >> np.uint64(3))
             flags &= flags - np.uint64(1)
             own.positions[np.uint64(n)] = at
             n += at < size

@@ -61,7 +61,7 @@ def notes_for(pair: tuple[Matcher, f.Workspace], n_queries: int, most_steps: int
     queues = np.empty((n_queries, _QUEUE)), np.empty((n_queries, _QUEUE), np.int64)
     counts, spans = np.zeros((3, n_queries), np.int64), np.zeros((2, most_steps + _STEPS_AHEAD), np.int64)
     skipping = np.empty(most_steps, np.float32), np.empty((most_steps, SKIPPABLE + 1), np.float32)
-    return Notes(*pair, *queues, *counts, *spans, *skipping, np.empty(widest_stage // ROWS_PER_TOUCH, np.uint32))  # type: ignore[call-arg, arg-type]
+    return Notes(*pair, *queues, *counts, *spans, *skipping, np.empty(widest_stage // ROWS_PER_TOUCH, np.uint32))  # type: ignore[call-arg]
 
 
 @kernel(seconds=3)
@@ -109,9 +109,7 @@ def search_block(
                 else:
                     # Scoring the best few early, and ever more seldom, raises the score to beat.
                     chunks = notes.chunks[number] = notes.chunks[number] + 1
-                    quota = (
-                        capacity if full or (last and kind == ENDS_RUN) else rows.shape[1] * (not chunks & chunks - 1)
-                    )
+                    quota = capacity if last and kind == ENDS_RUN else rows.shape[1] * (full or not chunks & chunks - 1)
                 if quota:
                     _score_best(question, number, quota, notes, scores[number], rows[number])
 
@@ -160,14 +158,17 @@ def _enqueue(
 
 @device
 def _score_best(question: Question, number: int, quota: int, notes: Notes, scores: Array, rows: Array) -> None:
-    """Score up to `quota` of the rows that wait, best bound first. Once one cannot win, none after it can."""
+    """Score `quota` of the rows that wait, best bound first, and more if there is no room for another chunk."""
     bounds, queued, waiting = notes.queue_bounds[number], notes.queue_rows[number], notes.waiting[number]
     u, v = (question.queries, question.rows) if question.broader else (question.rows, question.queries)
-    while waiting and quota:
+    while waiting and (quota > 0 or waiting + CHUNK > (len(queued) if quota == 0 else len(queued) // 2)):
         row = -queued[0]
         if not beats(-bounds[0], row, scores[0], rows[0]):
-            waiting = 0
+            waiting = 0  # None after it can win either.
             break
+        if quota == 0:  # Make room, first by dropping the rows that have been beaten while they waited.
+            waiting, quota = _drop_beaten(bounds, queued, waiting, scores[0]), -1
+            continue
         waiting, quota = waiting - 1, quota - 1
         sink(bounds, queued, waiting, bounds[waiting], queued[waiting])
         prefetch(question.rows.indptr, -queued[1])
@@ -178,6 +179,16 @@ def _score_best(question: Question, number: int, quota: int, notes: Notes, score
         if beats(score, row, scores[0], rows[0]):
             sink(scores, rows, len(rows), score, row)
     notes.waiting[number] = waiting
+
+
+@device
+def _drop_beaten(bounds: Array, queued: Array, waiting: int, least: float) -> int:
+    kept = 0
+    for at in range(waiting):
+        if -bounds[at] >= least:
+            push(bounds, queued, kept, bounds[at], queued[at])
+            kept += 1
+    return kept
 
 
 @device

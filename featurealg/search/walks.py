@@ -11,13 +11,14 @@ import numpy as np
 from featurealg.measures import bounds_upper as upper
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.jit import device, prefetch
-from featurealg.search.quads import add_one, add_two
+from featurealg.search.quads import add_eight, add_one
 
 # The columns of a step's terms. One sum takes A and B as a `Term` says. Of two sums, the first takes a + b p and the
 # second (c + d q) (hits + 1), after which HIT is added to the row's hits. MaxScore may skip a step that is SKIPPABLE.
 A, B, C, D, HIT, SKIPPABLE = range(6)
 _ONE = np.float32(1)
-_LINES_AHEAD = 4
+#: The postings in a cache line, and how many are asked for ahead of their use.
+_LINE, _AHEAD = 32, 256
 
 
 class Steps(NamedTuple):
@@ -47,7 +48,7 @@ def log_ceiling(y: np.float32) -> np.float32:
 def walk_one_sum(form: int, steps: Steps, positions: Array, values: Array, spare: Array, sums: Array) -> None:
     for step in range(len(steps.terms)):
         ahead = steps.begins[step + 2]
-        for line in range(ahead, min(ahead + 64 * _LINES_AHEAD, steps.ends[step + 2]), 32):
+        for line in range(ahead, min(ahead + _AHEAD, steps.ends[step + 2] + _LINE - 1), _LINE):
             prefetch(positions, line)
             if form != upper.CONSTANT:
                 prefetch(values, line)
@@ -88,20 +89,24 @@ def _work_out(form: int, a: np.float32, b: np.float32, p: Array, terms: Array) -
 @device
 def walk_two_sums(steps: Steps, positions: Array, p: Array, q: Array, quads: Array) -> None:
     for step in range(len(steps.terms)):
-        ahead = steps.begins[step + 3]
-        for line in range(0, 64, 32):
-            prefetch(positions, ahead + line)
-            prefetch(p, ahead + line)
-            prefetch(q, ahead + line)
+        ahead = steps.begins[step + 2]
+        for line in range(ahead, min(ahead + _AHEAD, steps.ends[step + 2] + _LINE - 1), _LINE):
+            prefetch(positions, line)
+            prefetch(p, line)
+            prefetch(q, line)
         terms, at, end = steps.terms[step], steps.begins[step], steps.ends[step]
         added = terms[A], terms[B], terms[C], terms[D], terms[HIT]
-        while at + 16 <= end:
-            prefetch(positions, at + 96)
-            prefetch(p, at + 96)
-            prefetch(q, at + 96)
-            for pair in range(8):
-                add_two(quads, positions, p, q, at + 2 * pair, added)
-            at += 16
+        while at + _LINE <= end:
+            ahead = min(at + _AHEAD, end)
+            prefetch(positions, ahead)
+            prefetch(p, ahead)
+            prefetch(q, ahead)
+            for some in range(0, _LINE, 8):
+                add_eight(quads, positions, p, q, at + some, added)
+            at += _LINE
+        while at + 8 <= end:
+            add_eight(quads, positions, p, q, at, added)
+            at += 8
         while at < end:
             add_one(quads, positions, p, q, at, added)
             at += 1
