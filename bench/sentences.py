@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 
 import featurealg as fa
-from bench import sentence_pairs
+from bench.noun_swaps import swap_pairs
 from featurealg.english.spacy_model import pipeline
 from featurealg.english.splitting import sentence_spans
 from featurealg.runtime.display import text_table
@@ -47,7 +47,9 @@ def read(path: Path, *columns: int) -> list[Pair]:
         _, *rows = csv.reader(stream, delimiter="\t", quoting=quoting)
     pairs = [(row[columns[0]], row[columns[1]], row[columns[2]].lower()) for row in rows]
     # MED's "neutral" covers contradiction too.
-    return [(p, h, "non-entailment" if path.name[:3] == "MED" and label == "neutral" else label) for p, h, label in pairs]
+    return [
+        (p, h, "non-entailment" if path.name[:3] == "MED" and label == "neutral" else label) for p, h, label in pairs
+    ]
 
 
 def unread_quarter(pairs: list[Pair]) -> list[Pair]:
@@ -55,7 +57,10 @@ def unread_quarter(pairs: list[Pair]) -> list[Pair]:
 
 
 def accuracy(pairs: list[Pair], labels: list[str]) -> float:
-    right = (label == gold or (gold == "non-entailment" and label != "entailment") for (*_, gold), label in zip(pairs, labels, strict=True))
+    right = (
+        label == gold or (gold == "non-entailment" and label != "entailment")
+        for (*_, gold), label in zip(pairs, labels, strict=True)
+    )
     return sum(right) / len(pairs)
 
 
@@ -75,7 +80,9 @@ def with_model(sets: dict[str, list[Pair]], name: str) -> str:
         pairs = random.Random(0).sample(pairs, min(len(pairs), MODEL_PAIRS))
         sides = [pair[:2] for pair in pairs]
         chances = {re.sub(r"\s", "", "".join(side)): row for side, row in zip(sides, model(sides), strict=True)}
-        reasoner = fa.Reasoner(model=lambda asked, known=chances: [known[re.sub(r"\s", "", "".join(side))] for side in asked])
+        reasoner = fa.Reasoner(
+            model=lambda asked, known=chances: [known[re.sub(r"\s", "", "".join(side))] for side in asked]
+        )
         alone = [LABELS[np.argmax(chances[re.sub(r"\s", "", "".join(side))])] for side in sides]
         rows.append([title, len(pairs), accuracy(pairs, alone), accuracy(pairs, reasoner.predict(sides).tolist())])
     mean = ["mean", None, *(float(np.mean([row[at] for row in rows])) for at in (2, 3))]
@@ -84,7 +91,8 @@ def with_model(sets: dict[str, list[Pair]], name: str) -> str:
 
 def real_sentences(sets: dict[str, list[Pair]]) -> str:
     """Real sentences against themselves, and against themselves with a number changed or a "not" added."""
-    texts = [pair[0] for name in ("RTE-3", "MultiNLI", "GLUE diagnostics", "EQUATE's stress test") for pair in sets[name]]
+    names = ("RTE-3", "MultiNLI", "GLUE diagnostics", "EQUATE's stress test")
+    texts = [pair[0] for name in names for pair in sets[name]]
     real = sorted({text[start:end] for text in texts for start, end in sentence_spans(text)})
     changes = {
         "itself": [(text, text) for text in real],
@@ -117,8 +125,7 @@ def times(sets: dict[str, list[Pair]]) -> str:
 
 def main(data: Path, model: str | None) -> None:
     sets = {name: unread_quarter(read(data / "sentences" / file, *columns)) for name, (file, *columns) in SETS.items()}
-    swaps = sentence_pairs.swap_pairs(sentence_pairs.HELD_OUT_KINDS, sentence_pairs.HELD_OUT_FRAMES)
-    sets["One noun swapped"] = [pair[:3] for pair in swaps]
+    sets["One noun swapped"] = swap_pairs()
     if model:
         return print(with_model({name: pairs for name, pairs in sets.items() if name != "HANS"}, model))
     fresh = read(Path(__file__).with_name("fresh_sentences.tsv"), 0, 1, 2)

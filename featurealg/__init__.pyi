@@ -40,8 +40,10 @@ from .formats.clauses import read_clauses as read_clauses
 from .formats.spaces import load as load
 from .formats.spaces import save as save
 from .formats.spaces import starter as starter
+from .index import Index as Index
 from .learning.estimators import GraphRanker as GraphRanker
 from .learning.estimators import SummaryRanker as SummaryRanker
+from .logic.worlds import World as World
 from .measures.explaining import Explanation as Explanation
 from .measures.explaining import explain as explain
 from .measures.record import Measure as Measure
@@ -54,6 +56,7 @@ from .phrases.lookup import compose_phrases as compose_phrases
 from .phrases.lookup import phrase_vector as phrase_vector
 from .phrases.lookup import read_phrase as read_phrase
 from .phrases.scoring import score_pairs as score_pairs
+from .phrases.sentence_vectors import sentence_vector as sentence_vector
 from .phrases.verbs import VerbModel as VerbModel
 from .runtime.errors import EmptyPremiseWarning as EmptyPremiseWarning
 from .runtime.errors import FeatureAlgError as FeatureAlgError
@@ -71,16 +74,13 @@ from .search.finding import find as find
 from .search.graph import EntailmentGraph as EntailmentGraph
 from .search.graph import entailment_graph as entailment_graph
 from .search.hits import Hits as Hits
-from .index import Index as Index
-from .logic.worlds import World as World
-from .sentences.meaning import Meaning as Meaning
 from .search.joining import Links as Links
 from .search.joining import join as join
 from .search.joining import join_to_file as join_to_file
 from .search.reducing import Reduction as Reduction
 from .search.reducing import reduce as reduce
 from .sentences.judgment import Judgment as Judgment
+from .sentences.meaning import Meaning as Meaning
 from .sentences.reasoner import Reasoner as Reasoner
-from .phrases.sentence_vectors import sentence_vector as sentence_vector
 
 __version__: str

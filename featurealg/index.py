@@ -196,7 +196,7 @@ def _request(
     if not queries.unseen:
         return request_for(space, queries.space, measure, normalize, options)
     features, record = queries.space.features, as_measure(measure)
-    if record._bounds and {**record.options, **options}.get("context_entropy", ()) is None:
+    if {**record.options, **options}.get("context_entropy", ()) is None:
         raise InputError(
             f"slqs needs each feature's entropy, and the index has never seen {features[space.shape[1]]!r}. "
             "Select the features that it has, or choose another measure."

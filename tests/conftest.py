@@ -66,7 +66,7 @@ def pytest_terminal_summary(terminalreporter):
         files[report.longrepr[2].removeprefix("Skipped: ")][report.nodeid.partition("::")[0]] += 1
     for reason, counts in files.items():
         terminalreporter.line(f"{reason}: {', '.join(f'{n} in {file}' for file, n in counts.items())}")
-    terminalreporter.line("To add spaCy's English model and WordNet, run: .ci/english")
+    terminalreporter.line("To add spaCy's English model, run: .ci/english")
 
 
 def pytest_sessionfinish(session):

@@ -81,9 +81,7 @@ class Operator(Decorated):
         if not options:
             return self
         self._check_known(f"the operator {self.name}", options, self.options)
-        made = Operator(functools.partial(self._function, **options), self._base_name)
-        made._name_settings({**self._settings, **options})
-        return made
+        return self._renamed(type(self)(functools.partial(self._function, **options), self._base_name), options)
 
     def __call__(self, *vectors: Any) -> Vector:
         """Compose Vectors or 1-D arrays."""

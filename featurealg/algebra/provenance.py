@@ -62,7 +62,7 @@ def recipe_header(recipe: Recipe) -> dict[str, Any]:
 def read_recipe(header: Mapping[str, Any]) -> Recipe:
     """Return the recipe that `recipe_header` stored."""
     no_text_was_read = {} if header["recipe"]["tokenizer"] else {"spelling": SPELLING}
-    stated = _UNSTATED | no_text_was_read | {**header["recipe"], **header.get("counting", {})}
+    stated: dict[str, Any] = _UNSTATED | no_text_was_read | {**header["recipe"], **header.get("counting", {})}
     for name in ("patterns", "respelled"):
         stated[name] = tuple((first, second) for first, second in stated[name])
     stated["steps"] = tuple(stated["steps"])

@@ -1,7 +1,7 @@
 """The command line: arguments in, tables out."""
 
 import functools
-import importlib.util
+import importlib
 import io
 import os
 import sys
@@ -57,8 +57,6 @@ def _app(arguments: Sequence[str]) -> typer.Typer:
     # Only the command that runs is imported, so that it starts quickly.
     for name in [word for word in arguments[:1] if word in _COMMANDS] or _COMMANDS:
         group, module_name = _COMMANDS[name]
-        if not importlib.util.find_spec(f"featurealg.cli.{module_name}"):
-            continue
         module = importlib.import_module(f"featurealg.cli.{module_name}")
         if hasattr(module, "app"):
             commands = typer.Typer(help=module.app.info.help, no_args_is_help=True)

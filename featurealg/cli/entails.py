@@ -24,6 +24,7 @@ from featurealg.cli.options import (
     open_space,
 )
 from featurealg.cli.output import print_json
+from featurealg.cli.reasoning import ModelOption, judge_file, judgment_keys, judgment_lines, open_reasoner
 from featurealg.cli.taxonomies import NoWordNetOption, TaxonomyColumnsOption, TaxonomyOption, open_taxonomy
 from featurealg.cli.verdict import EntailerOption, verdict_for, verdict_lines
 from featurealg.english.words import ARTICLES, negations
@@ -55,6 +56,7 @@ def entails(
     ] = None,
     pairs: Annotated[Path | None, typer.Option(help="Judge each pair of sentences in this file.")] = None,
     strict: Annotated[bool, typer.Option("--strict", help="Of sentences, say only what follows by logic.")] = False,
+    model: ModelOption = None,
     taxonomy: TaxonomyOption = None,
     taxonomy_columns: TaxonomyColumnsOption = None,
     no_wordnet: NoWordNetOption = False,
@@ -71,17 +73,15 @@ def entails(
     for_phrases = any(
         (compose, normalize, settings, entailer, clauses, pattern, holistic, mix_verb, measure != "apinc")
     )
-    for_sentences = bool(pairs or strict or sentences)
+    for_sentences = bool(pairs or strict or model or sentences)
     if for_sentences and (for_phrases or sentences is False):
-        raise fa.InputError("--sentences, --pairs and --strict cannot go with the options for vectors.")
+        raise fa.InputError("--sentences, --pairs, --strict and --model cannot go with the options for vectors.")
     if pairs is None and (premise_column or hypothesis_column or where):
         raise fa.InputError("--premise, --hypothesis and --where read a table. Give that with --pairs.")
     if pairs is not None:
         if premise is not None:
             raise fa.InputError("give either a premise and a hypothesis, or --pairs.")
-        from featurealg.cli.reasoning import judge_file, open_reasoner
-
-        reasoner = open_reasoner(space_path, open_taxonomy(taxonomy, taxonomy_columns, no_wordnet), strict)
+        reasoner = open_reasoner(space_path, open_taxonomy(taxonomy, taxonomy_columns, no_wordnet), strict, model)
         return judge_file(reasoner, pairs, as_json, premise=premise_column, hypothesis=hypothesis_column, where=where)
     if premise is None or hypothesis is None:
         raise typer.BadParameter("Missing argument: give a premise and a hypothesis, or a file with --pairs.")
@@ -121,10 +121,8 @@ def entails(
         }
 
     if for_sentences or (sentences is None and not for_phrases and _are_sentences(space, texts)):
-        from featurealg.cli.reasoning import judgment_keys, judgment_lines, open_reasoner
-
         try:
-            judgment = open_reasoner(space_path, kinds(), strict).judge(*texts)
+            judgment = open_reasoner(space_path, kinds(), strict, model).judge(*texts)
         except fa.MissingDependencyError as error:
             raise type(error)(f"{error}\nOr give --phrases, to compare the words' vectors without grammar.") from error
         if not as_json:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from featurealg.algebra.taxonomy import Hierarchy, chain, reachable
 from featurealg.english.morphology import base_forms, degree, is_lemma
-from featurealg.english.words import EVERYDAY_SENSES, FUNCTION_WORDS, OPPOSITES
+from featurealg.english.senses_in_use import KINDS, OPPOSITES, SENSES, SYNONYMS
+from featurealg.english.words import FUNCTION_WORDS
 
 ENTAILING = ("narrower", "broader", "equivalent")
 #: Up to this doubt a link stands alone. These constants were chosen on the validation folds of the word sets.
@@ -55,8 +56,8 @@ def read_word(hierarchy: Hierarchy, text: str, *, capital_is_meant: bool = False
     files = {sense: hierarchy.category(sense) for sense in doubts}
     if next((file for file in files.values() if file.startswith("noun")), "") in _THINGS:
         doubts |= {sense: doubts[sense] + _FIGURATIVE for sense, file in files.items() if file == "noun.person"}
-    if doubts and lower in EVERYDAY_SENSES:
-        doubts |= dict.fromkeys(hierarchy.senses(EVERYDAY_SENSES[lower], ""), 0.0)
+    if doubts and lower in SENSES:
+        doubts |= dict.fromkeys(hierarchy.senses(SENSES[lower], ""), 0.0)
     if capital_is_meant and not text.islower():
         if named := hierarchy.name_senses(text):
             return Word(text, {sense: -math.log(usual) for sense, usual in named.items()})
@@ -74,7 +75,22 @@ def links(hierarchy: Hierarchy, first: Word, second: Word) -> list[Link]:
         return [Link("opposites", 0.0, f"{first.text} ↔ {second.text}")]
     if degree_of(first.text) or degree_of(second.text):
         return _between_degrees(hierarchy, first, second)
-    return _Search(hierarchy, first, second).links()
+    found = _Search(hierarchy, first, second).links()
+    is_linked = bool(found) and found[0].relation in ENTAILING and found[0].doubt <= CLEAR
+    in_use = [] if is_linked else _in_everyday_use(first.text, second.text)
+    return in_use if in_use and _holds_wordnet(hierarchy) else found
+
+
+def _in_everyday_use(first: str, second: str) -> list[Link]:
+    """Return the link between two nouns that everyday use has, where WordNet has none."""
+    for one, other in itertools.product(base_forms(first.lower(), "n"), base_forms(second.lower(), "n")):
+        if one != other and SYNONYMS.get((one, "n"), one) == SYNONYMS.get((other, "n"), other):
+            return [Link("equivalent", 0.0, f"{first} = {second}, in everyday use")]
+        if KINDS.get((one, "n")) == other:
+            return [Link("narrower", 0.0, f"{first} → {second}, in everyday use")]
+        if KINDS.get((other, "n")) == one:
+            return [Link("broader", 0.0, f"{second} → {first}, in everyday use")]
+    return []
 
 
 def _are_listed_opposites(first: str, second: str) -> bool:

@@ -138,30 +138,6 @@ DENYING_SUFFIXES = word_set("free proof like")
 #: Verbs whose objects entail downward: who lacks money lacks gold, and not the other way round.
 DOWNWARD_VERBS = word_set("lack avoid prevent forbid prohibit ban deny refuse reject stop exclude omit doubt miss")
 
-#: Opposites that WordNet lacks, since it has no function words and files some pairs apart.
-OPPOSITES = frozenset(
-    frozenset(pair.split("/"))
-    for pair in word_set(
-        "with/without before/after over/under above/below to/from for/against in/out on/off into/out up/down he/she "
-        "him/her his/her all/none all/no some/none some/no everyone/nobody someone/nobody everything/nothing "
-        "something/nothing always/never yes/no this/that here/there now/then happy/sad teach/learn cause/effect "
-        "life/death profit/loss friend/enemy child/adult send/receive build/destroy create/destroy ask/answer"
-    )
-)
-#: Everyday senses that WordNet files under another word, or counts as rare.
-EVERYDAY_SENSES = {
-    "human": "person.n.01",
-    "human being": "person.n.01",
-    "people": "person.n.01",
-    "apparel": "clothing.n.01",
-    "clothes": "clothing.n.01",
-    "food": "food.n.02",
-    "fruit": "edible_fruit.n.01",
-    "drink": "beverage.n.01",
-    "instrument": "musical_instrument.n.01",
-    "place": "location.n.01",
-}
-
 _NEGATION = re.compile(rf"\b(?:{'|'.join(sorted(NEGATIONS))}|\w+n['’]t)\b", re.IGNORECASE)
 
 

@@ -5,7 +5,7 @@ import re
 import secrets
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeAlias
@@ -57,12 +57,9 @@ def check_not_input(file: Path | int, name: PathLike) -> None:
         raise InputError(f"{name} is also an input{alias}, and would be lost. Give the output another name.")
 
 
-def check_not_source(path: PathLike, *spaces: object) -> None:
-    """Raise if results are about to replace the file that one of their spaces was read from, under any name."""
-    from featurealg.algebra.space import Space, source_files
-
-    sources = (Path(file) for space in spaces if isinstance(space, Space) for file in source_files(space))
-    if (target := _identity(_as_path(path))) and target in map(_identity, sources):
+def check_not_among(path: PathLike, sources: Iterable[str]) -> None:
+    """Raise if results are about to replace one of the files that they were made from, under any name."""
+    if (target := _identity(_as_path(path))) and target in (_identity(Path(file)) for file in sources):
         raise InputError(f"{path} is also an input, and would be lost. Give the output another name.")
 
 

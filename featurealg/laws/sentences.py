@@ -46,13 +46,18 @@ def _differ(_: Taxonomy, premise: Drawn, hypothesis: Drawn, *__: Any) -> bool:
 
 
 def _variants(premise: Drawn, hypothesis: Drawn) -> Iterator[tuple[Drawn, Drawn]]:
-    """Yield a pair, and the same with each determiner for its subjects, so that no entry of the table goes untried."""
+    """Yield a pair, and the same with each determiner for its subjects, so that no entry of the table goes untried.
+
+    Few draws change the main verb, which is a quantifier's second argument, so the premise also meets another verb.
+    """
     yield premise, hypothesis
-    if len(premise.clauses) > 1 or premise.clauses[0].subject.word not in NOUNS:
+    clause = premise.clauses[0]
+    if len(premise.clauses) > 1 or clause.subject.word not in NOUNS:
         return
-    for determiner in DETERMINERS:
-        clauses = premise.clauses + hypothesis.clauses
-        first, second = (Drawn(each._replace(subject=each.subject._replace(determiner=determiner))) for each in clauses)
+    word = next(word for sort in SORTS if clause.verb.word in sort for word in sort if word != clause.verb.word)
+    others = dict.fromkeys([hypothesis.clauses[0], clause._replace(verb=clause.verb._replace(word=word))])
+    for determiner, other in itertools.product(DETERMINERS, others):
+        first, second = (Drawn(c._replace(subject=c.subject._replace(determiner=determiner))) for c in (clause, other))
         yield from ((first, second), (second, first))
 
 

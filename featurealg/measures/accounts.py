@@ -37,19 +37,14 @@ class Account(NamedTuple):
 
 def basis_of(measure: Measure) -> Measure:
     """Return the measure whose account explains this one: itself, or the sum that it is built on."""
-    name = _name_of(measure)
+    name = measure._built_in_name()
     return MEASURES[_BASES[name]] if name in _BASES else measure
-
-
-def _name_of(measure: Measure) -> str:
-    """Return a built-in measure's name in `MEASURES`, whatever its options, and "" for a user's."""
-    return measure._base_name if measure._built_in else ""
 
 
 def account(pair: Aligned) -> Account:
     """Share out the score of a measure that is its own basis."""
     with np.errstate(all="ignore"):
-        return _ACCOUNTS.get(_name_of(pair.request.measure), _by_leaving_out)(pair)
+        return _ACCOUNTS.get(pair.request.measure._built_in_name(), _by_leaving_out)(pair)
 
 
 def _unit(weights: Array, norm: int = f.L1) -> Array:
@@ -122,14 +117,14 @@ def _sapinc(pair: Aligned) -> Account:
     if own.any():
         parts[own], taken = _precisions(pair.u[own], hits, np.ones(len(hits)))
         costs[own] = ~hits * (1 + pair.tail) + taken
-    if _name_of(pair.request.measure) == "neg_sapinc_deficit":
+    if pair.request.measure._built_in_name() == "neg_sapinc_deficit":
         return Account(0.0 - costs, costs)
     return Account(parts / width, costs / width, float(1 - (len(hits) + np.count_nonzero(~hits) * pair.tail) / width))
 
 
 def _divergence(pair: Aligned) -> Account:
     request, p, q = pair.request, _unit(pair.u), _unit(pair.v)
-    if _name_of(request.measure) == "neg_skew":
+    if request.measure._built_in_name() == "neg_skew":
         q = request.alpha * q + (1 - request.alpha) * p
     elif p.any():
         p, q = ((1 - request.smoothing) * side + request.smoothing / request.width for side in (p, q))

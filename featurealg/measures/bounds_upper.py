@@ -65,14 +65,28 @@ class Settings(NamedTuple):
 class Figures(Protocol):
     """A number for each of some rows."""
 
-    size: Array
-    total: Array  # Of the weights, normalized if the settings say so.
-    length: Array  # Euclidean.
-    tail: Array  # H_width - H_size.
-    self_information: Array
-    log_sum: Array
-    less_log_sum: Array
-    generality: Array
+    @property
+    def size(self) -> Array: ...
+    @property
+    def total(self) -> Array:
+        """Of the weights, normalized if the settings say so."""
+
+    @property
+    def length(self) -> Array:
+        """Euclidean."""
+
+    @property
+    def tail(self) -> Array:
+        """H_width - H_size."""
+
+    @property
+    def self_information(self) -> Array: ...
+    @property
+    def log_sum(self) -> Array: ...
+    @property
+    def less_log_sum(self) -> Array: ...
+    @property
+    def generality(self) -> Array: ...
 
 
 class Sides(NamedTuple):

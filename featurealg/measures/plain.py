@@ -18,7 +18,7 @@ from featurealg.runtime.functions import call_users
 def score_plain(premises: Matrix, left: Array, hypotheses: Matrix, right: Array, request: Request) -> Array:
     """Return the score of row `left[p]` of `premises` against row `right[p]` of `hypotheses`, for each p."""
     name, scores = request.measure.name, np.empty(len(left))
-    function = functools.partial(request.measure._function, **request.options)
+    function = request.measure._with_values(request.options)
     premise, hypothesis = _vectors(premises, request), _vectors(hypotheses, request)
     for at, (i, j) in enumerate(zip(left.tolist(), right.tolist(), strict=True)):
         try:

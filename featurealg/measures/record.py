@@ -103,8 +103,14 @@ class Measure(Decorated):
             return self
         made = object.__new__(type(self))
         vars(made).update(vars(self), _options=self._checked(copy.deepcopy(options)))
-        made._name_settings({option: made._options[option] for option in options})
-        return made
+        return self._renamed(made, {option: made._options[option] for option in options})
+
+    def _built_in_name(self) -> str:
+        """Return a built-in measure's name in `MEASURES`, whatever its options, and "" for a user's."""
+        return self._base_name if self._built_in else ""
+
+    def _with_values(self, options: Mapping[str, Any]) -> Callable[..., Any]:
+        return functools.partial(self._function, **options)
 
     def _checked(self, options: Mapping[str, Any]) -> dict[str, Any]:
         """Return all of the options, with these values for some."""

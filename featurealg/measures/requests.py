@@ -10,6 +10,7 @@ from featurealg.algebra.canonical import as_numeric, frozen
 from featurealg.algebra.labels import Labels
 from featurealg.algebra.weighting import NORMS
 from featurealg.measures import factors as f
+from featurealg.measures.bounds import Bound
 from featurealg.measures.calling import RANKS, Formula, Row
 from featurealg.measures.record import Measure
 from featurealg.measures.table import MeasureLike, as_measure
@@ -35,6 +36,11 @@ class Request:
     def in_kernel(self) -> bool:
         """Whether kernels can score it. A plain function is scored only by `score_rows`."""
         return self.formula is not None
+
+    @property
+    def bounds(self) -> tuple[Bound, ...]:
+        """The bounds on each factor of the measure. A user's own has none."""
+        return self.measure._bounds
 
     @property
     def reads(self) -> int:

@@ -3,8 +3,6 @@
 The cache, the pipelines and the instructions use names that numba does not document, so its version is bounded.
 """
 
-import contextlib
-import logging
 import pickle
 import sys
 from collections.abc import Callable
@@ -16,7 +14,7 @@ from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 from numba.extending import intrinsic, overload
 
-from featurealg.runtime import jit, kernel_cache
+from featurealg.runtime import kernel_cache
 from featurealg.runtime.forking import guard_forks
 from featurealg.runtime.pipelines import DeviceCompiler, KernelCompiler
 
@@ -24,22 +22,13 @@ from featurealg.runtime.pipelines import DeviceCompiler, KernelCompiler
 # shared arrays would make threads wait for one another.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _INLINED = {**_OPTIONS, "no_cpython_wrapper": True, "forceinline": True, "pipeline_class": DeviceCompiler}
-_NOTICE = "Compiling, since this job is large. The result is kept; `featurealg compile` does it ahead of time."
-_announced = False
 
 
-def dispatcher(kernel: jit.Kernel[..., Any]) -> Any:
-    """Return a function that loads or compiles the kernel for the types that it is called with."""
-    made = numba.njit(pipeline_class=KernelCompiler, **_OPTIONS)(kernel.function)
-    made._cache = _Cache(kernel)
+def dispatcher(function: Callable[..., Any], name: str, before_compiling: Callable[[], None]) -> Any:
+    """Return a function that loads or compiles a kernel for the types that it is called with."""
+    made = numba.njit(pipeline_class=KernelCompiler, **_OPTIONS)(function)
+    made._cache = _Cache(name, function.__module__, before_compiling)
     return made
-
-
-def declare_all() -> None:
-    """Tell numba of the devices that have been defined since the last time."""
-    while jit.undeclared:
-        how, arguments = jit.undeclared.pop()
-        globals()[how](*arguments)
 
 
 def declare_device(function: Callable[..., Any], body: Callable[..., Any]) -> None:
@@ -59,8 +48,8 @@ def declare_instruction(function: Any, definition: Callable[..., Any]) -> None:
 class _Cache(caching.NullCache):  # type: ignore[misc]
     """numba asks this before it compiles a kernel, and tells it afterwards."""
 
-    def __init__(self, kernel: jit.Kernel[..., Any]) -> None:
-        self._name, self._module = kernel.name, kernel.function.__module__
+    def __init__(self, name: str, module: str, before_compiling: Callable[[], None]) -> None:
+        self._name, self._module, self._before_compiling = name, module, before_compiling
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         guard_forks()
@@ -68,8 +57,7 @@ class _Cache(caching.NullCache):  # type: ignore[misc]
             # numba's own cache would first import all that it can compile. Machine code needs only this.
             rtsys.initialize(context)
             return compiler.CompileResult._rebuild(context, *pickle.loads(payload))
-        _announce(self._name)
-        declare_all()
+        self._before_compiling()
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
@@ -82,13 +70,3 @@ class _Cache(caching.NullCache):  # type: ignore[misc]
 def _variant(signature: Any, codegen: Any) -> str:
     settings = numba.__version__, numba.config.BOUNDSCHECK, sys.version_info[:2]
     return repr((signature, codegen.magic_tuple(), settings))
-
-
-def _announce(name: str) -> None:
-    """Log each compile, and tell a person at a terminal or in a notebook of the first."""
-    global _announced
-    logging.getLogger("featurealg.compiling").info("compiling %s", name)
-    with contextlib.suppress(AttributeError, OSError, ValueError):  # There may be no standard error.
-        if not (_announced or jit.is_asked_to_compile()) and (sys.stderr.isatty() or "ipykernel" in sys.modules):
-            _announced = True
-            print(_NOTICE, file=sys.stderr, flush=True)

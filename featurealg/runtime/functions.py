@@ -6,7 +6,7 @@ import math
 import pickle
 import zlib
 from collections.abc import Callable, Collection, Iterable, Mapping
-from typing import Any, NamedTuple, NoReturn, TypeVar
+from typing import Any, NamedTuple, NoReturn, Self, TypeVar
 
 from featurealg.runtime.checks import did_you_mean
 from featurealg.runtime.errors import InputError
@@ -37,11 +37,12 @@ class Decorated:
     def name(self) -> str:
         return self._name
 
-    def _name_settings(self, settings: Mapping[str, Any]) -> None:
-        """Add to the options that were set, which the name shows."""
-        self._settings = {**self._settings, **settings}
-        shown = ", ".join(f"{option}={_shown(value)}" for option, value in self._settings.items())
-        self._name = f"{self._base_name}({shown})"
+    def _renamed(self, made: Self, settings: Mapping[str, Any]) -> Self:
+        """Return a copy of this record, under a name that shows the options set on either."""
+        made._settings = {**self._settings, **settings}
+        shown = ", ".join(f"{option}={_shown(value)}" for option, value in made._settings.items())
+        made._name = f"{self._base_name}({shown})"
+        return made
 
     @staticmethod
     def _check_known(what: str, given: Iterable[str], known: Collection[str]) -> None:

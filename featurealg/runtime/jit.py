@@ -6,6 +6,7 @@ asks `Kernel.pays`, and until then does the work another way that gives the same
 
 import contextlib
 import functools
+import logging
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -28,7 +29,9 @@ _IMPORT_SECONDS, _FIRST_COMPILE_SECONDS, _LOAD_SECONDS, _STEP_SECONDS = 0.4, 0.8
 #: The share of a compile that is charged to this process. Later ones find the result on disk.
 _CHARGED = 0.5
 #: What numba has yet to be told of: the name of a function in `compiler`, and its arguments.
-undeclared: list[tuple[str, tuple[Any, ...]]] = []
+_undeclared: list[tuple[str, tuple[Any, ...]]] = []
+_NOTICE = "Compiling, since this job is large. The result is kept; `featurealg compile` does it ahead of time."
+_announced = False
 
 
 @contextlib.contextmanager
@@ -42,9 +45,14 @@ def compiling(when: str) -> Iterator[None]:
         _policies.pop()
 
 
-def is_asked_to_compile() -> bool:
-    """Say whether the program has asked for compiling, which then comes as no surprise."""
-    return _policies[-1:] == ["always"]
+def _announce(name: str) -> None:
+    """Log each compile, and tell a person at a terminal or in a notebook of the first, unless they asked for it."""
+    global _announced
+    logging.getLogger("featurealg.compiling").info("compiling %s", name)
+    with contextlib.suppress(AttributeError, OSError, ValueError):  # There may be no standard error.
+        if not (_announced or _policies[-1:] == ["always"]) and (sys.stderr.isatty() or "ipykernel" in sys.modules):
+            _announced = True
+            print(_NOTICE, file=sys.stderr, flush=True)
 
 
 def _policy() -> str:
@@ -76,8 +84,17 @@ class Kernel(Generic[Arguments, Result]):
                 from featurealg.runtime import compiler
 
                 # Of two threads' the first is kept, since machine code lives only as long as its dispatcher.
-                self._dispatcher = vars(self).setdefault("_first_made", compiler.dispatcher(self))
+                made = compiler.dispatcher(self.function, self.name, self._before_compiling)
+                self._dispatcher = vars(self).setdefault("_first_made", made)
         return self._dispatcher
+
+    def _before_compiling(self) -> None:
+        from featurealg.runtime import compiler
+
+        _announce(self.name)
+        while _undeclared:
+            how, arguments = _undeclared.pop()
+            getattr(compiler, how)(*arguments)
 
     def pays(self, seconds: float, *others: "Kernel[..., Any]") -> bool:
         """Say whether to use this kernel, and `others` with it, for a job that takes `seconds` without them.
@@ -126,7 +143,7 @@ def kernel(function: Any = None, /, *, seconds: float = 0.5) -> Any:
 
 def device(function: Function) -> Function:
     """Let kernels call a function, and inline it there. To Python it stays what it was."""
-    undeclared.append(("declare_device", (function, function)))
+    _undeclared.append(("declare_device", (function, function)))
     return function
 
 
@@ -134,19 +151,19 @@ def compiled_as(twin: Callable[..., Any]) -> Callable[[Function], Function]:
     """Make a device that Python runs as written, and kernels as `twin`, which must give the same bits."""
 
     def declare(function: Function) -> Function:
-        undeclared.append(("declare_device", (function, twin)))
+        _undeclared.append(("declare_device", (function, twin)))
         return function
 
     return declare
 
 
-def by_class(function: Callable[..., Result]) -> Any:
+def by_class(function: Callable[..., Result]) -> "functools._SingleDispatchCallable[Result]":
     """Make a `functools.singledispatch` device. A kernel compiles only the variant for its named tuple's class.
 
     Register the variants in a module that the kernel's imports, so that the cache sees them change.
     """
     generic = functools.singledispatch(function)
-    undeclared.append(("declare_variants", (generic,)))
+    _undeclared.append(("declare_variants", (generic,)))
     return generic
 
 
@@ -154,7 +171,7 @@ def instruction(definition: Callable[..., Any]) -> Callable[[Function], Function
     """Make a device that Python runs as written, and kernels as the LLVM code of a numba intrinsic's `definition`."""
 
     def declare(function: Function) -> Function:
-        undeclared.append(("declare_instruction", (function, definition)))
+        _undeclared.append(("declare_instruction", (function, definition)))
         return function
 
     return declare

@@ -22,7 +22,7 @@ from featurealg.search.heap import sort_hits
 from featurealg.search.postings import Postings, invert
 from featurealg.search.sums import tallies_for
 from featurealg.search.upper_bounds import LONGEST_QUERY, TAME, is_stable
-from featurealg.search.wanted import Question, Wanted, bounds_of
+from featurealg.search.wanted import Question, Wanted
 
 _KINDS_KEPT = 3
 _ALL_ALLOWED = frozen(np.empty(0, bool))
@@ -249,7 +249,7 @@ class Engine:
 
 
 def _disjoint_score(request: Request) -> float | None:
-    scores = [bound.disjoint(settings_of(request)) for bound in bounds_of(request)]
+    scores = [bound.disjoint(settings_of(request)) for bound in request.bounds]
     return scores[0] if len(scores) == 1 else 0.0 if 0.0 in scores else None
 
 
@@ -275,7 +275,7 @@ def _widened(matrix: Matrix, width: int) -> Matrix:
 
 def _width_matters(request: Request, matrix: Matrix) -> bool:
     retyped = index_type(len(request.features)) != matrix.indices.dtype
-    return retyped or request.smoothing > 0 or any(bound.reads_width for bound in bounds_of(request))
+    return retyped or request.smoothing > 0 or any(bound.reads_width for bound in request.bounds)
 
 
 def _read_only(rows: Rows) -> Rows:

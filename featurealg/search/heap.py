@@ -4,19 +4,23 @@ The heap of hits is always full: until there are enough it holds stand-ins, whic
 a hit. A queue of candidates, best first, is a heap of negated bounds and rows.
 """
 
+from typing import TypeAlias
+
 import numpy as np
 
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.jit import device
 
+Row: TypeAlias = int | np.int64
+
 
 @device
-def beats(score: float, row: int, other_score: float, other_row: int) -> bool:
+def beats(score: float, row: Row, other_score: float, other_row: Row) -> bool | np.bool_:
     return (score > other_score) | ((score == other_score) & (row < other_row))
 
 
 @device
-def sink(scores: Array, rows: Array, size: int, score: float, row: int) -> None:
+def sink(scores: Array, rows: Array, size: int, score: float, row: Row) -> None:
     """Put a row in the root's place, in a heap of `size`."""
     at, child, one = np.uint64(0), np.uint64(1), np.uint64(1)
     while np.int64(child) < size:
@@ -30,7 +34,7 @@ def sink(scores: Array, rows: Array, size: int, score: float, row: int) -> None:
 
 
 @device
-def push(scores: Array, rows: Array, size: int, score: float, row: int) -> None:
+def push(scores: Array, rows: Array, size: int, score: float, row: Row) -> None:
     """Add a row to a heap of `size`."""
     at = np.uint64(size)
     while at:

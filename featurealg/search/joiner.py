@@ -24,7 +24,6 @@ from featurealg.search.products import Products
 from featurealg.search.scheduling import Part, Scheduler
 from featurealg.search.searcher import all_hits, take_rows
 from featurealg.search.signatures import SignedLists, fill_lists, sign_lists, sign_rows
-from featurealg.search.wanted import bounds_of
 
 #: The first blocks have at least this many non-zeros, or a thousand times as many pairs, to be worth starting.
 _SMALLEST_BLOCK = 70_000
@@ -40,7 +39,7 @@ class Joiner:
     def __init__(self, premises: Space, hypotheses: Space, request: Request, least: float, skip_own: bool) -> None:
         self.premises, self.hypotheses, self.request = premises, hypotheses, request
         self._least, self._skip_own = least, skip_own
-        self.swapped = any(bound.of_hypothesis for bound in bounds_of(request)[:1])
+        self.swapped = any(bound.of_hypothesis for bound in request.bounds[:1])
         self.probing, self.indexed = (hypotheses, premises) if self.swapped else (premises, hypotheses)
         self._engine, self._searched_at_once = Engine(self.indexed), min(1024, 2**21 // max(1, len(self.indexed)) + 1)
         self._filter: Products | tuple[Probes, SignedLists] | None = None
@@ -132,7 +131,7 @@ class Joiner:
             own = self._idle.pop()
         except IndexError:
             own = prefix_filter.scratch(row_cache(self.probing).longest, len(self.indexed), self._searched_at_once)
-        leaks = self._n_vain > max(_MOST_VAIN, 3 * self._n_passed) and any(b.loose for b in bounds_of(self.request))
+        leaks = self._n_vain > max(_MOST_VAIN, 3 * self._n_passed) and any(b.loose for b in self.request.bounds)
         most = int(_CROWDED * len(self.indexed)) + 32 if leaks and not self.swapped else len(self.indexed)
         found = prefix_filter.candidates(probes, block, lists, most, own)
         scores = self._scores(found)

@@ -9,9 +9,9 @@ from typing import Any
 from featurealg.algebra.labels import Labels
 from featurealg.algebra.matching import check_overlap
 from featurealg.algebra.sets import align
-from featurealg.algebra.space import Space, as_space
+from featurealg.algebra.space import Space, as_space, source_files
 from featurealg.formats.files import PathLike, split_suffix
-from featurealg.formats.guard import check_not_source
+from featurealg.formats.guard import check_not_among
 from featurealg.formats.results import check_result_path, write_rows
 from featurealg.formats.triples import Triples, triples_frame, write_triples
 from featurealg.measures.scoring import request_for
@@ -156,7 +156,7 @@ def join_to_file(
     not grow with the pairs, except for `evidence` in Parquet. The file appears only when it is whole, and never
     replaces a space's own source.
     """
-    check_not_source(path, a, b)
+    check_not_among(path, (file for space in (a, b) if isinstance(space, Space) for file in source_files(space)))
     check_result_path(path)
     joiner = _joiner(a, b, measure, threshold, once, normalize, options)
     blocks = (_forward(pairs) if once else pairs for pairs in joiner.blocks(threads, client, progress))

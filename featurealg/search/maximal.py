@@ -9,7 +9,7 @@ waits for the answer of another.
 Here a row's *rank* is its place in the order given, and a feature's *rarity* its place by falling frequency.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -241,7 +241,7 @@ def _includes(sets: _Sets, larger: int, smaller: int) -> bool:
 
 
 @device
-def seek(indices: Array, at: int, stop: int, feature: int) -> int:
+def seek(indices: Array, at: Any, stop: Any, feature: int) -> Any:
     """Return the first place from `at` to `stop` whose feature is not below `feature`, by galloping."""
     step = 8
     while at + step < stop and indices[at + step] < feature:

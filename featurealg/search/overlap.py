@@ -11,7 +11,6 @@ from featurealg.measures.requests import Request
 from featurealg.runtime.blocks import Array
 from featurealg.search.figures import settings_of
 from featurealg.search.upper_bounds import TAME
-from featurealg.search.wanted import bounds_of
 
 #: Far more than the rounding of any sum of gains.
 MARGIN = 1 - 1e-6
@@ -32,7 +31,7 @@ class Probes(NamedTuple):
 
 def probes_for(probes: Matrix, others: Matrix, request: Request, least: float, skip_own: bool) -> Probes:
     """Return what each row of `probes` asks of a row of `others`, for their pair to score `least`."""
-    bounds, settings = bounds_of(request), settings_of(request)
+    bounds, settings = request.bounds, settings_of(request)
     extremes = [float(extreme) for side in (probes, others) for extreme in (side.data.min(), side.data.max())]
     # Where all weights are equal, a pair's sums add the same terms whichever features are shared.
     sets = min(extremes) == max(extremes) and not settings.normalize
@@ -47,7 +46,8 @@ def probes_for(probes: Matrix, others: Matrix, request: Request, least: float, s
     additive = [bound.additive for bound in bounds if bound.additive]
     if len(additive) == 2 and least > 0 and TAME[0] <= min(extremes) and max(extremes) <= TAME[1]:
         with np.errstate(all="ignore"):  # For empty rows, and features that the other side lacks.
-            joint = of_mean(probes, *(most(probes, others, settings) for most in additive), least)
+            first, second = (most(probes, others, settings) for most in additive)
+            joint = of_mean(probes, first, second, least)
         tighter = np.isfinite(joint.shares) & (joint.shares > shares)
         gains, shares = np.where(per_cell(probes, tighter), joint.gains, gains), np.where(tighter, joint.shares, shares)
     return Probes(probes.indptr, probes.indices.view(np.uint32), frozen(gains), frozen(shares), skip_own, decided_by)

@@ -3,7 +3,7 @@
 A posting is a row's *position* in order of length, longest first and otherwise by row. Empty rows have none.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -92,7 +92,7 @@ def cell_lists(matrix: Matrix, columns: Array) -> Array:
     return frozen(lists.astype(np.int32, copy=False).view(np.uint32))
 
 
-def _type(n_rows: int) -> type[np.unsignedinteger]:  # type: ignore[type-arg]
+def _type(n_rows: int) -> type[np.unsignedinteger[Any]]:
     return np.uint16 if n_rows <= 2**16 else np.uint32
 
 

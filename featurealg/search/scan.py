@@ -4,6 +4,7 @@ It serves small jobs, and any measure that has no bounds.
 """
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -54,7 +55,7 @@ class Scan:
         p = cell_values(self._rows, term.posted, cells, owners)
         if term.form == upper.RANKED:
             return p * _precisions(self._queries.ranks[own].astype(np.int64), owners)
-        forms = {
+        forms: dict[int, Callable[[], Array]] = {
             upper.LINE: lambda: a + b * p,
             upper.SMALLER: lambda: np.minimum(a, p),
             upper.WITHIN: lambda: 1.0 * (a <= b * p),

@@ -9,6 +9,7 @@ from featurealg.measures.requests import Request
 from featurealg.measures.rows import Rows
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.jit import device
+from featurealg.search.heap import Row
 from featurealg.search.postings import Postings
 
 
@@ -23,12 +24,7 @@ class Wanted(NamedTuple):
 
     @property
     def bounds(self) -> tuple[Bound, ...]:
-        return bounds_of(self.request)
-
-
-def bounds_of(request: Request) -> tuple[Bound, ...]:
-    """Return the bounds on each factor of the measure. A user's own has none."""
-    return tuple(request.measure._bounds or ())
+        return self.request.bounds
 
 
 class Question(NamedTuple):
@@ -44,6 +40,6 @@ class Question(NamedTuple):
 
 
 @device
-def may_be_hit(own_row: int, allowed: Array, row: int) -> bool:
+def may_be_hit(own_row: int, allowed: Array, row: Row) -> bool:
     """Say whether a row is among a query's candidates."""
     return row != own_row and (not len(allowed) or allowed[row])

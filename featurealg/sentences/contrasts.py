@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from featurealg.english import constructions, valency, words
 from featurealg.english.morphology import base_form
 from featurealg.english.quantities import TIMES, base_unit
+from featurealg.english.senses_in_use import OPPOSITE_PREPOSITIONS
 from featurealg.english.tokens import Token, Tree, text_of
 from featurealg.logic.formulas import ADJECTIVE, ADVERB, VERB
 from featurealg.sentences.grounds import Grounds, Proof
@@ -25,13 +26,6 @@ _PARTIAL = constructions.phrase_set(
 _NOT_ASSERTING = words.NEGATIONS | words.NEAR_NEGATIONS | words.HEDGES | words.CONDITIONALS
 _NOT_ASSERTING |= constructions.phrase_set("may might could or either sometimes ?")
 _OPENS_CLAUSE = words.WH_WORDS | words.CONDITIONALS | {"that", *constructions.SUBORDINATORS} - {"as", "after", "before"}
-_OPPOSITE_PREPOSITIONS = {
-    frozenset(pair.split("/"))
-    for pair in constructions.phrase_set(
-        "in/outside in/out in/out_of into/out_of on/off onto/off up/down over/under above/below on/under with/without "
-        "behind/in_front_of before/after toward/from for/against near/far_from"
-    )
-}
 _KINDS = {"V": VERB, "J": ADJECTIVE, "R": ADVERB}
 
 
@@ -189,5 +183,5 @@ def _opposite(trees: Sequence[Tree], at: int, lexicon: Lexicon) -> str:
         bool(kind) and first.tag[0] == second.tag[0] and lexicon.are_opposites(first.lemma, second.lemma, kind)
     )
     return f'"{first.text}" is the opposite of "{second.text}"' * (
-        spelled in _OPPOSITE_PREPOSITIONS or is_opposite or is_state
+        spelled in OPPOSITE_PREPOSITIONS or is_opposite or is_state
     )

@@ -3,7 +3,6 @@ import pytest
 import featurealg as fa
 
 
-
 def test_a_passive_has_the_vector_of_its_active(pets):
     expected = fa.compose([pets["dog"], pets["chase"], pets["cat"]], "tensor")
     assert fa.sentence_vector(pets, "A dog chased the cat.", "tensor") == expected

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import featurealg as fa
-from featurealg.runtime import compiler, jit
+from featurealg.runtime import jit
 
 
 def new_kernel(seconds=2.0):
@@ -47,7 +47,7 @@ def test_the_choice_can_be_forced(monkeypatch):
 
 @pytest.mark.parametrize(("terminal", "notices"), [(True, 1), (False, 0)])
 def test_a_terminal_is_told_once(monkeypatch, capsys, terminal, notices):
-    monkeypatch.setattr(compiler, "_announced", False)
+    monkeypatch.setattr(jit, "_announced", False)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
     monkeypatch.delitem(sys.modules, "ipykernel", raising=False)
     assert [new_kernel()(1), new_kernel()(2)] == [2, 3]

@@ -50,7 +50,8 @@ SAME = {
         "than/than/ADP/6/case Bo/Bo/PROPN/4/obl"
     ],
     "Bo has a lot of cats": [
-        "Bo/Bo/PROPN/2/nsubj has/have/VERB/0/root a/a/DET/4/det lot/lot/NOUN/2/obj of/of/ADP/6/case cats/cat/NOUN/4/nmod"
+        "Bo/Bo/PROPN/2/nsubj has/have/VERB/0/root a/a/DET/4/det lot/lot/NOUN/2/obj of/of/ADP/6/case "
+        "cats/cat/NOUN/4/nmod"
     ],
     "At most three dogs bark": [
         "At/at/ADP/2/case most/most/ADJ/3/nmod three/three/NUM/4/nummod dogs/dog/NOUN/5/nsubj bark/bark/VERB/0/root"
@@ -75,7 +76,8 @@ def test_text_docs_and_conllu_give_one_meaning(reasoner, text):
             "Bo is a poet",
         ),
         (
-            "Bo/Bo/PROPN/2/nsubj walked/walk/VERB/0/root rather/rather/ADV/5/cc than/than/ADP/3/fixed ran/run/VERB/2/conj",
+            "Bo/Bo/PROPN/2/nsubj walked/walk/VERB/0/root rather/rather/ADV/5/cc than/than/ADP/3/fixed "
+            "ran/run/VERB/2/conj",
             "Bo ran",
         ),
         (
