@@ -8,6 +8,8 @@ from featurealg.english import constructions as closed
 from featurealg.english.tagging import uses_of
 from featurealg.english.tokens import Token
 
+_JOINING = {",", *closed.CONNECTIVES}
+
 
 class Piece(NamedTuple):
     """A phrase that ends before the token `end`: its head, and the phrases that hang on that."""
@@ -21,14 +23,25 @@ class Piece(NamedTuple):
     #: Its number, or the number that it asks of its subject: "one", "many", or "" for either.
     number: str = ""
     has_gap: bool = False
+    relations: frozenset[str] = frozenset()
 
     def taking(self, relation: str, other: "Piece", cost: float = 0) -> "Piece":
         dependents = (*self.dependents, (relation, other))
         end, total = max(self.end, other.end), self.cost + other.cost + cost
-        return Piece(end, total, self.at, self.tag, self.lemma, dependents, self.number, self.has_gap)
+        return Piece(
+            end,
+            total,
+            self.at,
+            self.tag,
+            self.lemma,
+            dependents,
+            self.number,
+            self.has_gap,
+            self.relations | {relation},
+        )
 
     def has(self, *relations: str) -> bool:
-        return any(relation in relations for relation, _ in self.dependents)
+        return not self.relations.isdisjoint(relations)
 
 
 Pieces: TypeAlias = list[Piece]
@@ -39,15 +52,19 @@ def rule(find: Callable[..., Iterable[Piece]]) -> Callable[..., Pieces]:
 
     @functools.wraps(find)
     def remembered(self: "Chart", *arguments: Any) -> Pieces:
+        if arguments[0] >= len(self.tokens):
+            return []
         key = find, arguments
-        if key not in self.found:
-            self.found[key] = _cheapest(find(self, *arguments)) if arguments[0] < len(self.tokens) else []
-        return self.found[key]
+        if (found := self.found.get(key)) is None:
+            found = self.found[key] = _cheapest(find(self, *arguments))
+        return found
 
     return remembered
 
 
 def _cheapest(pieces: Iterable[Piece]) -> Pieces:
+    if len(pieces := list(pieces)) < 2:
+        return pieces
     best: dict[tuple[Any, ...], Piece] = {}
     for piece in pieces:
         key = piece.end, piece.tag, piece.number, piece.has_gap
@@ -101,6 +118,8 @@ class Chart:
         opening = self.word(at, ("either", "neither", "both"), "CC")
         firsts = conjunct(at)
         yield from firsts
+        if not opening and not any(self.spelled[first.end] in _JOINING for first in firsts):
+            return
         firsts = firsts + [each.taking("preconj", word, -0.2) for word in opening for each in conjunct(at + 1)]
         for first in extended(firsts, lambda piece: self._listed(piece, conjunct)):
             for word in self.word(self.past_comma(first.end), closed.CONNECTIVES, "CC"):

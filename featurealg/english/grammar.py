@@ -19,6 +19,8 @@ _MOST_TOKENS = 28
 #: A parse is kept if it costs no more than this, and so much for each token.
 _BASE_COST, _TOKEN_COST = 3.0, 0.3
 _FINITE = ("VBZ", "VBP", "VBD")
+_TAGS_OF_FORM = {"finite": _FINITE, "passive": ("VBN",), "order": ("VB",)}
+_BEFORE_VERBS = words.MODALS | closed.phrase_set("never no_longer either neither both")
 _TIME_DETERMINERS = closed.phrase_set("every each last next this all")
 
 
@@ -30,10 +32,10 @@ def parse_plain(tokens: Sequence[Token]) -> list[Token] | None:
     best = min((piece for piece in grammar.sentence(0) if piece.end == length), key=lambda p: p.cost, default=None)
     if best is None or best.cost > _BASE_COST + _TOKEN_COST * length:
         return None
-    parsed = [token._replace(lemma=token.word, tag=".", relation="punct", head=best.at) for token in tokens]
+    parsed = [token.parsed(token.word, ".", "punct", best.at) for token in tokens]
     waiting = [("ROOT", best, -1)]
     for relation, piece, head in waiting:
-        parsed[piece.at] = parsed[piece.at]._replace(lemma=piece.lemma, tag=piece.tag, relation=relation, head=head)
+        parsed[piece.at] = tokens[piece.at].parsed(piece.lemma, piece.tag, relation, head)
         waiting += [(label, dependent, piece.at) for label, dependent in piece.dependents]
     return parsed
 
@@ -93,6 +95,9 @@ class SentenceGrammar(NounGrammar):
     @rule
     def verb_phrases(self, at: int, form: str, has_gap: bool) -> Iterator[Piece]:
         """`form` is a tag, "finite", "passive", or "order" for an imperative."""
+        is_opened = "RB" in self.uses[at] or self.spelled[at] in _BEFORE_VERBS
+        if not is_opened and self.uses[at].keys().isdisjoint(_TAGS_OF_FORM.get(form, (form,))):
+            return iter(())
         if has_gap:
             return iter(self.verb_phrase(at, form, True))
         return self.coordinated(at, lambda place: self.verb_phrase(place, form, False), 0.3)
@@ -104,8 +109,7 @@ class SentenceGrammar(NounGrammar):
             yield from (piece.taking(relation, adverb, 0.3) for piece in self.verb_phrase(at + 1, form, has_gap))
         for modal in self.word(at, words.MODALS if form == "finite" else (), "MD"):
             yield from self._after_auxiliary(modal, "aux", "VB", has_gap)
-        tags = {"finite": _FINITE, "passive": ("VBN",), "order": ("VB",)}.get(form, (form,))
-        for verb in self.tagged(at, *tags):
+        for verb in self.tagged(at, *_TAGS_OF_FORM.get(form, (form,))):
             word = self.spelled[at]
             number = "one" * (verb.tag == "VBZ" or word == "was") or "many" * (verb.tag == "VBP" or word == "were")
             verb = verb._replace(number="" if word == "am" else number)
@@ -231,7 +235,7 @@ class SentenceGrammar(NounGrammar):
 
     def _adjuncts(self, verb: Piece, cost: float, is_passive: bool = False) -> Iterator[Piece]:
         at = verb.end
-        if verb.has("xcomp", "ccomp"):  # What follows a clause goes with that clause.
+        if not self.spelled[at] or verb.has("xcomp", "ccomp"):  # What follows a clause goes with that clause.
             return
         for phrase in self.coordinated(at, lambda place: self.prepositional(place, True), 0.4):
             is_time = phrase.dependents[0][0] == "pobj" and self.unit(phrase.dependents[0][1].at) in TIMES

@@ -17,6 +17,7 @@ _SINGULAR_DETERMINERS = closed.phrase_set("a a_single another every each this th
 _PLURAL_DETERMINERS = closed.phrase_set("these those both several many few a_few numerous various multiple")
 _AFTER_NOUNS = closed.phrase_set("asleep awake alive available present absent missing")
 _BEFORE_GERUNDS = closed.phrase_set("without before after by")
+_AFTER_WHOLE_PHRASES = words.MODALS | closed.phrase_set("is are was were do does did and or")
 _MAY_BE_PEOPLE = ("", "noun.group", "noun.Tops")
 
 
@@ -120,6 +121,8 @@ class NounGrammar(Chart):
 
     def _postmodified(self, noun: Piece) -> Iterator[Piece]:
         at = noun.end
+        if not self.spelled[at] or self.spelled[at] in _AFTER_WHOLE_PHRASES:
+            return
         # A later phrase is likelier to go with the nearest noun.
         far = 0.1 * noun.has("prep") + 0.5 * noun.has("relcl", "acl")
         is_name = noun.tag == "NNP" and not noun.has("det")

@@ -1,5 +1,6 @@
 """Sentences to trees: by the plain grammar where it covers them, and else by spaCy."""
 
+import functools
 import sys
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -7,14 +8,14 @@ from typing import Any, NamedTuple
 from featurealg.english.grammar import parse_plain
 from featurealg.english.spacy_model import pipeline
 from featurealg.english.splitting import sentence_spans
-from featurealg.english.tokens import Token, Tree, spelled_alike, text_of, tokens_of, units
+from featurealg.english.tokens import Token, Tree, tokens_of, units
 from featurealg.english.treebank import Word, conllu_words, doc_words, is_conllu, tree_of
 from featurealg.runtime.errors import FeatureAlgError, InputError
 from featurealg.runtime.limits import MAX_SENTENCE_CHARACTERS, check_limit
 
 MAX_TOKENS = 150
 _UNUSED = ("ner", "attribute_ruler", "lemmatizer")
-_BATCH = 64
+_BATCH, _REMEMBERED = 64, 2048
 
 
 class Unparsed(NamedTuple):
@@ -42,7 +43,9 @@ def sentences_of(given: Any) -> list[Unparsed]:
         if isinstance(given, str) and not is_conllu(given):
             found = [_from_text(given[start:end]) for start, end in sentence_spans(given)]
         else:
-            found = list(map(_from_parse, conllu_words(given) if isinstance(given, str) else doc_words(given)))
+            found = [
+                _from_parse(tuple(each)) for each in (conllu_words if isinstance(given, str) else doc_words)(given)
+            ]
     except FeatureAlgError as fault:
         return [Unparsed("", fault=fault)]
     return found or [_from_text("")]
@@ -53,8 +56,9 @@ def _from_text(text: str) -> Unparsed:
     return Unparsed(text, tokens, fault=_fault(text, len(tokens)))
 
 
-def _from_parse(words: list[Word]) -> Unparsed:
-    text = text_of(spelled_alike([(word.text, word.is_spaced) for word in words]))
+@functools.lru_cache(_REMEMBERED)
+def _from_parse(words: tuple[Word, ...]) -> Unparsed:
+    text = "".join([word.text + " " * word.is_spaced for word in words]).strip()
     fault = _fault(text, len(words))
     tree = None if fault else tree_of(words)
     return Unparsed(text, tree.tokens if tree else (), tree, fault)

@@ -41,6 +41,7 @@ class Use(NamedTuple):
     lemma: str
 
 
+@functools.lru_cache(_REMEMBERED)
 def lemma_of(word: str, tag: str) -> str:
     """Return a noun's singular or a verb's base. An adjective keeps its degree."""
     if tag == "NNS" or word in _ONLY_PLURAL:

@@ -27,6 +27,7 @@ _VARIANTS |= {"'re": "are", "'m": "am", "'ve": "have"}
 _ONLY_BEFORE_NOT = phrase_set("sha ca wo")
 #: Requirements write these in capitals.
 _STRESSED = words.MODALS | phrase_set("not and or")
+_NONE = frozenset[str]()
 _OPENS_UNIT = frozenset(phrase.split()[0] for phrase in UNITS)
 
 
@@ -42,6 +43,9 @@ class Token(NamedTuple):
     tag: str = ""
     relation: str = ""
     head: int = -1
+
+    def parsed(self, lemma: str, tag: str, relation: str, head: int) -> "Token":
+        return Token(self.text, self.word, self.is_spaced, self.quantity, lemma, tag, relation, head)
 
 
 def tokens_of(text: str) -> list[Token]:
@@ -79,7 +83,7 @@ def wording(tokens: Sequence[Token]) -> tuple[str, ...]:
 
 
 def text_of(tokens: Iterable[Token]) -> str:
-    return "".join(token.text + " " * token.is_spaced for token in tokens).strip()
+    return "".join([token.text + " " * token.is_spaced for token in tokens]).strip()
 
 
 def units(tokens: Sequence[Token]) -> Iterator[tuple[int, int, Token]]:
@@ -112,9 +116,14 @@ class Tree:
         self.children: list[list[int]] = [[] for _ in tokens]
         for at, token in enumerate(tokens):
             (self.roots if token.head < 0 else self.children[token.head]).append(at)
+        self._relations = [
+            frozenset([tokens[child].relation for child in each]) if each else _NONE for each in self.children
+        ]
 
     def below(self, at: int, *relations: str) -> list[int]:
         """Return the dependents of a word that have one of some relations."""
+        if self._relations[at].isdisjoint(relations):  # As most are.
+            return []
         return [child for child in self.children[at] if self.tokens[child].relation in relations]
 
     def span(self, at: int) -> list[int]:
@@ -126,7 +135,7 @@ class Tree:
 
     def words(self, places: Iterable[int]) -> str:
         """Return some words under one spelling, without the punctuation at their ends."""
-        return " ".join(self.tokens[at].word for at in sorted(places)).strip(" ,").removesuffix(" .")
+        return " ".join([self.tokens[at].word for at in sorted(places)]).strip(" ,").removesuffix(" .")
 
     def moved(self, changes: dict[int, tuple[int, str]]) -> "Tree":
         """Return this tree with other heads and relations for some words."""

@@ -30,6 +30,7 @@ _TAGS_BY_RELATION = {
     **dict.fromkeys(("case", "prep", "mark"), "IN"),
     **{"amod": "JJ", "acomp": "JJ", "advmod": "RB", "nummod": "CD", "det": "DT", "punct": "."},
 }
+_ATTRIBUTES = ["ORTH", "TAG", "DEP", "LEMMA", "POS", "MORPH", "SPACY", "HEAD"]
 _COMPLETED = ("NN", "VB", "JJ")
 #: What belongs to a noun's own phrase when that is a predicate. The rest belongs to its clause.
 _NOMINAL = ("det", "predet", "amod", "compound", "flat", "poss", "nummod", "case", "nmod", "relcl", "acl", "appos")
@@ -75,16 +76,21 @@ def doc_words(doc: Any) -> list[list[Word]]:
     doc = doc.as_doc() if hasattr(doc, "as_doc") else doc
     if len(doc) and not doc.has_annotation("DEP"):
         raise InputError("the Doc has no parse. Give its text.")
+    # Reading the attributes token by token takes several times as long.
+    table, strings = doc.to_array(_ATTRIBUTES).reshape(-1, len(_ATTRIBUTES)), doc.vocab.strings
+    rows, steps = table.tolist(), table[:, -1].astype("int64").tolist()
     sentences = []
     for sentence in doc.sents if len(doc) else ():
-        kept = [token for token in sentence if not token.text.isspace()]
-        places = {token.i: at for at, token in enumerate(kept)}
+        kept = [at for at in range(sentence.start, sentence.end) if not strings[rows[at][0]].isspace()]
+        places = {old: new for new, old in enumerate(kept)}
         found = []
-        for token in kept:
-            head = next((places[above.i] for above in token.ancestors if above.i in places), -1)
-            is_spaced = bool(token.whitespace_) or token.i + 1 not in places
-            relation, features = token.dep_.lower(), str(token.morph)
-            found.append(Word(token.text, is_spaced, token.tag_, head, relation, token.lemma_, token.pos_, features))
+        for at in kept:
+            text, tag, relation, lemma, universal_tag, features = map(strings.__getitem__, rows[at][:6])
+            head = at + steps[at]
+            if head not in places:
+                head = next((above.i for above in doc[at].ancestors if above.i in places), at)
+            is_spaced, place = bool(rows[at][6]) or at + 1 not in places, -1 if head == at else places[head]
+            found.append(Word(text, is_spaced, tag, place, relation.lower(), lemma, universal_tag, features))
         sentences += [found] if found else []
     return sentences
 
@@ -114,7 +120,7 @@ def _annotated(token: Token, given: Word) -> Token:
         and (word != "that" or "Rel" in given.features)
     ):
         tag = "WDT"
-    return token._replace(lemma=lemma_of(word, tag), tag=tag, relation=relation, head=given.head)
+    return token.parsed(lemma_of(word, tag), tag, relation, given.head)
 
 
 def _inflected(word: str, tag: str, relation: str, given: Word) -> str:
@@ -245,13 +251,15 @@ def _hyphenated(tokens: list[Token]) -> list[tuple[int, int, Token]]:
 
 def _merged(tokens: list[Token], spans: list[tuple[int, int, Token]]) -> list[Token]:
     """Return a parse in which each span is one token, in the place of its highest word."""
+    if len(spans) == len(tokens) and not any(token.quantity for _, _, token in spans):
+        return tokens
     place = {-1: -1} | {old: new for new, (start, end, _) in enumerate(spans) for old in range(start, end)}
     merged = []
     for start, end, token in spans:
         top = tokens[start if end == start + 1 else min(range(start, end), key=lambda at: _depth(tokens, at))]
         lemma = top.lemma if end == start + 1 else token.word if " " in token.word else lemma_of(token.word, top.tag)
         tag = "CD" if token.quantity else top.tag
-        merged.append(token._replace(lemma=lemma, tag=tag, relation=top.relation, head=place[top.head]))
+        merged.append(token.parsed(lemma, tag, top.relation, place[top.head]))
     for at, token in enumerate(merged):
         if token.word.endswith(" of") and token.word in constructions.DETERMINERS:
             _under_its_noun(merged, at)

@@ -57,16 +57,20 @@ class _Boxer:
         self._enumerated, self._numbers = enumerated, itertools.count()
 
     def add(self, box: Box, formula: Formula, names: dict[Term, Term]) -> None:
+        if isinstance(formula, And):
+            for part in formula.all:
+                self.add(box, part, names)
+        elif isinstance(formula, Atom):
+            args, at = tuple(map(names.get, formula.args, formula.args)), names.get(formula.at, formula.at)
+            is_plain = type(formula) is Atom  # Making one is several times as fast as `replace`.
+            box.atoms.append(
+                Atom(formula.symbol, args, at, formula.places) if is_plain else replace(formula, args=args, at=at)
+            )
+        else:
+            self._add_logical(box, formula, names)
+
+    def _add_logical(self, box: Box, formula: Formula, names: dict[Term, Term]) -> None:
         match formula:
-            case Atom(args=args, at=at):
-                renamed = tuple([names.get(term, term) for term in args])
-                if type(formula) is Atom:  # Several times as fast as `replace`.
-                    box.atoms.append(Atom(formula.symbol, renamed, names.get(at, at), formula.places))
-                else:
-                    box.atoms.append(replace(formula, args=renamed, at=names.get(at, at)))
-            case And(parts):
-                for part in parts:
-                    self.add(box, part, names)
             case Some(variable, body):
                 self.add(box, body, names | {variable: self._new(box, variable)})
             case Not(body):

@@ -190,8 +190,10 @@ TRUE = And(())
 
 
 def conjoined(*parts: Formula) -> Formula:
-    flat = tuple(each for part in parts for each in conjuncts(part))
-    return flat[0] if len(flat) == 1 else And(flat)
+    flat: list[Formula] = []
+    for part in parts:
+        flat += part.all if isinstance(part, And) else (part,)
+    return flat[0] if len(flat) == 1 else And(tuple(flat))
 
 
 def conjuncts(formula: Formula) -> tuple[Formula, ...]:
@@ -209,7 +211,13 @@ def walk(formula: Formula, polarity: int = UP) -> Iterator[tuple[Formula, int]]:
 
 
 def atoms(formulas: Iterable[Formula]) -> list[Atom]:
-    return [part for formula in formulas for part, _ in walk(formula) if isinstance(part, Atom)]
+    found, waiting = [], list(formulas)[::-1]
+    while waiting:
+        if isinstance(formula := waiting.pop(), Atom):
+            found.append(formula)
+        else:
+            waiting += formula.all[::-1] if isinstance(formula, And) else [part for part, _ in formula.parts()[::-1]]
+    return found
 
 
 def with_atoms(formula: Formula, change: Callable[[Atom], Formula]) -> Formula:
@@ -239,6 +247,12 @@ def bound_by(formula: Formula) -> tuple[Term, ...]:
 
 
 def free_variables(formula: Formula) -> set[Term]:
-    if isinstance(formula, Atom):
-        return {term for term in formula.terms if not is_name(term)}
-    return set().union(*(free_variables(part) for part, _ in formula.parts())).difference(bound_by(formula))
+    found: set[Term] = set()
+    waiting: list[tuple[Formula, tuple[Term, ...]]] = [(formula, ())]
+    for each, bound in waiting:
+        if isinstance(each, Atom):
+            found.update([term for term in each.terms if term not in bound and not is_name(term)])
+        else:
+            bound += bound_by(each)
+            waiting += [(part, bound) for part, _ in each.parts()]
+    return found

@@ -91,7 +91,7 @@ def _offer_run(
 
 
 @device
-def _wins(score: float, rows: Array, at: int, scores: Array, hits: Array) -> bool:
+def _wins(score: float, rows: Array, at: int, scores: Array, hits: Array) -> bool | np.bool_:
     return beats(score, int(np.int64(rows[at])), scores[0], hits[0])
 
 

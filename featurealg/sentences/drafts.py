@@ -14,6 +14,7 @@ from featurealg.logic.formulas import (
     SAME,
     TRUE,
     UP,
+    And,
     Atom,
     Formula,
     Some,
@@ -155,6 +156,10 @@ class _Settler:
     def settled(self, draft: Formula, names: dict[Term, Term], at: Term, polarity: int) -> Formula:
         if isinstance(draft, Atom):
             return self._atom(draft, names, at, polarity)
+        if isinstance(draft, And):
+            return conjoined(*[self.settled(part, names, at, polarity) for part in draft.all])
+        if isinstance(draft, Some):
+            return Some(draft.variable, self.settled(draft.body, names, at, polarity))
         match draft:
             case Either(assumption, assumed, plain):
                 return self.settled(assumed if self._ask(assumption, polarity) else plain, names, at, polarity)
@@ -182,7 +187,7 @@ class _Settler:
 
     def _atom(self, atom: Atom, names: dict[Term, Term], at: Term, polarity: int) -> Formula:
         symbol, args = atom.symbol, tuple([names.get(term, term) for term in atom.args]) if names else atom.args
-        if isinstance(atom, Hedged):
+        if isinstance(atom, Hedged) and atom.hedges:
             tags = [tag for assumption, tag in atom.hedges if not self._ask(assumption, polarity)]
             symbol = symbol._replace(tags=tuple(sorted([*symbol.tags, *tags])))
         for place in atom.places:
@@ -191,6 +196,8 @@ class _Settler:
         if symbol == _ANYTHING:
             return TRUE
         at = "" if symbol == SAME else at
+        if type(atom) is Atom and args == atom.args and at == atom.at:
+            return atom
         if type(atom) in (Atom, Hedged):
             return Atom(symbol, args, at, atom.places)
         return replace(atom, args=args, at=at)

@@ -172,10 +172,14 @@ def _may_follow(pair: list[Sentence], lexicon: Lexicon) -> bool:
 
 def _may_conflict(pair: list[Sentence], lexicon: Lexicon) -> bool:
     for own, other in (pair, pair[::-1]):
-        if any(
-            not denied.variables or denied.denials or _is_given(denied, [other], lexicon) for denied in own.box.denials
-        ):
-            return True
+        for denied in own.box.denials:
+            if denied.denials:
+                return True
+            # Two sentences that only deny never conflict.
+            has_verb = any(atom.symbol.kind == VERB and atom.symbol.word not in PARAPHRASED for atom in denied.atoms)
+            is_met = VERB in other.asserted if has_verb else bool(other.asserted)
+            if is_met and (not denied.variables or _is_given(denied, [other], lexicon)):
+                return True
     first, second = (
         [atom.symbol for atom in each.box.atoms if atom.symbol.kind in (ADJECTIVE, SCALE)] for each in pair
     )

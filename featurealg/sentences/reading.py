@@ -11,7 +11,7 @@ from featurealg.english.ellipsis import completed
 from featurealg.english.parsing import Unparsed, parse_all, sentences_of
 from featurealg.english.tokens import Tree, units, wording
 from featurealg.logic.boxes import Box, box_of
-from featurealg.logic.formulas import DOWN, OPAQUE, UP, WORDS, Atom, Formula, Not, Symbol, walk
+from featurealg.logic.formulas import DOWN, OPAQUE, UP, WORDS, Atom, Formula, Not, Symbol, atoms, walk
 from featurealg.sentences.attachment import restricted
 from featurealg.sentences.drafts import Settled, never, settle
 from featurealg.sentences.lexicon import Lexicon
@@ -68,8 +68,13 @@ class Sentence:
     @cached_property
     def symbols(self) -> set[Symbol]:
         """Its words and opaque parts, under any assumptions."""
-        found = (part.symbol for part, _ in walk(self.draft) if isinstance(part, Atom))
+        found = {atom.symbol for atom in atoms([self.draft])}
         return {symbol for symbol in found if symbol.kind in WORDS or symbol.kind == OPAQUE}
+
+    @cached_property
+    def asserted(self) -> set[str]:
+        """The kinds of symbol that it has at a place that is not downward."""
+        return {part.symbol.kind for part, sign in walk(self.strict.formula) if isinstance(part, Atom) and sign != DOWN}
 
     @cached_property
     def has_name(self) -> bool:
@@ -97,7 +102,7 @@ class Library:
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon, self._lock = lexicon, threading.Lock()
         self._texts: cachetools.LRUCache[str, list[Sentence]] = cachetools.LRUCache(_REMEMBERED)
-        self._sentences: cachetools.LRUCache[str, Sentence] = cachetools.LRUCache(_REMEMBERED)
+        self._sentences: cachetools.LRUCache[str | Tree, Sentence] = cachetools.LRUCache(_REMEMBERED)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Library, (self._lexicon,)
@@ -107,9 +112,9 @@ class Library:
         return [self._text(each) for each in (given or [""] if is_several else [given])]
 
     def _text(self, given: Any) -> list[Sentence]:
-        if not isinstance(given, str):
-            return [Sentence(each, self._lexicon) for each in sentences_of(given)]
         with self._lock:
+            if not isinstance(given, str):
+                return [self._sentence(each) for each in sentences_of(given)]
             if given not in self._texts:
                 found = [self._sentence(each) for each in sentences_of(given)]
                 self._texts[given] = list(map(Sentence.after, found, [None, *found]))
@@ -117,7 +122,7 @@ class Library:
 
     def _sentence(self, given: Unparsed) -> Sentence:
         sentence = Sentence(given, self._lexicon)
-        return sentence if given.tree or given.fault else self._sentences.setdefault(given.text, sentence)
+        return sentence if given.fault else self._sentences.setdefault(given.tree or given.text, sentence)
 
 
 def parse_together(sentences: Iterable[Sentence]) -> None:

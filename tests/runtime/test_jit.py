@@ -25,7 +25,7 @@ def by_default(monkeypatch):
 def test_small_jobs_add_up_until_compiling_pays():
     add = new_kernel()
     answers = [add.pays(0.01) for _ in range(200)]
-    assert answers == sorted(answers) and 100 <= answers.index(True) <= 145
+    assert answers == sorted(answers) and 100 <= answers.index(True) <= 190  # Later, until numba is imported.
     assert new_kernel().pays(10) and not new_kernel().pays(10, new_kernel(100))
 
 

@@ -94,8 +94,8 @@ class Modified:
         self.symbol = self.symbol._replace(tags=tuple(sorted([*self.symbol.tags, tag])))
 
     def formula(self) -> Formula:
-        head = Hedged(self.symbol, (self.term,), "", self.places, tuple(self.hedges))
-        return conjoined(head, *self.facts)
+        head = self.symbol, (self.term,), "", self.places
+        return conjoined(Hedged(*head, tuple(self.hedges)) if self.hedges else Atom(*head), *self.facts)
 
 
 class Reader:
@@ -186,12 +186,12 @@ class Reader:
 
     def conjuncts(self, at: int) -> tuple[list[int], str]:
         """Return a word and those that are joined to it, and whether by "and", "but", "or" or "nor"."""
+        if not self.tree.below(at, "conj"):
+            return [at], ""
         found, joints = [at], []
         for each in found:
             found += self.tree.below(each, "conj")
             joints += self.tree.below(each, "cc")
-        if len(found) == 1:
-            return found, ""
         return sorted(found), self.connective(joints, self.tree.below(at, "preconj"))
 
     def connective(self, joints: Sequence[int], openings: Sequence[int] = ()) -> str:
@@ -211,7 +211,9 @@ class Reader:
 
     def own_span(self, at: int) -> list[int]:
         """Return a word's phrase without the words that join it to others, or that are joined to it."""
-        joins = self.tree.below(at, "conj", "cc", "preconj") if self.tree.below(at, "conj") else []
+        if not self.tree.below(at, "conj"):
+            return self.tree.span(at)
+        joins = self.tree.below(at, "conj", "cc", "preconj")
         others = {place for child in joins for place in self.tree.span(child)}
         return [place for place in self.tree.span(at) if place not in others]
 
