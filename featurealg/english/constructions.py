@@ -94,6 +94,7 @@ CIRCUMSTANCES = {
         }
     ),
 }
+PLACES = phrase_set("in on at near under behind between outside in_front_of")
 #: These may complete their verb, so that it means something else without them.
 COMPLEMENT_PREPOSITIONS = phrase_set("of for about against as like per via since until throughout beyond without")
 PREPOSITIONS = frozenset(CIRCUMSTANCES) | COMPLEMENT_PREPOSITIONS
@@ -101,9 +102,13 @@ PARTICLES = phrase_set("up down out off on in away back over around behind")
 
 #: Adverbs that change nothing in what must be true.
 EXPLETIVES = phrase_set("please ever even also really actually indeed certainly definitely at_all whatsoever of_course")
+#: What follows from a clause is as likely as that clause, and as much alleged.
+OF_LIKELIHOOD = phrase_set("probably perhaps maybe possibly presumably allegedly supposedly reportedly apparently")
 DENIALS = phrase_set("not never no_longer")
 RARELY = phrase_set("rarely seldom hardly_ever hardly")
 INTENSIFIERS = phrase_set("very extremely highly completely totally entirely perfectly absolutely utterly")
+#: These raise a degree too, but not of every adjective: who is seriously rich is rich, unless it is said in jest.
+HIGH_DEGREES = phrase_set("seriously deeply terribly particularly especially severely truly incredibly")
 FREQUENCIES = phrase_set("always often frequently regularly constantly")
 #: Adverbs of place and time, and those of manner that do not end in "-ly" or that may stand before their verb.
 CIRCUMSTANTIAL_ADVERBS = phrase_set(
@@ -113,7 +118,9 @@ CIRCUMSTANTIAL_ADVERBS = phrase_set(
     "immediately suddenly finally eventually still anywhere somewhere anymore yet before everyday well fast hard high "
     "low straight quickly slowly loudly quietly carefully carelessly gently happily sadly angrily eagerly calmly "
     "politely rudely secretly silently swiftly rapidly easily safely securely automatically manually successfully "
-    "deliberately accidentally patiently proudly bravely firmly promptly correctly"
+    "deliberately accidentally patiently proudly bravely firmly promptly correctly "
+    "gradually steadily abruptly briefly repeatedly softly tightly warmly fiercely violently passionately nervously "
+    "anxiously cheerfully gracefully hastily hurriedly cautiously thoroughly neatly boldly kindly willingly reluctantly"
 )
 #: Adverbs in "-ly" that limit or hedge what they follow, and so are not of manner.
 LIMITING_ADVERBS = (

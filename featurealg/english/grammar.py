@@ -87,6 +87,10 @@ class SentenceGrammar(NounGrammar):
                 for denied in [verb, *(verb.taking("neg", word) for word in self.word(at + 2, ("not",), "RB"))]:
                     for noun in self.noun_phrases(denied.end, False):
                         yield denied.taking("expl", there).taking("attr", noun)
+        for place in self.prepositional(at, True) if at == 0 and self.spelled[0] in closed.PLACES else ():
+            for verb in (piece for piece in self.tagged(place.end, *_FINITE) if piece.lemma == "be"):
+                for noun in self.noun_phrases(verb.end, False):  # "Under the bed is a box".
+                    yield with_subject(verb.taking("prep", place, 0.5), noun)
         for opening in self.prepositional(at, True) + self.tagged(at, "RB") if at == 0 else ():
             relation = "advmod" if opening.tag == "RB" else "prep"
             cost = 0.3 if self.spelled[opening.end] == "," else 1.0
@@ -190,12 +194,12 @@ class SentenceGrammar(NounGrammar):
 
     def _completed(self, verb: Piece, is_passive: bool, has_gap: bool) -> Iterator[Piece]:
         lemma = verb.lemma
-        starts = [verb, *self._with_particle(verb)]
+        starts = [verb, *self._with_particle(verb, is_passive)]
         pieces = [] if is_passive and has_gap else list(starts)
         for start in starts if not has_gap and (not is_passive or lemma in valency.GIVING) else ():
             for noun in self.noun_phrases(start.end, False):
                 pieces.append(with_object := start.taking("dobj", noun, 0.5 * is_passive))
-                pieces += self._with_particle(with_object) if start is verb else []
+                pieces += self._with_particle(with_object, False) if start is verb else []
                 if lemma in valency.GIVING | valency.PROVIDING and not is_passive:
                     is_receiver = noun.tag in ("PRP", "NNP") or is_animate(noun.lemma) or lemma == "give"
                     given = start.taking("dative", noun, 0.3 if is_receiver else 1.5)
@@ -222,13 +226,14 @@ class SentenceGrammar(NounGrammar):
                 pieces += [verb.taking("xcomp", clause) for clause in self.verb_phrases(verb.end, "VBG", False)]
         return extended(pieces, lambda piece: self._adjuncts(piece, 0.2, is_passive))
 
-    def _with_particle(self, verb: Piece) -> Pieces:
+    def _with_particle(self, verb: Piece, is_passive: bool) -> Pieces:
         """A word such as "up" is a particle if WordNet has it with the verb, or if no noun follows."""
         word = self.spelled[verb.end]
         is_listed = word in closed.PARTICLES and is_lemma(f"{verb.lemma} {word}", "v")
         is_sure = (
             is_listed and word in ("up", "out", "off", "away", "back") and category(verb.lemma, "v") != "verb.motion"
         )
+        is_sure |= is_listed and verb.lemma == "put" and not is_passive and not verb.dependents  # It needs an object.
         return [
             verb.taking("prt", each, 0.1 if is_sure else 0.9) for each in self.word(verb.end, closed.PARTICLES, "RP")
         ]

@@ -10,9 +10,7 @@ from featurealg.english.nouns import is_color, is_kind_of
 from featurealg.english.tagging import category, is_animate
 
 _SUBJECT_PRONOUNS = closed.phrase_set("i you he she it we they this that")
-_OBJECT_PRONOUNS = (
-    closed.phrase_set("me you him her it us them this that") | words.REFLEXIVES | {"each other", "one another"}
-)
+_OBJECT_PRONOUNS = closed.phrase_set("me you him her it us them this that") | words.REFLEXIVES | words.RECIPROCALS
 _SINGULAR_DETERMINERS = closed.phrase_set("a a_single another every each this that every_single neither")
 _PLURAL_DETERMINERS = closed.phrase_set("these those both several many few a_few numerous various multiple")
 _AFTER_NOUNS = closed.phrase_set("asleep awake alive available present absent missing")
@@ -81,6 +79,9 @@ class NounGrammar(Chart):
     def nominal(self, at: int) -> Iterator[Piece]:
         if at and "JJ" in self.uses[at - 1]:
             yield from (piece._replace(cost=1, number="one") for piece in self.word(at, ("one",), "NN"))
+        before = self.spelled[at - 1] if at else ""
+        if self.spelled[at] == "can" and (before in words.ARTICLES or is_lemma(f"{before} can", "n")):
+            yield Piece(at + 1, 1, at, "NN", "can", number="one")
         for noun in self.tagged(at, "NN", "NNS", "NNP"):
             is_gerund = noun.tag == "NN" and "VBG" in self.uses[at]
             head = noun._replace(number="many" if noun.tag == "NNS" else "one", cost=noun.cost + 0.8 * is_gerund)

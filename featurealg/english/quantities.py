@@ -238,7 +238,7 @@ def _time(spelled: Sequence[str], start: int) -> tuple[int, Quantity] | None:
     import dateutil.parser
 
     try:  # A leap year stands in where none is given.
-        moment = dateutil.parser.parse(" ".join(ahead[:length]), default=datetime.datetime(2000, 1, 1))
+        moment = dateutil.parser.parse(" ".join(ahead[:length]).lower(), default=datetime.datetime(2000, 1, 1))
     except (ValueError, OverflowError):
         return None
     if clock:

@@ -12,6 +12,8 @@ _NOUNS = keyed(
         "location": "place",
         "toilet": "washroom restroom",
         "sea": "ocean",
+        "motorcycle": "motorbike",
+        "photograph": "photo",
         "child": "kid",
         "person": "human",
     }
@@ -22,7 +24,16 @@ SYNONYMS = {(word, "n"): key for word, key in _NOUNS.items()} | {(word, "a"): ke
 #: The same, and the kinds that WordNet does not give.
 KINDS = SYNONYMS | {
     (word, "n"): kind
-    for word, kind in keyed({"child": "boy girl", "book": "novel", "flower": "rose", "cola": "coke"}).items()
+    for word, kind in keyed(
+        {
+            "child": "boy girl",
+            "book": "novel",
+            "flower": "rose",
+            "cola": "coke",
+            "path": "trail",
+            "shore": "beach",
+        }
+    ).items()
 }
 #: Everyday senses that WordNet files under another word, or counts as rare.
 SENSES = {

@@ -18,6 +18,11 @@ OBJECT_IS_OPTIONAL = phrase_set(
 )
 #: These need their "with": who confuses Ann with Bo does not confuse Ann.
 NEEDS_WITH = phrase_set("provide supply present confuse compare replace charge associate equate credit trust do deal")
+#: These need their "for": who took Ann for a fool did not take her, and who fell for Bo did not fall.
+NEEDS_FOR = phrase_set(
+    "take mistake blame exchange trade swap substitute pass ask search know mean intend leave fall go run head make_up "
+    "set_up come stand reach"
+)
 #: What follows "from" after these is kept away.
 KEEPING_FROM = phrase_set("abstain refrain protect save keep shield exempt hide withdraw resign retire recover differ")
 #: Two may do these to one thing together, though neither does alone.
@@ -149,6 +154,8 @@ DIMINISHING = phrase_set(
 )
 #: "A group of dogs" is some dogs.
 PORTIONS = phrase_set("group cluster bunch herd flock pack pair crowd")
+#: Who drinks a cup of tea drinks tea.
+SERVINGS = phrase_set("bowl cup glass mug bottle can plate spoonful pint")
 #: What is in one of these need not be so.
 LIKENESSES = phrase_set(
     "picture painting photo photograph drawing portrait image mirror video simulation model game cartoon comic book "

@@ -46,6 +46,7 @@ PREPOSITIONS = COMMON_PREPOSITIONS | word_set(
 )
 CONJUNCTIONS = word_set("and or but nor so yet if unless whether because although though while whereas since until")
 REFLEXIVES = word_set("myself yourself himself herself itself ourselves themselves")
+RECIPROCALS = frozenset({"each other", "one another"})
 INDEFINITE_PRONOUNS = word_set(
     "someone somebody something anyone anybody anything everyone everybody everything nobody nothing none"
 )

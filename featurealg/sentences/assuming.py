@@ -129,4 +129,22 @@ class Policy:
         contrasted = {tree.tokens[t.head].word for t in tree.tokens if t.word in _CONTRASTING and t.head >= 0}
         contrasted -= valency.PLAIN_PEOPLE if "old" in self._sentences[0].wording else set()
         is_another = not contrasted.isdisjoint(name[1:-1].split()) and _CONTRASTING.isdisjoint(name[1:-1].split())
-        return is_hypothesis and polarity == UP and determiner == "the" and not is_another
+        is_whole = determiner == "the" or (determiner == "the plural" and self._is_one_scene())
+        return is_hypothesis and polarity == UP and is_whole and not is_another
+
+    def _is_one_scene(self) -> bool:
+        """After "two men are climbing", "the men" are those two; but not after "some men" or "men who are fit"."""
+        trees = [sentence.tree for sentence in self._sentences]
+        are_ongoing = all(
+            any(tree.tokens[at].tag == "VBG" for at in (tree.roots[0], *tree.below(tree.roots[0], "auxpass")))
+            for tree in trees
+        )
+        tokens = trees[0].tokens
+        is_part = any(
+            (t.relation in ("relcl", "acl", "prep", "amod") and tokens[t.head].tag == "NNS")
+            or (t.relation in ("det", "predet") and t.word not in ("a", "the"))
+            or (t.word == "of" and tokens[t.head].word not in valency.PORTIONS)
+            or (t.tag == "NNS" and t.relation == "nsubj" and not trees[0].children[at])
+            for at, t in enumerate(tokens)
+        )
+        return are_ongoing and not is_part

@@ -44,6 +44,7 @@ def _needs_its_phrase(tree: Tree, at: int) -> bool:
         tree.tokens[place].word in ("most", "least") for place in tree.span(at) if place < at
     )
     is_all_of_them = token.tag == "NNS" and ("the" in kinds or any(each.relation == "poss" for each in before))
+    is_all_of_them &= category(token.lemma) != "noun.body"  # "Taps her fingers on the desk" picks none of them out.
     verb = tree.tokens[token.head].lemma
     is_kind = token.tag == "NNS" and token.relation == "dobj" and category(verb, "v") == "verb.emotion"
     return is_ranked or is_all_of_them or is_kind or bool(kinds & {"every", "most", "both", "almost every"})

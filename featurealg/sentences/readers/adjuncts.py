@@ -168,7 +168,7 @@ class AdjunctReader(CopulaReader):
             "inside",
             "during",
         ):
-            return (
+            return (token.word == "stage" and aspect.is_ongoing) or (
                 token.lemma in ("head", "book", "paper") and word == "on" and bool(self.tree.below(noun, "det", "poss"))
             )
         if word == "to" and verb in valency.GIVING:
@@ -185,9 +185,10 @@ class AdjunctReader(CopulaReader):
         is_episode = aspect.is_episode or self.context.modality.endswith("future")
         if word not in constructions.CIRCUMSTANCES:
             is_duration = word == "for" and bool(token.quantity)
-            is_favor = word == "for" and is_person and self._is_particular(noun) and "transitive" in event.symbol.form
+            is_done = "transitive" in event.symbol.form or category(verb, "v") == "verb.motion"
+            is_purpose = word == "for" and is_done and verb not in valency.NEEDS_FOR
             is_topic = word == "about" and category(verb, "v") == "verb.communication"
-            return is_episode and (is_duration or is_favor or is_topic or word == "without")
+            return is_episode and (is_duration or is_purpose or is_topic or word == "without")
         if is_person and word in ("into", "across", "after", "over", "on") and is_lemma(f"{verb} {word}", "v"):
             return False  # "Ran into Mary".
         if (
@@ -219,9 +220,10 @@ class AdjunctReader(CopulaReader):
         degrees = [self.tokens[place].word for place in span if place != at]
         is_known = word in constructions.CIRCUMSTANTIAL_ADVERBS | constructions.FREQUENCIES
         is_in_place = at > verb or (aspect.is_ongoing and at == verb - 1)
-        is_manner = word.endswith("ly") and word not in constructions.LIMITING_ADVERBS and is_lemma(word, "r")
+        is_adverb = is_lemma(word, "r") or (aspect.is_ongoing and is_lemma(word[:-2].removesuffix("al"), "a"))
+        is_manner = word.endswith("ly") and word not in constructions.LIMITING_ADVERBS and is_adverb
         if word in ("anymore", "again", "yet") and self.context.licenses_any and not degrees:
-            return event.change(self.take(at).word)
+            return self.hedge(event, span) if word == "yet" else event.change(self.take(at).word)
         if word in ("sometimes", "usually", "twice", "once") and not degrees and at > 0:
             return (
                 event.change(self.take(at).word) if word != "sometimes" else event.facts.append(self._adverb(at, event))

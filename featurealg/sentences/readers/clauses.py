@@ -1,6 +1,6 @@
 """Clauses, alone or joined by "and" and "or"."""
 
-from featurealg.english import valency
+from featurealg.english import constructions, valency
 from featurealg.english.tokens import Tree
 from featurealg.logic.formulas import (
     OPAQUE,
@@ -89,6 +89,8 @@ class ClauseReader(SubjectReader):
             return self._order(verbs, connective)
         if self.tokens[subjects[0]].word == "there" and len(verbs) == 1:
             return self._there(verb, subjects)
+        if (inverted := self._inverted(verb, subjects)) is not None and len(verbs) == 1:
+            return inverted
         auxiliaries = self.tree.below(verb, "aux", "auxpass")
         if len(subjects) > 1 or subjects[0] > min([verb, *auxiliaries]):
             raise NotUnderstoodError
@@ -100,6 +102,19 @@ class ClauseReader(SubjectReader):
             raise NotUnderstoodError
         subject = self._subjects.get(subjects[0]) or self._subject(subjects[0], verbs)
         return self._verbs(verbs, connective, subject, None, has_gap)
+
+    def _inverted(self, verb: int, subjects: list[int]) -> Formula | None:
+        """Read "under the bed is a box"."""
+        children, word = self.unread(verb), self.tokens[verb].word
+        if len(children) != 2 or children[1:] != subjects or not children[0] < verb < subjects[0]:
+            return None
+        if word not in ("is", "are", "was", "were") or self.tokens[children[0]].word not in constructions.PLACES:
+            return None
+        if any(self.tokens[at].lemma in valency.FANCIES | valency.LIKENESSES for at in self.tree.span(children[0])):
+            return None
+        self.take(verb)
+        phrase = self.noun_phrase(subjects[0])
+        return phrase.bind(dated(self.related(children[0], phrase.term), phrase.term, "past" * (word[0] == "w")))
 
     def _order(self, verbs: list[int], connective: str) -> Formula:
         is_main = self.tokens[verbs[0]].head < 0
@@ -123,7 +138,7 @@ class ClauseReader(SubjectReader):
             phrase = self.noun_phrase(nouns[0])
             if phrase.force in ("every", "name", "definite"):
                 raise NotUnderstoodError
-            places = [child for child in self.unread(verb) if not self.skips(child)]
+            places = [c for c in self.unread(verb) if self.tokens[c].relation != "conj" and not self.skips(c)]
             if not all(child > verb and self.tree.below(child, "pobj") for child in places):
                 raise NotUnderstoodError
             formula = phrase.bind(conjoined(*(self.related(child, phrase.term) for child in places)))

@@ -133,6 +133,8 @@ class CopulaReader(NounReader):
                 head.facts.append(Atom(Symbol(f"{self.take(child).word} {word}", ADJECTIVE), (term,), places=(child,)))
             elif child in adjuncts and not self._is_adjunct(child):
                 raise NotUnderstoodError
+            elif child < at and len(span) == 1 and token.word in constructions.HIGH_DEGREES:
+                self.hedge(head, span)
             elif child < at or word in valency.OF_ABSENCE or word in words.NON_SUBSECTIVE or degree(word):
                 head.change(self.opaque(span, term).symbol.word)
             elif self.tree.below(child, "pobj"):

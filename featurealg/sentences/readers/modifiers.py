@@ -106,7 +106,7 @@ class ModifierReader(Reader):
         token = self.take(at)
         if token.word in constructions.INDEFINITES:
             return Modified(Symbol(constructions.INDEFINITES[token.word][1], NOUN), term, (at,))
-        if token.word in constructions.RESERVED or not token.word[0].isalnum():
+        if (token.word in constructions.RESERVED and token.word != "can") or not token.word[0].isalnum():
             raise NotUnderstoodError
         entry, parts = self._entry(at, dependents)
         self.take_all(parts)
@@ -210,7 +210,7 @@ class ModifierReader(Reader):
             token.tag[0] == "N" and is_lemma(token.lemma.lower(), "n") and not self.turns(span)
         ) or token.tag == "NNP":
             self._by_noun(head, at, span)
-        elif "JJ" in uses and noun in _ANY_KIND and len(span) == 1:
+        elif "JJ" in uses and (noun in _ANY_KIND or word.endswith("less")) and len(span) == 1:
             head.facts.append(self._adjective(at, head.term))
         else:
             self.hedge(head, span)

@@ -85,7 +85,7 @@ class QuantifierReader(NameReader):
         self.take_all([*openers, *self.tree.below(at, "case")])
         own = [place for place in span if place not in self.read]
         if portion := self._portion(at, kind, counts):
-            return self._phrase(portion, "episode" if use != "object" else use)._replace(is_bare=False)
+            return self._portioned(at, portion, use)
         if kind in ("the", "both") or (is_owned and not kind):
             return self._definite(at, own, self.tokens[openers[0]].word if openers else "the")
         is_indefinite = kind in ("", "a") or (kind in ("some", "any") and use != "rule")
@@ -132,22 +132,36 @@ class QuantifierReader(NameReader):
             self.tokens[verb].lemma == "be" or self.tokens[verb].lemma in numbers.MEASURING
         ):
             return 0  # A group may be large though no one in it is.
-        # Who is eating a piece of a cake is eating a cake, though who ate one did not eat a cake.
-        is_ongoing = any(token.word == "being" or (token.tag == "VBG" and token.head < 0) for token in self.tokens)
-        is_portion = self.tokens[at].word in valency.PORTIONS or (
-            is_ongoing and self.tokens[at].word in ("piece", "slice")
+        while verb >= 0 and self.tokens[verb].tag[0] != "V":
+            verb = self.tokens[verb].head
+        group = [verb, *self.tree.below(verb, "auxpass")] if verb >= 0 else []
+        is_ongoing, word = any(self.tokens[each].tag == "VBG" for each in group), self.tokens[at].word
+        is_consumed = verb >= 0 and self.tokens[verb].lemma in ("eat", "drink", "pour", "sip")
+        is_portion = (
+            word in valency.PORTIONS
+            or (is_ongoing and word in ("piece", "slice"))  # Who ate a piece of a cake did not eat a cake.
+            or (is_consumed and word in valency.SERVINGS and self.tokens[at].relation in ("dobj", "nsubjpass"))
         )
-        if not is_portion or kind != "a" or counts or len(children) != 1:
+        *sizes, last = children or [at]
+        is_plain = all(self.tokens[size].word in valency.OF_SIZE and not self.tree.children[size] for size in sizes)
+        wholes = self.tree.below(last, "pobj")
+        if not is_portion or not is_plain or counts or not (kind == "a" or (kind == "the" and is_ongoing)):
             return 0
-        wholes = self.tree.below(children[0], "pobj")
-        if (
-            self.tokens[children[0]].word != "of"
-            or len(wholes) != 1
-            or self.tree.below(wholes[0], "det", "poss", "conj")
-        ):
+        if self.tokens[last].word != "of" or len(wholes) != 1 or self.tree.below(wholes[0], "det", "poss", "conj"):
             return 0
-        self.take_all([at, children[0]])
+        self.take(last)
         return wholes[0]
+
+    def _portioned(self, at: int, whole: int, use: str) -> Phrase:
+        """A large herd of deer is some deer. A word as vague as "group" adds nothing to them."""
+        sizes, word = self.unread(at), self.take(at).word
+        phrase = self._phrase(whole, "episode" if use != "object" else use)
+        names = [
+            *[word] * (word not in ("group", "bunch", "cluster", "piece")),
+            *(f"{self.take(s).word} {word}" for s in sizes),
+        ]
+        facts = [mark(f"of a {each}", phrase.term) for each in names]
+        return phrase._replace(bind=lambda body: phrase.bind(conjoined(*facts, body)), is_bare=False)
 
     def _quantified(self, at: int, phrase: Phrase, kind: str, counts: list[int], own: list[int]) -> Phrase:
         term, restrictor, text = phrase.term, phrase.restrictor or TRUE, self.tree.words(own)

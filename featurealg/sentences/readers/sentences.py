@@ -29,7 +29,7 @@ from featurealg.sentences.drafts import At, Definite
 from featurealg.sentences.lexicon import Lexicon
 from featurealg.sentences.readers.clauses import ClauseReader
 from featurealg.sentences.readers.predicates import SUBJECTS
-from featurealg.sentences.readers.reader import NotUnderstoodError, Phrase, as_it_is, role
+from featurealg.sentences.readers.reader import TURNING, NotUnderstoodError, Phrase, as_it_is, role
 
 
 def draft_of(tree: Tree, lexicon: Lexicon) -> Formula:
@@ -52,11 +52,36 @@ class SentenceReader(ClauseReader):
     def sentence(self, root: int) -> Formula:
         if self.tokens[0].word in ("and", "but") and self.tokens[0].relation == "cc":
             self.take(0)
-        return self._with_subordinate(root)
+        return self._framed(root)
 
     def clause(self, at: int) -> Formula:
         span = [place for place in self.tree.span(at) if place not in self.read]
-        return self.attempt(span, lambda: self._with_subordinate(at))
+        return self.attempt(span, lambda: self._framed(at))
+
+    def _framed(self, at: int) -> Formula:
+        """What is probably so, or so according to Ann, holds in a situation that is known only by those words."""
+        frames = [child for child in self.unread(at) if child < at and self._is_frame(child)]
+        if len(frames) != 1 or self.tree.below(at, "conj"):
+            return self._with_subordinate(at)
+        situation = self.new(SITUATION)
+        frame = self.opaque(self.tree.span(frames[0]), situation)
+        if self.tokens[frames[0]].relation == "advmod" and self._is_under_operator(frames[0], at):
+            raise NotUnderstoodError
+        return Some(situation, conjoined(frame, At(self._with_subordinate(at), situation)))
+
+    def _is_frame(self, at: int) -> bool:
+        token, span = self.tokens[at], self.tree.span(at)
+        if token.relation == "advmod":
+            return token.word in constructions.OF_LIKELIHOOD and len(span) == 1
+        is_set_off = span[0] == 0 and self.tokens[span[-1] + 1].word == ","
+        is_plain = not self.turns(span[1:]) and words.QUANTIFIERS.isdisjoint(self.tokens[place].word for place in span)
+        return token.word in ("according to", "for") and is_set_off and is_plain
+
+    def _is_under_operator(self, adverb: int, verb: int) -> bool:
+        """In "no dog probably barks" and "if it rains, Bo probably stays", the adverb does not govern the whole."""
+        before = [self.tokens[place].word for place in self.tree.span(verb) if place < adverb]
+        is_conditional = bool(self.tree.below(verb, "advcl"))
+        return is_conditional or any(word in TURNING or word in words.QUANTIFIERS for word in before)
 
     def _with_subordinate(self, at: int) -> Formula:
         verbs = self._joined_verbs(at)

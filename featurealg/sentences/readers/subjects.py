@@ -94,9 +94,7 @@ class SubjectReader(PredicateReader):
             for c in self.tree.below(verb, "dobj")
         )
         is_counted = any(token.quantity and token.quantity.unit not in ("date", "time of day") for token in rest)
-        has_sign = any(
-            t.word in ("each other", "one another") or (t.lemma in valency.COLLECTIVE and t.tag[0] != "V") for t in rest
-        )
+        has_sign = any(t.word in words.RECIPROCALS or (t.lemma in valency.COLLECTIVE and t.tag[0] != "V") for t in rest)
         return (
             is_one
             or is_mutual

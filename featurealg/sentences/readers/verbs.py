@@ -203,10 +203,11 @@ class VerbReader(AdjunctReader):
         is_produce = kind == "verb.change" and category(self.tokens[at].lemma) in ("noun.food", "noun.plant")
         use = "kind" if (is_generic and not is_produce) or not kind else "object"
         # "Gives up" and "rules out" take away, and no list of such verbs is ever complete.
-        is_figurative = " " in word and category(word.split()[0], "v") not in valency.MEETS_OBJECT | {
-            "verb.change",
-            "verb.creation",
-        }
+        is_physical = {kind, category(word.split()[0], "v")} & valency.MEETS_OBJECT
+        is_making = category(word.split()[0], "v") in ("verb.change", "verb.creation")
+        is_figurative = " " in word and not (is_physical or is_making)
+        if self.tokens[at].word in words.REFLEXIVES | words.RECIPROCALS and not self.tree.children[at]:
+            return event.change(self.take(at).word)
         if self.tokens[at - 1].word == "the" and is_lemma(f"{word} the {self.tokens[at].word}", "v"):
             return event.change(self.take_all(self.tree.span(at)))  # "Kicks the bucket".
         if (word in valency.WITH_OPAQUE_OBJECT or is_figurative) and word not in _SEEKING:
