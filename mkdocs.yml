@@ -3,25 +3,27 @@ theme:
   name: readthedocs
 nav:
   - index.md
-  - Guide:
-      - tutorial.md
-      - measures.md
+  - Sets:
+      - sets.md
       - search.md
-      - laws.md
-      - extending.md
-      - sentences.md
       - own-data.md
+  - Words:
+      - tutorial.md
+      - ranking.md
       - corpora.md
       - clusters.md
-      - evaluation.md
-      - ranking.md
+  - Sentences and documents:
+      - sentences.md
+      - documents.md
       - answers.md
-  - Figures:
+  - Research:
+      - measures.md
+      - laws.md
+      - extending.md
+      - evaluation.md
       - results.md
-      - results-ranking.md
-      - results-answers.md
-      - benchmarks.md
   - Reference:
+      - benchmarks.md
       - api.md
       - architecture.md
 validation:

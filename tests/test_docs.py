@@ -13,10 +13,8 @@ ROOT = Path(__file__).parents[1]
 PAGES = {page.name: page.read_text(encoding="utf-8") for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 NEEDS = {
     "answers.md": "en_core_web_sm",
-    "sentences.md": "en_core_web_sm",
     "clusters.md": "distributed",
 }
-JUDGE_SENTENCES = ["README.md", "sentences.md"]
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 
@@ -34,10 +32,8 @@ def test_python_examples(page, tmp_path, monkeypatch):
     assert attempted and not failed
 
 
-@pytest.mark.parametrize("page", [*JUDGE_SENTENCES, "tutorial.md", "search.md", "ranking.md"])
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "console")])
 def test_command_line_examples(page, run):
-    if page in JUDGE_SENTENCES:
-        pytest.importorskip("en_core_web_sm")
     sessions = [session for block in blocks(page, "console") for session in block.split("$ featurealg ")[1:]]
     assert sessions
     for session in sessions:

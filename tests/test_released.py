@@ -1,17 +1,20 @@
-"""What the first release promised is still there. `python -m tests.test_released` prints what is promised now."""
+"""What each release promised is still there. `python -m tests.test_released` prints what is promised now."""
 
+import dataclasses
 import importlib
 import inspect
 import json
 from pathlib import Path
 
+import pytest
 import typer
 
 from featurealg import cli
 
-RELEASED = Path(__file__).parent / "stored" / "surface-1.json"
+RELEASES = sorted((Path(__file__).parent / "stored").glob("surface-*.json"))
 #: Users were never meant to make these themselves.
-MADE_BY_THE_LIBRARY = ("Explanation", "laws.Law", "laws.Result", "laws.Report", "evaluation.Report")
+MADE_BY_THE_LIBRARY = {"Explanation", "Links", "Measure", "laws.Law", "laws.Result", "laws.Report"}
+MADE_BY_THE_LIBRARY |= {"evaluation.Report", "evaluation.Result"}
 
 
 def parameters(value):
@@ -37,6 +40,8 @@ def surface():
                 owner = next(kind for kind in value.__mro__ if member in vars(kind) or kind is object)
                 if member[0] != "_" and owner.__module__.startswith("featurealg"):
                     found[f"{prefix}{name}.{member}"] = parameters(getattr(value, member))
+            for field in dataclasses.fields(value) if dataclasses.is_dataclass(value) else ():
+                found |= {f"{prefix}{name}.{field.name}": None} if field.name[0] != "_" else {}
     waiting = [("featurealg", typer.main.get_command(cli._app([])))]
     for name, command in waiting:
         waiting += [(f"{name} {word}", each) for word, each in getattr(command, "commands", {}).items()]
@@ -55,10 +60,11 @@ def accepts(now, promised):
     return by_position and all(any(same(old, new) for new in now[0] + now[1]) for old in promised[1])
 
 
-def test_released_names_arguments_and_flags_remain():
+@pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.stem)
+def test_released_names_arguments_and_flags_remain(release):
     now, lost = surface(), []
-    for name, promised in json.loads(RELEASED.read_text()).items():
-        if name not in now or (promised and not accepts(now[name], promised)):
+    for name, promised in json.loads(release.read_text()).items():
+        if name not in now or (promised and name not in MADE_BY_THE_LIBRARY and not accepts(now[name], promised)):
             lost.append(name)
     assert lost == []
 
