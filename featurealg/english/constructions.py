@@ -98,6 +98,8 @@ PLACES = phrase_set("in on at near under behind between outside in_front_of")
 #: These may complete their verb, so that it means something else without them.
 COMPLEMENT_PREPOSITIONS = phrase_set("of for about against as like per via since until throughout beyond without")
 PREPOSITIONS = frozenset(CIRCUMSTANCES) | COMPLEMENT_PREPOSITIONS
+#: These say how a thing stands, with no noun after them: "the light is on".
+STATES = phrase_set("on off")
 PARTICLES = phrase_set("up down out off on in away back over around behind")
 
 #: Adverbs that change nothing in what must be true.
@@ -122,6 +124,8 @@ CIRCUMSTANTIAL_ADVERBS = phrase_set(
     "gradually steadily abruptly briefly repeatedly softly tightly warmly fiercely violently passionately nervously "
     "anxiously cheerfully gracefully hastily hurriedly cautiously thoroughly neatly boldly kindly willingly reluctantly"
 )
+#: These describe the subject even of a passive: who is willingly examined is the one who is willing.
+OF_THE_SUBJECT = phrase_set("willingly unwillingly reluctantly voluntarily gladly happily eagerly patiently")
 #: Adverbs in "-ly" that limit or hedge what they follow, and so are not of manner.
 LIMITING_ADVERBS = (
     words.HEDGES

@@ -164,6 +164,7 @@ class SentenceGrammar(NounGrammar):
             yield noun._replace(cost=noun.cost + 0.4 + is_bare * (4 if "JJ" in self.uses[noun.at] else noun.at == at))
         yield from self.prepositional(at, False)
         yield from (p._replace(cost=0.5) for p in self.tagged(at, "RB") if p.lemma in closed.CIRCUMSTANTIAL_ADVERBS)
+        yield from (piece._replace(cost=1) for piece in self.word(at, closed.STATES, "RB"))
         for adjective in self.graded(at, "JJ"):
             # "Is broken" and "is running" are read as verbs, so that they meet "was broken by" and "is running to".
             is_verbal = not {"VBN", "VBG"}.isdisjoint(self.uses[adjective.at]) and not adjective.has("advmod")

@@ -73,3 +73,17 @@ OPPOSITES = OPPOSITE_PREPOSITIONS | _pairs(
     "everything/nothing something/nothing always/never yes/no this/that here/there now/then happy/sad teach/learn "
     "cause/effect life/death profit/loss friend/enemy child/adult send/receive build/destroy create/destroy ask/answer"
 )
+#: A verb and a noun that are seldom meant literally together, whatever stands between them. WordNet has few of these.
+SAYINGS = frozenset(
+    tuple(saying.split("/"))
+    for saying in phrase_set(
+        "break/ice break/bank break/heart smell/rat spill/bean bite/bullet bite/dust bury/hatchet hit/sack "
+        "hit/hay hit/roof hit/road hit/book pull/leg pull/plug pull/string throw/bus throw/towel drive/wall "
+        "drive/bend skate/ice walk/eggshell beat/bush bark/tree let/cat face/music jump/gun "
+        "jump/bandwagon jump/conclusion miss/boat rock/boat cut/corner cost/arm lose/head lose/mind lose/marble "
+        "rain/cat steal/thunder steal/show call/shot pass/buck burn/bridge cry/wolf "
+        "hold/horse hold/tongue lend/hand lend/ear keep/eye catch/eye add/insult go/banana "
+        "sleep/fish push/daisy shoot/breeze chew/fat toe/line move/goalpost get/sack "
+        "kill/time open/worm twist/arm eat/word eat/crow"
+    )
+)

@@ -43,6 +43,9 @@ OF_KINDS = phrase_set(
     "vary evolve invent increase decrease decline"
 )
 
+#: A kind is said to do these if a few of its members do.
+OF_HARM = phrase_set("cause kill transmit spread trigger injure infect")
+
 #: Their object need not exist, or they say that there is less of it. Nothing is inferred about it.
 WITH_OPAQUE_OBJECT = (
     words.NON_FACTIVE_VERBS
@@ -136,7 +139,10 @@ ABSOLUTE = phrase_set(
 )
 PLAIN_PEOPLE = phrase_set("person man woman boy girl child kid lady guy baby adult toddler teenager alien")
 #: Adjectives that pick by rank or by contrast, so that nothing about their noun can change.
-RANKING = phrase_set("first second third fourth fifth last next only main sole same final top leading favorite mean")
+RANKING = phrase_set(
+    "first second third fourth fifth last next only main sole same final top leading favorite mean "
+    "favourite preferred primary principal"
+)
 #: What follows these is not there, or is kept away: "free of lead".
 OF_ABSENCE = phrase_set(
     "free negative immune resistant allergic devoid exempt absent innocent unable incapable unfit unsafe short clear "
@@ -163,12 +169,15 @@ LIKENESSES = phrase_set(
 )
 FANCIES = phrase_set(
     "dream nightmare imagination fantasy theory principle fiction film movie novel story tale legend myth play opinion "
-    "view scenario rumor plan case"
+    "view scenario rumor plan case scene episode chapter effigy jest absentia"
 )
 #: What follows these with "of" is not there.
 NEGATIVE_NOUNS = phrase_set(
     "lack absence loss shortage want denial rejection refusal prevention avoidance exclusion exception ban "
-    "prohibition opposite rest half part kind sort type majority minority fraction none appearance illusion semblance"
+    "prohibition opposite rest half part kind sort type majority minority fraction none appearance illusion semblance "
+    "moratorium embargo restriction allergy objection"
 )
+#: Places that can act, through their people.
+PEOPLED = phrase_set("city town village county state country region district province world")
 #: The subject of these is an empty "it".
 WEATHER = phrase_set("rain snow hail drizzle thunder")

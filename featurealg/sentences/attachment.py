@@ -22,7 +22,8 @@ def restricted(tree: Tree) -> Tree:
         if token.relation != "prep" or not 0 <= verb < at - 1 or tree.tokens[verb].tag[0] != "V":
             continue
         objects = [tree.tokens[child] for child in tree.below(at, "pobj")]
-        if token.word in _OF_DIRECTION or any(each.quantity or category(each.lemma) == "noun.time" for each in objects):
+        is_time = any(each.quantity or category(each.lemma) == "noun.time" for each in objects)
+        if (token.word in _OF_DIRECTION or is_time) and not _picks_by_its_phrase(tree, at - 1):
             continue
         noun = at - 1
         while noun > verb and not _needs_its_phrase(tree, noun):
@@ -30,6 +31,15 @@ def restricted(tree: Tree) -> Tree:
         if verb < noun < at:
             changes[at] = noun, "prep"
     return tree.moved(changes) if changes else tree
+
+
+def _picks_by_its_phrase(tree: Tree, at: int) -> bool:
+    """The last train to Leeds need not be the last train, and a ban on ivory is none on all goods."""
+    before = [tree.tokens[child] for child in tree.children[at] if child < at]
+    is_ranked = any(each.tag == "JJS" or each.word in valency.RANKING for each in before) or any(
+        tree.tokens[place].word in ("most", "least") for place in tree.span(at) if place < at
+    )
+    return is_ranked or tree.tokens[at].lemma in valency.NEGATIVE_NOUNS
 
 
 def _needs_its_phrase(tree: Tree, at: int) -> bool:
@@ -40,14 +50,16 @@ def _needs_its_phrase(tree: Tree, at: int) -> bool:
         return False
     kinds = {constructions.DETERMINERS.get(each.word) for each in before}
     kinds.add(constructions.INDEFINITES.get(token.word, ("",))[0])
-    is_ranked = any(each.tag == "JJS" or each.word in valency.RANKING for each in before) or any(
-        tree.tokens[place].word in ("most", "least") for place in tree.span(at) if place < at
-    )
     is_all_of_them = token.tag == "NNS" and ("the" in kinds or any(each.relation == "poss" for each in before))
     is_all_of_them &= category(token.lemma) != "noun.body"  # "Taps her fingers on the desk" picks none of them out.
     verb = tree.tokens[token.head].lemma
     is_kind = token.tag == "NNS" and token.relation == "dobj" and category(verb, "v") == "verb.emotion"
-    return is_ranked or is_all_of_them or is_kind or bool(kinds & {"every", "most", "both", "almost every"})
+    return (
+        _picks_by_its_phrase(tree, at)
+        or is_all_of_them
+        or is_kind
+        or bool(kinds & {"every", "most", "both", "almost every"})
+    )
 
 
 def lowered(tree: Tree) -> Tree | None:

@@ -12,24 +12,40 @@ from featurealg.sentences.readers.sentences import without_binder
 from featurealg.sentences.reading import Sentence
 
 _POINTING_BACK = constructions.phrase_set("that this or so just only at allegedly supposedly")
+_CORRECTING = constructions.phrase_set("sorry no correction oops wait rather actually")
 _DOUBTS = (
     words.HEDGES
     | words.NON_FACTIVE_VERBS
-    | constructions.phrase_set("not false untrue wrong lie myth rumor joke kidding nonsense theory story")
+    | constructions.phrase_set("not false untrue wrong lie myth rumor rumour hoax joke kidding nonsense theory story")
 )
 
 
 def without_retracted(text: Sequence[Sentence]) -> list[Sentence]:
-    """Return a text without each sentence that the next takes back, as "Or so they say" does."""
+    """Return a text without what it takes back, as "Or so they say" does, or brings in by "Imagine this"."""
+    supposed = next((at for at, sentence in enumerate(text) if _supposes(sentence)), len(text))
     return [
         sentence
-        for sentence, following in zip(text, [*text[1:], None], strict=True)
+        for sentence, following in zip(text[: supposed + 1], [*text[1:], None], strict=False)
         if not _retracts(following, sentence)
     ]
 
 
+def _supposes(sentence: Sentence) -> bool:
+    """ "Suppose" and "assume" are left out, since they give the premises of a problem."""
+    return sentence.wording[0] in ("imagine", "pretend") and sentence.wording[-1] in (
+        "following",
+        "this",
+        "scenario",
+        ":",
+    )
+
+
 def _retracts(sentence: Sentence | None, earlier: Sentence) -> bool:
-    if sentence is None or len(sentence.wording) > 10 or sentence.wording[0] not in _POINTING_BACK:
+    if sentence is None or len(sentence.wording) > 10:
+        return False
+    if sentence.wording[0] in _CORRECTING and sentence.wording[1:2] in ((",",), (":",)):
+        return True
+    if sentence.wording[0] not in _POINTING_BACK:
         return False
     tokens = sentence.tree.tokens
     noun = tokens[tokens[0].head].lemma if tokens[0].relation == "det" else ""

@@ -126,7 +126,7 @@ class Case:
         steps = ["the solver reached its limit" if self._is_too_hard else "no proof was found either way"]
         if detail.grounds:
             steps += [f"nothing in the premise is tied to {', '.join(map(quoted, lacking[:8]))}"] * bool(lacking)
-            steps += ["a premise is left out, since the next takes it back"] * (
+            steps += ["a premise is left out, since its text does not stand by it"] * (
                 sum(not each.fault for each in self.premises) > len(self._readable)
             )
             kept = [text for each in (*self._readable, claim) for text in kept_word_for_word(each.strict)]

@@ -21,6 +21,8 @@ _LEAST_USUAL_OF_THINGS = 0.004
 _LEAST_INCLUDED = 0.8
 _THINGS = ("noun.artifact", "noun.food", "noun.possession", "noun.animal", "noun.plant")
 _REMEMBERED = 2**16
+#: The form of a noun that is not used in its commonest sense: a loan shark is a shark, but no fish.
+OTHER_SENSE = "in another sense"
 
 
 class Inclusion(NamedTuple):
@@ -56,6 +58,10 @@ class Lexicon:
         )
         if narrow.kind != broad.kind or narrow.tags != broad.tags or not is_plain:
             return None
+        if broad.form == OTHER_SENSE and not narrow.form:
+            return self.inclusion(narrow.word, broad.word, NOUN)
+        if narrow.form == OTHER_SENSE:
+            return Inclusion((narrow.word,)) if narrow.word == broad.word and not broad.form else None
         if narrow.form != broad.form:
             has_no_object = (
                 narrow.form == f"{broad.form} transitive".strip() and broad.word in valency.OBJECT_IS_OPTIONAL
@@ -96,6 +102,13 @@ class Lexicon:
 
     def is_kind_of_its_head(self, entry: str, head: str) -> bool:
         return entry not in senses_in_use.IDIOMS and self._can_be(entry, head, every_sense=True)
+
+    def keeps_its_head(self, entry: str, head: str) -> bool:
+        """Return whether a compound is a kind of its head's commonest sense."""
+        first = next(iter(self._english.lemma_senses(head, NOUN)), None)
+        return any(
+            first in reachable(sense, self._english.parents) for sense in self._english.lemma_senses(entry, NOUN)
+        )
 
     def is_listed_name(self, name: str) -> bool:
         return bool(self._english.name_senses(name))

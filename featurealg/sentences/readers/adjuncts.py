@@ -84,6 +84,9 @@ class AdjunctReader(CopulaReader):
                     denied = self.attempt(self.tree.span(clause), lambda: self._gerund(clause, subject), subject.term)
                 return event.facts.append(Not(denied))
             return self.hedge(event, span)
+        ranks = {self.tokens[child].word for child in self.tree.children[objects[0]]} & valency.RANKING
+        if ranks and self.tokens[objects[0]].word == "time":
+            raise NotUnderstoodError  # Who flew alone for the first time may have flown before.
         is_circumstance = self._is_circumstance(event, at, objects[0], subject, aspect)
         if at < verb and (
             not is_circumstance or self.turns(span) or word not in ("in", "on", "at", "during", "after", "before")
@@ -93,7 +96,7 @@ class AdjunctReader(CopulaReader):
             return self._by_rival(event, at, objects[0], subject)
         is_made = (event.symbol.word, word) == ("make", "of")
         force = "" if is_made else self._force(objects[0])
-        is_kind = force == "bare" and (not aspect.is_episode or word == "from")
+        is_kind = force == "bare" and (not aspect.is_episode or word in ("from", "out of", "off"))
         if (
             force == "wide"
             and word in constructions.CIRCUMSTANCES
@@ -113,7 +116,8 @@ class AdjunctReader(CopulaReader):
             assumption = Assumption(
                 Occasion.IF_DENIED, f'a phrase with "{word}" only narrows {self.quoted(event.places)}'
             )
-            event.hedges.append((assumption, constructions.CIRCUMSTANCES.get(word, word)))
+            tag = "at a time" if self._is_time(at) else constructions.CIRCUMSTANCES.get(word, word)
+            event.hedges.append((assumption, tag))
             event.facts.append(self.attempt(span, lambda: self.related(at, event.term), event.term))
         return None
 
@@ -160,6 +164,14 @@ class AdjunctReader(CopulaReader):
         kinds = usual_categories(token.lemma.lower())
         kind = "name" if token.tag[:3] == "NNP" else next((each for each in kinds if each in CONCRETE), kinds[0])
         is_person = token.tag in ("NNP", "PRP") or is_animate(token.lemma) or token.word in constructions.INDEFINITES
+        if any(self.tokens[child].word in ("always", "invariably") for child in self.tree.children[event.places[0]]):
+            return False  # Who always wears gloves at work need not always wear them.
+        wholes = [self.tokens[each] for of in self.tree.below(noun, "prep") for each in self.tree.below(of, "pobj")]
+        if word == "in" and any(each.lemma in valency.FANCIES for each in wholes):
+            return False
+        is_abstract = not is_person and not token.quantity and kind not in (*CONCRETE, "noun.time", "noun.event")
+        if is_abstract and word != "in" and "transitive" not in event.symbol.form and is_lemma(f"{verb} {word}", "v"):
+            return False  # "Arrived at a verdict".
         if token.lemma in valency.LIKENESSES | valency.FANCIES and word in (
             "in",
             "on",
@@ -200,7 +212,10 @@ class AdjunctReader(CopulaReader):
         if word in ("from", "out of") and verb in valency.WITH_OPAQUE_OBJECT | valency.KEEPING_FROM:
             return False
         if is_episode:
-            is_manner = word in ("with", "by") and kind != "noun.state"
+            is_counted = any(self.tokens[child].word == "a" for child in self.tree.below(noun, "det"))
+            is_manner = word in ("with", "by") and (
+                kind != "noun.state" or (is_counted and "transitive" in event.symbol.form)
+            )
             if word in ("to", "into", "through") and kind in _OCCASIONS and not token.quantity:
                 return token.lemma in ("meeting", "party", "concert", "work", "wedding", "conference", "piece")
             return (
@@ -224,6 +239,8 @@ class AdjunctReader(CopulaReader):
         is_manner = word.endswith("ly") and word not in constructions.LIMITING_ADVERBS and is_adverb
         if word in ("anymore", "again", "yet") and self.context.licenses_any and not degrees:
             return self.hedge(event, span) if word == "yet" else event.change(self.take(at).word)
+        if word in constructions.OF_THE_SUBJECT and aspect.is_passive and not degrees:
+            return event.change(f"{self.take(at).word}, on its own part")
         if word in ("sometimes", "usually", "twice", "once") and not degrees and at > 0:
             return (
                 event.change(self.take(at).word) if word != "sometimes" else event.facts.append(self._adverb(at, event))

@@ -24,6 +24,7 @@ from featurealg.sentences.readers.reader import Modified, NotUnderstoodError, Ph
 
 #: Adverbs of time that leave "is" true when they go.
 _STILL_TRUE = constructions.phrase_set("now currently still already always")
+_PREDICATES = constructions.CIRCUMSTANTIAL_ADVERBS | constructions.STATES
 _MARGINS = constructions.phrase_set("much far slightly even considerably significantly a_lot")
 
 
@@ -67,7 +68,7 @@ class CopulaReader(NounReader):
 
     def _is_place(self, at: int) -> bool:
         token = self.tokens[at]
-        return bool(self.tree.below(at, "pobj")) or token.word in constructions.CIRCUMSTANTIAL_ADVERBS - _STILL_TRUE
+        return bool(self.tree.below(at, "pobj")) or token.word in _PREDICATES - _STILL_TRUE
 
     def _one_predicate(self, at: int, subject: Phrase, adjuncts: list[int], tense: str) -> Formula:
         token, term = self.tokens[at], subject.term
@@ -78,7 +79,7 @@ class CopulaReader(NounReader):
             said: Formula = numbers.amount(self.take(at).quantity or token.quantity, term, at, "old" * is_age)
         elif self.tree.below(at, "pobj"):
             said = self._related_by_one(at, term)
-        elif token.word in constructions.CIRCUMSTANTIAL_ADVERBS:
+        elif token.word in _PREDICATES:
             said = Atom(Symbol(self.take(at).word, ADJECTIVE), (term,), places=(at,))
         else:
             said = self.is_a(at, term)

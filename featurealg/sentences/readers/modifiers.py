@@ -20,6 +20,7 @@ from featurealg.logic.formulas import (
     conjoined,
 )
 from featurealg.sentences.drafts import Assumption, At, Either, Occasion
+from featurealg.sentences.lexicon import OTHER_SENSE
 from featurealg.sentences.readers import numbers
 from featurealg.sentences.readers.reader import Modified, NotUnderstoodError, Phrase, Reader, joined, mark, role
 
@@ -112,7 +113,8 @@ class ModifierReader(Reader):
         self.take_all(parts)
         head = Modified(Symbol(entry, NOUN), term, (*parts, at))
         if parts and self.lexicon.is_kind_of_its_head(entry, token.lemma.lower()):
-            head.facts.append(Atom(Symbol(token.lemma.lower(), NOUN), (term,), places=(at,)))
+            form = "" if self.lexicon.keeps_its_head(entry, token.lemma.lower()) else OTHER_SENSE
+            head.facts.append(Atom(Symbol(token.lemma.lower(), NOUN, form), (term,), places=(at,)))
         return head
 
     def _modify(self, head: Modified, noun: int, at: int, tense: str) -> None:
@@ -280,7 +282,7 @@ class ModifierReader(Reader):
         objects = self.tree.below(at, "pobj")
         is_concrete = category(noun) in CONCRETE or not is_lemma(noun, "n") or noun in _ANY_KIND
         is_known = word in constructions.CIRCUMSTANCES or word in ("of", "without", "for", "about")
-        if not objects or not is_known or (noun in valency.NEGATIVE_NOUNS and word == "of"):
+        if not objects or not is_known or (noun in valency.NEGATIVE_NOUNS and word in ("of", "on", "to")):
             self.hedge(head, span)
         elif noun in valency.LIKENESSES and word == "of":
             head.facts.append(self.unreal(self.attempt(span, lambda: self.related(at, head.term), head.term)))

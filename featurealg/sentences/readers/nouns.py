@@ -1,6 +1,7 @@
 """Noun phrases, alone or joined, and with "only" or "not"."""
 
 from featurealg.english import constructions, words
+from featurealg.english.morphology import is_lemma
 from featurealg.english.quantities import SHARE, TIMES, Quantity
 from featurealg.logic.formulas import (
     SAME,
@@ -32,6 +33,8 @@ class NounReader(QuantifierReader):
         conjuncts, connective = self.conjuncts(at)
         if len(conjuncts) == 1:
             return self._with_adverbs(at, use)
+        if is_lemma(self.tree.words(range(conjuncts[0], conjuncts[-1] + 1)).lower(), "n"):  # "Bed and breakfast".
+            return self._named(self.tree.span(at))
         denials = [self.is_denied_conjunct(each) for each in conjuncts]
         self.check_no_free_choice(connective)
         is_none = any(self.tokens[child].word == "no" for child in self.tree.below(conjuncts[-1], "det"))
@@ -146,7 +149,13 @@ class NounReader(QuantifierReader):
             phrase = self._common(at, use, span, shared)
         else:
             raise NotUnderstoodError
-        if self.context.antecedents is not None and phrase.force in ("name", "definite", "some"):
+        is_stuff = (
+            phrase.is_bare
+            and token.tag == "NN"
+            and token.relation == "pobj"
+            and token.word not in constructions.INDEFINITES
+        )
+        if self.context.antecedents is not None and phrase.force in ("name", "definite", "some") and not is_stuff:
             self.context.antecedents.append((phrase, token.relation.startswith("nsubj")))
         return phrase
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from featurealg.english import constructions, valency, words
-from featurealg.english.tagging import category, is_common_noun
+from featurealg.english.tagging import category, is_animate, is_common_noun
 from featurealg.english.tokens import Token
 from featurealg.logic.formulas import (
     TRUE,
@@ -59,10 +59,18 @@ class SubjectReader(PredicateReader):
         if token.tag != "NNS" or self.tree.below(at, "det", "predet", "nummod"):
             return self._determined_subject(at, verb, modals)
         is_of_kind |= any(self.tokens[child].word in _OF_HABIT for child in self.tree.children[verb])
+        is_of_kind |= not modals and self._is_of_some(verb, rest)
         is_general = not is_past and not is_of_kind and not set(modals) & {"will", "would", "might", "could"}
         return self.noun_phrase(
             at, "rule" if is_general and not self._is_condition() else "object" if self._is_condition() else "kind"
         )
+
+    def _is_of_some(self, verb: int, rest: Sequence[Token]) -> bool:
+        """ "Sharks attack people" and "mice live in our attic" are true of a few."""
+        is_here = any(token.word in ("my", "our", "your", "this", "here") for token in rest)
+        has_place = any(self.tokens[child].word in constructions.PLACES for child in self.tree.below(verb, "prep"))
+        is_located = is_here and has_place and not self.tree.below(verb, "dobj", "acomp", "attr")
+        return is_located or self.tokens[verb].lemma in valency.OF_HARM
 
     def _is_condition(self) -> bool:
         return self.context.antecedents is not None and self.context.licenses_any
@@ -71,6 +79,12 @@ class SubjectReader(PredicateReader):
         is_indefinite = [self.tokens[child].word for child in self.tree.below(at, "det")] == ["a"]
         if is_indefinite and set(modals) - {"will"} and not self._is_condition():  # "A doctor must sign": any, or one?
             return self.noun_phrase(at, "unspecific")
+        is_state = self.tokens[verb].word in ("has", "needs", "requires", "costs") or (
+            self.tokens[verb].word == "is" and bool(self.tree.below(verb, "acomp"))
+        )
+        is_restricted = bool(self.tree.below(at, "prep", "acl", "relcl")) and not is_animate(self.tokens[at].lemma)
+        if is_indefinite and is_state and is_restricted and not self._is_condition():
+            return self.noun_phrase(at, "unspecific")  # "A contract that is forced is void" is a rule.
         phrase = self.noun_phrase(at, "episode")
         nouns = self.tree.below(verb, "attr")
         is_definition = self.tokens[verb].word == "is" and any(
@@ -94,6 +108,7 @@ class SubjectReader(PredicateReader):
             for c in self.tree.below(verb, "dobj")
         )
         is_counted = any(token.quantity and token.quantity.unit not in ("date", "time of day") for token in rest)
+        is_counted |= any(token.word in ("all of", "most of", "half", "whole", "entire") for token in rest)
         has_sign = any(t.word in words.RECIPROCALS or (t.lemma in valency.COLLECTIVE and t.tag[0] != "V") for t in rest)
         return (
             is_one

@@ -3,6 +3,7 @@
 from featurealg.english import constructions, valency, words
 from featurealg.english.morphology import is_lemma
 from featurealg.english.quantities import base_unit
+from featurealg.english.senses_in_use import SAYINGS
 from featurealg.english.tagging import category, is_animate
 from featurealg.logic.formulas import (
     EVENT,
@@ -41,18 +42,23 @@ class VerbReader(AdjunctReader):
         children = [c for c in self.unread(at) if self.tokens[c].relation not in ("conj", "cc") and not self.skips(c)]
         if not has_gap and (special := self._without_event(at, lemma, subject, aspect, children)) is not None:
             return special
+        nouns = [place for child in children for place in (child, *self.tree.below(child, "pobj"))]
+        if any((lemma, self.tokens[noun].lemma) in SAYINGS for noun in nouns):
+            raise NotUnderstoodError
         particles = [self.take(child).word for child in children if self.tokens[child].relation == "prt"]
         objects = [child for child in children if self.tokens[child].relation == "dobj"]
         clauses = [child for child in children if self.tokens[child].relation in ("xcomp", "ccomp")]
         if len(objects) > 1 or len(clauses) > 1 or (has_gap and (objects or clauses or aspect.is_passive)):
             raise NotUnderstoodError
+        receivers = [c for c in children if self.tokens[c].relation == "dative" and not self.tree.below(c, "pobj")]
+        if receivers and not (objects or clauses or has_gap or aspect.is_passive):
+            raise NotUnderstoodError
         word = " ".join([lemma, *particles])
-        is_transitive = bool(objects or aspect.is_passive or has_gap)
+        shared = [] if children or has_gap or aspect.is_passive else self._shared_object(at, word)
+        is_transitive = bool(objects or aspect.is_passive or has_gap or shared)
         form = [aspect.tense + "-ongoing" * aspect.is_ongoing] * bool(aspect.tense) + ["transitive"] * is_transitive
         places = (at, *(child for child in children if self.tokens[child].relation == "prt"))
         event = Event(Symbol(word, VERB, " ".join(form + ["with-clause"] * bool(clauses))), self.new(EVENT), places)
-        if not objects and not children and (shared := self._shared_object(at, word)):
-            event.change(self.tree.words(shared))
         if aspect.is_ongoing and not aspect.tense:
             event.facts.append(mark("ongoing", event.term))
         if not (lemma in valency.WEATHER and subject.lemma == "it"):
@@ -64,6 +70,10 @@ class VerbReader(AdjunctReader):
             event.facts.append(role("object", event.term, self.context.gap))
         outer = self.context
         try:
+            for child in shared:
+                before = set(self.read)
+                self._by_object(event, child, aspect)
+                self.read = before  # Its own verb reads it again.
             for child in children:
                 if child not in self.read and not (clauses and child in objects):
                     self._complete(event, at, child, subject, aspect)
@@ -74,7 +84,7 @@ class VerbReader(AdjunctReader):
         return event.claim()
 
     def _shared_object(self, at: int, word: str) -> list[int]:
-        """In "edits and removes files", return the places of the files, which may be edited too."""
+        """In "edits and removes files", return the place of the files, which are edited too."""
         first = self.tokens[at].head if self.tokens[at].relation == "conj" else at
         later = [
             place
@@ -92,7 +102,7 @@ class VerbReader(AdjunctReader):
             for child in self.tree.below(verb, "dobj")
             if not self.tree.below(verb, "aux", "nsubj")
         ]
-        return self.tree.span(objects[0]) if objects and not is_alone else []
+        return objects[:1] * (not is_alone)
 
     def _without_event(
         self, at: int, lemma: str, subject: Phrase, aspect: Aspect, children: list[int]
@@ -152,7 +162,7 @@ class VerbReader(AdjunctReader):
             raise NotUnderstoodError
         if token.relation == "dobj":
             self._by_object(event, at, aspect)
-        elif token.relation == "agent" and aspect.is_passive and token.word == "by" and not self._is_time(at):
+        elif token.relation == "agent" and aspect.is_passive and token.word == "by" and self._can_act(at, event):
             agent = self.only(at, "pobj")
             self.take(at)
             is_rule = not aspect.is_episode and self.tokens[agent].tag == "NNS"
@@ -175,6 +185,15 @@ class VerbReader(AdjunctReader):
                 self.hedge(event, span)
         else:
             raise NotUnderstoodError
+
+    def _can_act(self, by: int, event: Event) -> bool:
+        """Return whether "by" can give who did it, and not when, where or by how much."""
+        noun = self.tokens[self.only(by, "pobj")]
+        kind = category(noun.lemma.lower())
+        is_place = kind in ("noun.location", "noun.object") and noun.tag != "NNP" and noun.lemma not in valency.PEOPLED
+        is_site = is_place and category(event.symbol.word, "v") not in ("verb.change", "verb.contact", "verb.stative")
+        is_measure = kind in ("noun.time", "noun.quantity", "noun.relation")
+        return not (self._is_time(by) or is_site or is_measure)
 
     def _is_purpose_or_participle(self, at: int) -> bool:
         token = self.tokens[at]
