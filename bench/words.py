@@ -28,9 +28,9 @@ def hypernyms(words: list[str]) -> dict[str, set[str]]:
 
 
 def search_quality(spaces: dict[str, fa.Space]) -> None:
-    gold = hypernyms(list(spaces["starter"].words))
+    gold = hypernyms([word for word in spaces["starter"].words if word in spaces["corpus"]])
     queries = np.random.default_rng(0).choice(list(gold), NOUNS, replace=False).tolist()
-    limits = {"every word": {}, "skip_frequent=200": {"skip_frequent": 200}, "nouns only": {"candidates": list(gold)}}
+    limits = {"default": {}, "every word": {"skip_frequent": 0}, "nouns only": {"candidates": list(gold)}}
     for name, space in spaces.items():
         index, rows = fa.Index(space), []
         for measure in SEARCH_MEASURES:

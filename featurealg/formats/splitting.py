@@ -15,7 +15,7 @@ from featurealg.formats.cells import Batch, Cells, Coded, Source, coded
 from featurealg.formats.files import count_bytes
 from featurealg.formats.tables import plain_cell
 from featurealg.formats.text_file import Block
-from featurealg.runtime.blocks import Array
+from featurealg.runtime.blocks import Array, map_blocks
 
 _QUOTE_REMEDY = 'Close the quote, or write a " that is part of the text as "" within quotes.'
 _SPARE_SPACES = re.compile(rb"(?m)^ +| +(?= |$)")
@@ -32,8 +32,9 @@ def _split(
     # A first row sets the width and makes pandas infer text, which is three times as fast as dtype=str.
     lead = delimiter.join("0" if at in numbers else "text" for at in range(width)).encode() + b"\n"
     exact = {"float_precision": "round_trip"} if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1) else {}
-    frame = pd.concat(
-        pd.read_csv(
+
+    def read(text: bytes) -> Any:
+        return pd.read_csv(
             io.BytesIO(lead + text),
             sep=delimiter,
             header=None,
@@ -45,8 +46,8 @@ def _split(
             low_memory=False,
             **exact,
         ).iloc[1:]
-        for text in pieces
-    )
+
+    frame = pd.concat(map_blocks(read, pieces, None))
     numeric = {at: cells.to_numpy(np.float64) for at, cells in frame.items() if cells.dtype.kind in "iuf"}
     others = frame.drop(columns=list(numeric)).astype(dict.fromkeys(set(numbers) - numeric.keys(), str))
     return numeric | {at: coded(cells) for at, cells in others.items()}

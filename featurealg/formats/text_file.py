@@ -76,7 +76,8 @@ def _blocks(name: str, stream: IO[bytes], size: int) -> Iterator[Block]:
             pieces.append(rest)
             quotes, room = quotes + rest.count(b'"'), room - len(rest)
         text = with_lf(b"".join(pieces))
-        if not text.isascii():  # Files that were joined have a byte-order mark at each seam.
+        # Files that were joined have a byte-order mark at each seam. One byte is far quicker to look for than three.
+        if codecs.BOM_UTF8[0] in text:
             text = text.removeprefix(codecs.BOM_UTF8).replace(b"\n" + codecs.BOM_UTF8, b"\n")
         yield Block(line, text) if text.endswith(b"\n") else Block(line, text + b"\n", False)
 

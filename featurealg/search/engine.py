@@ -86,7 +86,7 @@ class Engine:
         request, bounds, n_cells = wanted.request, wanted.bounds, self.matrix.nnz
         if not (n_cells and len(rows) and request.in_kernel):
             return self._by_scan(wanted, False, threads)
-        asked = self.extremes if matrix is self.matrix else _extremes(matrix)
+        asked = self.extremes if matrix.data is self.matrix.data else _extremes(matrix)
         longest = (matrix.indptr[rows + 1] - matrix.indptr[rows]).max()
         tame = TAME[0] <= min(*asked, *self.extremes) and max(*asked, *self.extremes) <= TAME[1]
         bounded = bool(bounds) and tame and longest <= LONGEST_QUERY and is_stable(settings_of(request))

@@ -243,3 +243,14 @@ def test_candidates_can_be_restricted(pets):
 def test_bad_queries_are_refused(pets, queries, options, message):
     with pytest.raises(fa.InputError, match=message):
         fa.Index(pets).broader(queries, **options)
+
+
+def test_a_query_from_the_index_reads_no_other_rows_weights(monkeypatch):
+    index = fa.Index(fa.Space([[1, 2, 0], [1, 3, 1], [0, 1, 1]]))
+    first, read = index.broader(0).rows.tolist(), []
+    monkeypatch.setattr(
+        "featurealg.search.engine._extremes", lambda matrix: read.append(matrix.nnz) or (1.0, 3.0), raising=True
+    )
+    assert index.broader(0).rows.tolist() == first and read == []
+    index.broader(fa.Vector([1, 2, 0]))
+    assert read == [2]
