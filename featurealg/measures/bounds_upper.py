@@ -130,6 +130,7 @@ class UpperBound(NamedTuple):
     y: Figure = (0.0, 0.0)
     credits: tuple[float, ...] = ()
     prunes_alone: bool = False
+    second_look: bool = False  # Whether it is APinc's, and a premise's ranks would tighten it.
 
 
 def _of_count(sides: Sides, shape: int) -> UpperBound:
@@ -186,7 +187,7 @@ def apinc(sides: Sides) -> UpperBound:
         return UpperBound(Term(RANKED, posted=RELEVANCE), SHARE, (sides.u.size, 0.0), credits=(0.05, 0.2, 0.45))
     m = _BALANCE
     term = Term(LINE, 0.0, (m - 1 / m) / 2 * sides.own(RELEVANCE) + 1 / m, ROOT)
-    return UpperBound(term, SQUARE, (sides.u.size, 0.0), (0.0, 0.5 / m))
+    return UpperBound(term, SQUARE, (sides.u.size, 0.0), (0.0, 0.5 / m), second_look=True)
 
 
 def _of_dominated(sides: Sides, shape: int) -> UpperBound:

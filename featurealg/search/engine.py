@@ -16,7 +16,7 @@ from featurealg.measures.requests import Request
 from featurealg.measures.rows import RowCache, Rows, row_cache
 from featurealg.runtime.blocks import Array, ForkSafeLock
 from featurealg.runtime.lazy import lazy
-from featurealg.search import binary, routes, scan, top
+from featurealg.search import binary, routes, scan, second_look, top
 from featurealg.search.figures import RowFigures, cell_values, post_values, posted_values, settings_of
 from featurealg.search.heap import sort_hits
 from featurealg.search.postings import Postings, invert
@@ -165,7 +165,10 @@ class Engine:
             factors = [bound.upper(sides) for bound in wanted.bounds]
             how = routes.sums_for(factors, wanted.broader, question.queries, prepared.figures, postings, posted)
             stages = routes.stages_for(factors, how, wanted.broader, postings)
-            notes = top.notes_for(pair, len(rows), int(np.diff(how.route.starts).max()), len(postings.rows))
+            looks = factors[-1].second_look and prepared.cache.longest >= second_look.SHORTEST
+            # The matcher has a slot for each column, unless those are too many.
+            look = second_look.second_look_for(len(pair[0].slots) * looks, prepared.cache.longest * looks)
+            notes = top.notes_for(pair, look, len(rows), int(np.diff(how.route.starts).max()), len(postings.rows))
             with self._borrowed(type(how), lambda: tallies_for(type(how), len(postings.rows))) as own:
                 top.search_block(question, how, stages, disjoint is not None, own, notes, scores, rows)
 

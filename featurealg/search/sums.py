@@ -101,7 +101,8 @@ def walk(how: Any, steps: Steps, first_step: int, factors: int, positions: Array
 def read(how: Any, reading: Reading, touched: Array, start: int, size: int, least: float, own: Tallies) -> int:
     """Take the sums of `size` positions: those `touched` or, if there are none, those from `start` on.
 
-    Put those whose bound may reach `least` in `own.positions` and `own.bounds`, and return their number.
+    Put those whose bound may reach `least` in `own.positions` and `own.bounds`, and return their number. Of paired
+    sums, the first factor's bounds are left in `own.figures[0]`.
     """
     raise NotImplementedError
 
@@ -149,7 +150,8 @@ def _(how: Any, reading: Reading, touched: Array, start: int, size: int, least: 
         x = second.xs[position] + second.x[number]
         bound = square(total, x, second.y[number]) if squared else share(total, x)
         if not alone:
-            bound = math.sqrt(share(firsts[at] * margin, first.xs[position] + first.x[number]) * bound)
+            own.figures[0, turn] = share(firsts[at] * margin, first.xs[position] + first.x[number])
+            bound = math.sqrt(own.figures[0, turn] * bound)
         own.positions[turn], own.bounds[turn] = position, bound
     return n
 

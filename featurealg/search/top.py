@@ -15,6 +15,7 @@ from featurealg.measures.pairs import Matcher, score_pair
 from featurealg.measures.rows import Rows
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.jit import device, kernel, prefetch
+from featurealg.search import second_look
 from featurealg.search.heap import beats, push, sink
 from featurealg.search.postings import Postings, span
 from featurealg.search.sums import CHUNK, Reading, Tallies, read, walk
@@ -31,6 +32,9 @@ ROWS_PER_TOUCH = 5
 _ROW_COST = 250
 _QUEUE = 4096 + 8  # No power of two, or all the queues' roots would compete for one place in the cache.
 _STEPS_AHEAD = 4
+#: A row waits as one number. Its low bits hold the bound of the factor beside APinc, rounded up, for a second look.
+_FACTOR_BITS = 24
+_WHOLE_FACTOR = 1 << _FACTOR_BITS - 1
 
 
 class Stages(NamedTuple):
@@ -45,6 +49,7 @@ class Notes(NamedTuple):
 
     matcher: Matcher
     work: f.Workspace
+    look: second_look.SecondLook
     queue_bounds: Array  # For each query.
     queue_rows: Array
     waiting: Array
@@ -57,11 +62,14 @@ class Notes(NamedTuple):
     touched: Array
 
 
-def notes_for(pair: tuple[Matcher, f.Workspace], n_queries: int, most_steps: int, widest_stage: int) -> Notes:
+def notes_for(
+    pair: tuple[Matcher, f.Workspace], look: second_look.SecondLook, n_queries: int, most_steps: int, widest_stage: int
+) -> Notes:
     queues = np.empty((n_queries, _QUEUE)), np.empty((n_queries, _QUEUE), np.int64)
     counts, spans = np.zeros((3, n_queries), np.int64), np.zeros((2, most_steps + _STEPS_AHEAD), np.int64)
     skipping = np.empty(most_steps, np.float32), np.empty((most_steps, SKIPPABLE + 1), np.float32)
-    return Notes(*pair, *queues, *counts, *spans, *skipping, np.empty(widest_stage // ROWS_PER_TOUCH, np.uint32))  # type: ignore[call-arg]
+    touched = np.empty(widest_stage // ROWS_PER_TOUCH, np.uint32)
+    return Notes(*pair, look, *queues, *counts, *spans, *skipping, touched)  # type: ignore[call-arg]
 
 
 @kernel(seconds=3)
@@ -97,7 +105,8 @@ def search_block(
                 n = min(CHUNK, size - done)
                 touched, last = notes.touched[done : done + n * few], done + n == size
                 n = read(how, reading, touched, 0 if few else start + done, n, scores[number, 0], own)
-                cost = _enqueue(question, number, n, own, notes, scores[number, 0], rows[number, 0], kind == SKIPS)
+                worst = scores[number, 0], rows[number, 0]
+                cost = _enqueue(question, number, n, how.factors, own, notes, worst, kind == SKIPS)
                 full = notes.waiting[number] + CHUNK > capacity
                 if kind == SKIPS:
                     budget = -1 if full else budget - cost
@@ -111,7 +120,7 @@ def search_block(
                     chunks = notes.chunks[number] = notes.chunks[number] + 1
                     quota = capacity if last and kind == ENDS_RUN else rows.shape[1] * (full or not chunks & chunks - 1)
                 if quota:
-                    _score_best(question, number, quota, notes, scores[number], rows[number])
+                    _score_best(question, number, quota, how.factors, notes, scores[number], rows[number])
 
 
 @device
@@ -140,29 +149,36 @@ def _list_touched(steps: Steps, positions: Array, out: Array) -> int:
 
 @device
 def _enqueue(
-    question: Question, number: int, n: int, own: Tallies, notes: Notes, least: float, last_row: int, costed: bool
+    question: Question, number: int, n: int, factors: int, own: Tallies, notes: Notes, worst: Any, costed: bool
 ) -> int:
-    """Queue those of the rows just read that could be hits. If `costed`, return what scoring them would cost."""
-    cost, indptr = 0, question.rows.indptr
+    """Queue the rows just read that may beat the `worst` hit. If `costed`, return what scoring them would cost."""
+    (least, last_row), cost, indptr = worst, 0, question.rows.indptr
+    paired = factors == 2 and len(notes.look.gains) > 0
     for at in range(n):
         if own.bounds[at] >= least:
             row = np.int64(question.postings.rows[own.positions[at]])
             if beats(own.bounds[at], row, least, last_row) and may_be_hit(
                 question.own_rows[number], question.allowed, row
             ):
-                push(notes.queue_bounds[number], notes.queue_rows[number], notes.waiting[number], -own.bounds[at], -row)
+                key = row << _FACTOR_BITS | np.int64(own.figures[0, at] * _WHOLE_FACTOR if paired else 0.0) + 1
+                push(notes.queue_bounds[number], notes.queue_rows[number], notes.waiting[number], -own.bounds[at], -key)
                 notes.waiting[number] += 1
                 cost += _ROW_COST + indptr[row + 1] - indptr[row] if costed else 0
     return cost
 
 
 @device
-def _score_best(question: Question, number: int, quota: int, notes: Notes, scores: Array, rows: Array) -> None:
+def _score_best(
+    question: Question, number: int, quota: int, factors: int, notes: Notes, scores: Array, rows: Array
+) -> None:
     """Score `quota` of the rows that wait, best bound first, and more if there is no room for another chunk."""
     bounds, queued, waiting = notes.queue_bounds[number], notes.queue_rows[number], notes.waiting[number]
     u, v = (question.queries, question.rows) if question.broader else (question.rows, question.queries)
+    looks = len(notes.look.gains) > 0 and waiting > 0
+    if looks:
+        second_look.hold(notes.look, v, number, True)
     while waiting and (quota > 0 or waiting + CHUNK > (len(queued) if quota == 0 else len(queued) // 2)):
-        row = -queued[0]
+        row, beside = -queued[0] >> _FACTOR_BITS, (-queued[0] & (1 << _FACTOR_BITS) - 1) / _WHOLE_FACTOR
         if not beats(-bounds[0], row, scores[0], rows[0]):
             waiting = 0  # None after it can win either.
             break
@@ -171,14 +187,21 @@ def _score_best(question: Question, number: int, quota: int, notes: Notes, score
             continue
         waiting, quota = waiting - 1, quota - 1
         sink(bounds, queued, waiting, bounds[waiting], queued[waiting])
-        prefetch(question.rows.indptr, -queued[1])
-        prefetch(question.rows.indptr, -queued[2])
-        _fetch(question.rows, -queued[0])
+        prefetch(question.rows.indptr, -queued[1] >> _FACTOR_BITS)
+        prefetch(question.rows.indptr, -queued[2] >> _FACTOR_BITS)
+        if looks and second_look.SHORTEST <= u.indptr[row + 1] - u.indptr[row] <= second_look.LONGEST:
+            second_look.fetch(u, -queued[0] >> _FACTOR_BITS)
+            most = second_look.most_apinc(notes.look, u, row)
+            if (math.sqrt(beside * most) if factors == 2 else most) < scores[0]:
+                continue
+        _fetch(question.rows, -queued[0] >> _FACTOR_BITS)
         i, j = (number, row) if question.broader else (row, number)
         score = score_pair(u, i, v, j, question.broader, number, question.plan, notes.matcher, notes.work)
         if beats(score, row, scores[0], rows[0]):
             sink(scores, rows, len(rows), score, row)
     notes.waiting[number] = waiting
+    if looks:
+        second_look.hold(notes.look, v, number, False)
 
 
 @device

@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import featurealg as fa
+from featurealg.measures.rows import row_cache
 from featurealg.measures.scoring import request_for
 from featurealg.runtime.jit import compiling
-from featurealg.search import postings, routes, searcher, sums, top
+from featurealg.search import postings, routes, searcher, second_look, sums, top
 from featurealg.search.engine import Engine
 from featurealg.search.walks import log_ceiling
 from tests.generate import ANY_FLOAT, matrices, widened
@@ -254,3 +255,17 @@ def test_a_query_from_the_index_reads_no_other_rows_weights(monkeypatch):
     assert index.broader(0).rows.tolist() == first and read == []
     index.broader(fa.Vector([1, 2, 0]))
     assert read == [2]
+
+
+@given(st.integers(0, 2**32), st.sampled_from([2, 5, 1000]), st.floats(0.05, 1), st.floats(0.05, 1))
+def test_a_second_look_never_underrates_apinc(seed, levels, in_u, in_v):
+    random = np.random.default_rng(seed)
+    weights = random.integers(1, levels, (2, 80)) * (random.random((2, 80)) < [[in_u], [in_v]])
+    weights[:, 0] += 1
+    space = fa.Space(weights)
+    rows = row_cache(space).prepare(request_for(space, space, "apinc", None, {}), None, 1)
+    look = second_look.second_look_for(80, 80)
+    second_look.hold(look, rows, 1, True)
+    assert fa.score(space[0], space[1], "apinc") <= second_look.most_apinc(look, rows, 0) <= 1.002
+    second_look.hold(look, rows, 1, False)
+    assert not look.gains.any() and not look.buckets.any()
