@@ -61,7 +61,8 @@ class NameReader(ModifierReader):
         apart = {place for child in asides + self.tree.below(at, "case") for place in self.tree.span(child)}
         self.take_all(articles := self.tree.below(at, "det"))
         own = [place for place in span if place not in apart and place not in articles]
-        if self.turns(own) or (self.tree.below(at, "appos") and not asides and self.tokens[own[-1]].tag[0] != "N"):
+        has_other_name = bool(self.tree.below(at, "appos")) and not asides
+        if not own or self.turns(own) or (has_other_name and self.tokens[own[-1]].tag[0] != "N"):
             raise NotUnderstoodError
         phrase = self._named(own)
         facts = [self._aside(child, phrase.term) for child in asides]

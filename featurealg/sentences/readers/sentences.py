@@ -73,7 +73,7 @@ class SentenceReader(ClauseReader):
         token, span = self.tokens[at], self.tree.span(at)
         if token.relation == "advmod":
             return token.word in constructions.OF_LIKELIHOOD and len(span) == 1
-        is_set_off = span[0] == 0 and self.tokens[span[-1] + 1].word == ","
+        is_set_off = span == list(range(len(span))) and self.tokens[len(span)].word == ","
         is_plain = not self.turns(span[1:]) and words.QUANTIFIERS.isdisjoint(self.tokens[place].word for place in span)
         return token.word in ("according to", "for") and is_set_off and is_plain
 
