@@ -13,8 +13,8 @@ from featurealg.measures.factors import ABOVE, TIED
 from featurealg.runtime.blocks import Array
 from featurealg.runtime.jit import device, kernel
 
-#: Up to this length, 32-bit keys tell nearly all of a row's weights apart, and they sort twice as fast.
-_LONGEST_FOR_SHORT_KEYS = 2**13
+#: Up to this length, 32-bit keys nearly sort a row, at twice the speed. Longer keys need kernels of their own.
+_LONGEST_FOR_SHORT_KEYS = 2**16
 _MOVES_PER_CELL = 8
 
 
