@@ -18,8 +18,8 @@ from featurealg.search.sums import PairedSums, Route, SeparateSums, Shape
 from featurealg.search.top import ENDS_RUN, SKIPS, WHOLE, Stages
 
 _NO_VALUES = frozen(np.empty(0, np.uint16))
-#: A stage has about this many rows, if tiers are short enough: one sum takes a quarter of a quad's room in the cache.
-STAGE_ROWS = {PairedSums: 8192, SeparateSums: 8192}
+#: A stage has about this many rows, if tiers allow. Fewer fit the cache better, but start each list more often.
+STAGE_ROWS = {PairedSums: 16384, SeparateSums: 8192}
 #: It has more if a step would otherwise walk fewer postings than this, on average.
 _POSTINGS_PER_STEP = 32
 
