@@ -129,7 +129,7 @@ def _shown(u: calling.Row, ranked: bool) -> tuple[Array, Array, float, Array]:
 
 
 def _positional(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Return the function with its keyword-only options positional, as numba 0.61 would pass them out of order."""
+    """Return the function with its keyword-only options positional, so that numba takes them in the order given."""
     code = function.__code__
     code = code.replace(co_argcount=code.co_argcount + code.co_kwonlyargcount, co_kwonlyargcount=0)
     return FunctionType(code, function.__globals__, closure=function.__closure__)

@@ -55,10 +55,10 @@ def most_apinc(look: SecondLook, premises: Rows, row: int) -> float:
     first, stop, buckets = np.uint64(premises.indptr[row]), np.uint64(premises.indptr[row + 1]), look.buckets
     for cell in range(first, stop):
         buckets[np.uint64(premises.ranks[cell, f.ABOVE] >> _BUCKET_BITS)] += look.gains[premises.indices[cell]]
-    length, hits, total = np.int64(stop - first), np.int64(0), 0.0
+    length, hits, total = np.int64(stop - first), 0, 0.0
     for at in range((length >> _BUCKET_BITS) + 1):
         packed, buckets[at] = np.int64(buckets[at]), 0
-        hits += packed >> _HIT_BIT
+        hits += int(packed >> _HIT_BIT)
         rank = (at << _BUCKET_BITS) + 1
         total += (packed & (1 << _HIT_BIT) - 1) * min(hits, rank) / rank
     return float(total / (_STEPS * length))
