@@ -120,7 +120,10 @@ def entails(
             else _notes(texts, results),
         }
 
-    if for_sentences or (sentences is None and not for_phrases and _are_sentences(space, texts)):
+    def are_entries() -> bool:
+        return (known := kinds()) is not None and all(text in known for text in texts)
+
+    if for_sentences or (sentences is None and not for_phrases and _are_sentences(space, texts) and not are_entries()):
         try:
             judgment = open_reasoner(space_path, kinds(), strict, model).judge(*texts)
         except fa.MissingDependencyError as error:

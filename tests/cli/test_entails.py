@@ -119,3 +119,10 @@ def test_a_full_stop_does_not_make_a_sentence(stop):
         for texts in (sentences, phrases)
     ]
     assert found == [[True] * 7, [False] * 7]
+
+
+def test_two_entries_of_a_taxonomy_are_not_sentences(run, tmp_path):
+    narrow, broad = "Gears that are not oiled", "Fault of the moving parts"
+    (tmp_path / "faults.csv").write_text(f"narrower,broader\n{narrow},{broad}\n")
+    verdict = run("entails", narrow, broad, "--taxonomy", tmp_path / "faults.csv", "--json").json["verdict"]
+    assert (verdict["verdict"], verdict["basis"]) == ("entails", "taxonomy")
