@@ -75,6 +75,7 @@ _DIMENSIONS = phrase_set("long tall high wide deep old away")
 _DECADE, _ORDINAL = re.compile(r"(1\d|20)\d0s"), re.compile(r"(1?\d|2[01])(?:st|nd|rd|th)")
 _BEFORE_DURATIONS = phrase_set("for within in after take takes took lasts lasted")
 _DAY, _YEAR = re.compile(r"\d\d?(?:st|nd|rd|th)?"), re.compile(r"1\d{3}|2[01]\d\d")
+_NOON = 12 * 60
 _CLOCK = re.compile(r"\d\d?(?::\d\d)? [ap]\.?m\.?|\d\d:\d\d", re.IGNORECASE)
 
 
@@ -230,6 +231,8 @@ def _time(spelled: Sequence[str], start: int) -> tuple[int, Quantity] | None:
         return start + 1, _years(int(ahead[0]), int(ahead[0]) + 1)
     if shape.startswith("Y?Y") and ahead[1] == "and" and spelled[start - 1] == "between" and not _counts(ahead[3]):
         return (start + 3, _years(int(ahead[0]), int(ahead[2]) + 1)) if ahead[0] < ahead[2] else None
+    if ahead[0] == "noon" and start and spelled[start - 1] in _BEFORE_YEARS | {"at"} and not _counts(ahead[1]):
+        return start + 1, Quantity("=", Fraction(_NOON), TIME_OF_DAY, Fraction(_NOON + 1))
     clock = next((length for length in (2, 1) if _CLOCK.fullmatch(" ".join(ahead[:length]))), 0)
     form = re.match("MD,Y|MDY|DMY|MY|MD|DM", shape)
     length = clock or (form.end() if form else int(bool(re.fullmatch(r"\d{4}-\d\d-\d\d", ahead[0]))))
@@ -276,4 +279,4 @@ def _span(unit: str, first: datetime.date, until: datetime.date) -> Quantity:
     return Quantity("=", _day(first), unit, _day(until))
 
 
-_OPENERS = _OPENS_BOUND | _NUMBER_WORDS | _MONTHS | phrase_set("between half a the")
+_OPENERS = _OPENS_BOUND | _NUMBER_WORDS | _MONTHS | phrase_set("between half a the noon")

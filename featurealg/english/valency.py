@@ -23,6 +23,11 @@ NEEDS_FOR = phrase_set(
     "take mistake blame exchange trade swap substitute pass ask search know mean intend leave fall go run head make_up "
     "set_up come stand reach"
 )
+#: A place or a time says how far these reach: what is banned in France need not be banned.
+RULING = phrase_set(
+    "allow permit authorize tolerate license legalize forbid prohibit ban bar outlaw disallow restrict require mandate "
+    "recommend discourage exempt"
+)
 #: What follows "from" after these is kept away.
 KEEPING_FROM = phrase_set("abstain refrain protect save keep shield exempt hide withdraw resign retire recover differ")
 #: Two may do these to one thing together, though neither does alone.
@@ -79,7 +84,9 @@ FACTIVE = phrase_set("know realize realise regret remember forget notice discove
 #: Their "that" clause is true if they are.
 VERIDICAL = phrase_set("prove confirm establish verify clear obvious evident")
 #: "Manages to bark" is "barks", and "fails to bark" is "does not bark".
-IMPLICATIVE = {"manage": 1, "fail": -1, "neglect": -1}
+IMPLICATIVE = {"manage": 1, "fail": -1, "neglect": -1, "remember": 1, "forget": -1}
+#: Those of them that also say why, so that the deed alone never implies them.
+OF_MEMORY = phrase_set("remember forget")
 TRUTH_VALUES = {"true": 1, "false": -1, "untrue": -1}
 #: Those that are followed by a clause with no "that", by an object and "to", and by an object and a bare verb.
 TAKES_CLAUSE = (

@@ -19,7 +19,7 @@ def restricted(tree: Tree) -> Tree:
     changes: dict[int, tuple[int, str]] = {}
     for at, token in enumerate(tree.tokens):
         verb = token.head
-        if token.relation != "prep" or not 0 <= verb < at - 1 or tree.tokens[verb].tag[0] != "V":
+        if token.relation != "prep" or not 0 <= verb < at - 1 or tree.tokens[verb].tag[0] not in "VJ":
             continue
         objects = [tree.tokens[child] for child in tree.below(at, "pobj")]
         is_time = any(each.quantity or category(each.lemma) == "noun.time" for each in objects)

@@ -29,6 +29,9 @@ from featurealg.sentences.readers.reader import Modified, NotUnderstoodError, Ph
 _OCCASIONS = ("noun.time", "noun.event", "noun.act", "noun.phenomenon", "noun.shape")
 #: After "must", these say where to or by what means. The rest may say when the rule applies.
 _OF_MEANS = constructions.phrase_set("to into onto from with by through")
+#: What is stored or made somewhere is stored or made. What is respected somewhere need not be respected.
+_OF_HANDLING = ("verb.contact", "verb.possession", "verb.creation", "verb.motion", "verb.consumption", "verb.body")
+_OF_STANDING = ("verb.stative", "verb.social", "verb.change", "verb.consumption", "verb.contact")
 #: Nothing is inferred about what follows these.
 _KEPT_WHOLE = constructions.phrase_set("against as like per of")
 
@@ -185,7 +188,7 @@ class AdjunctReader(CopulaReader):
             )
         if word == "to" and verb in valency.GIVING:
             return True
-        if word == "with" and verb in valency.NEEDS_WITH:
+        if verb in valency.RULING or (word == "with" and verb in valency.NEEDS_WITH):
             return False
         if self.context.modality.endswith(("required", "advised")):
             is_indefinite = any(self.tokens[child].word == "a" for child in self.tree.below(noun, "det"))
@@ -196,7 +199,8 @@ class AdjunctReader(CopulaReader):
             )
         is_episode = aspect.is_episode or self.context.modality.endswith("future")
         if word not in constructions.CIRCUMSTANCES:
-            is_duration = word == "for" and bool(token.quantity)
+            is_counted_time = kind == "noun.time" and bool(self.tree.below(noun, "nummod"))
+            is_duration = word == "for" and (bool(token.quantity) or is_counted_time)
             is_done = "transitive" in event.symbol.form or category(verb, "v") == "verb.motion"
             is_purpose = word == "for" and is_done and verb not in valency.NEEDS_FOR
             is_topic = word == "about" and category(verb, "v") == "verb.communication"
@@ -228,7 +232,23 @@ class AdjunctReader(CopulaReader):
             )
         if self._force(noun) == "bare" or (subject.is_bare and (kind == "name" or kind in _OCCASIONS)):
             return False
-        return is_person or kind in CONCRETE
+        return (is_person or kind in CONCRETE) and not self._limits_state(event, at, noun, subject, aspect)
+
+    def _limits_state(self, event: Event, at: int, noun: int, subject: Phrase, aspect: Aspect) -> bool:
+        """Return whether a phrase in the simple present says how far a state reaches, as in "closed on Sundays"."""
+        token, verb = self.tokens[noun], event.symbol.word
+        kind = category(verb, "v")
+        if verb in valency.WITH_OPAQUE_OBJECT:
+            return True
+        if self.tokens[at].word in ("with", "by"):
+            return False
+        if not aspect.is_passive:  # "Fails on Windows".
+            is_thing = (
+                bool(subject.lemma) and subject.lemma not in constructions.PERSONAL and not is_animate(subject.lemma)
+            )
+            return is_thing and token.tag == "NNP" and "transitive" not in event.symbol.form and kind in _OF_STANDING
+        is_time = category(token.word.lower().removesuffix("s")) == "noun.time"
+        return is_time or kind not in _OF_HANDLING or (self.tokens[at].word == "to" and verb in ("close", "open"))
 
     def _by_adverb(self, event: Event, verb: int, at: int, aspect: Aspect) -> None:
         span, word = self.tree.span(at), self.tokens[at].word
@@ -237,6 +257,10 @@ class AdjunctReader(CopulaReader):
         is_in_place = at > verb or (aspect.is_ongoing and at == verb - 1)
         is_adverb = is_lemma(word, "r") or (aspect.is_ongoing and is_lemma(word[:-2].removesuffix("al"), "a"))
         is_manner = word.endswith("ly") and word not in constructions.LIMITING_ADVERBS and is_adverb
+        auxiliaries = [self.tokens[child].word for child in self.tree.below(verb, "aux", "neg")]
+        if word == "yet" and not degrees and auxiliaries in (["has", "not"], ["have", "not"]):
+            self.take(at)  # "Has not" speaks of the time until now already.
+            return None
         if word in ("anymore", "again", "yet") and self.context.licenses_any and not degrees:
             return self.hedge(event, span) if word == "yet" else event.change(self.take(at).word)
         if word in constructions.OF_THE_SUBJECT and aspect.is_passive and not degrees:

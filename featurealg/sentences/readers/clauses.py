@@ -96,6 +96,8 @@ class ClauseReader(SubjectReader):
             raise NotUnderstoodError
         if (truth := self._truth(verb, subjects[0])) is not None and len(verbs) == 1:
             return truth
+        if len(verbs) == 1 and (cleft := self._cleft(verb, subjects[0])) is not None:
+            return cleft
         if self.tokens[subjects[0]].tag == "VBG" and not self.turns(span := self.tree.span(subjects[0])):
             return self._verbs(verbs, connective, self._named(span), None)  # "Smoking in bed is dangerous".
         if self.tokens[subjects[0]].relation not in ("nsubj", "nsubjpass"):
@@ -115,6 +117,25 @@ class ClauseReader(SubjectReader):
         self.take(verb)
         phrase = self.noun_phrase(subjects[0])
         return phrase.bind(dated(self.related(children[0], phrase.term), phrase.term, "past" * (word[0] == "w")))
+
+    def _cleft(self, verb: int, subject: int) -> Formula | None:
+        """ "It was Bo who won" says that Bo won, and more that is kept word for word."""
+        names = self.tree.below(verb, "attr")
+        if self.tokens[subject].word != "it" or self.unread(verb) != [subject, *names] or len(names) != 1:
+            return None
+        clauses = [child for child in self.unread(names[0]) if child > names[0]]
+        if self.tokens[verb].lemma != "be" or self.tokens[names[0]].tag != "NNP" or len(clauses) != 1:
+            return None
+        span = self.tree.span(clauses[0])
+        if self.tokens[clauses[0]].relation != "relcl" or self.tokens[span[0]].word not in ("who", "that"):
+            return None
+        if any(self.tokens[child].tag != "NNP" for child in self.tree.children[names[0]] if child < names[0]):
+            return None
+        whole = [place for place in self.tree.span(verb) if place not in self.read]
+        phrase = self._name(names[0], list(range(verb + 1, span[0])))
+        said = phrase.bind(self.relative_clause(clauses[0], phrase.term))
+        self.check_read(span)
+        return conjoined(said, self.opaque(whole))
 
     def _order(self, verbs: list[int], connective: str) -> Formula:
         is_main = self.tokens[verbs[0]].head < 0

@@ -19,7 +19,7 @@ from featurealg.logic.formulas import (
 from featurealg.sentences.drafts import Assumption, Either, Occasion
 from featurealg.sentences.readers import numbers
 from featurealg.sentences.readers.quantifiers import QuantifierReader
-from featurealg.sentences.readers.reader import NotUnderstoodError, Phrase, as_it_is, joined
+from featurealg.sentences.readers.reader import NotUnderstoodError, Phrase, as_it_is, joined, mark
 
 
 class NounReader(QuantifierReader):
@@ -111,7 +111,7 @@ class NounReader(QuantifierReader):
             ):
                 raise NotUnderstoodError
             phrase = self._phrase(at, "episode")
-            return phrase._replace(bind=lambda body: Not(phrase.bind(body)), force="other", licenses_any=True)
+            return self._denied(first, at, phrase)
         phrase, other = self._phrase(at, "episode"), self.new(THING)
         if use == "predicate" or not (phrase.is_particular or (phrase.is_bare and phrase.restrictor)):
             raise NotUnderstoodError
@@ -123,6 +123,17 @@ class NounReader(QuantifierReader):
             if phrase.is_particular:
                 return phrase.bind(conjoined(body, none_else))
             return conjoined(none_else, self._existence(first, at, phrase.bind(body)))
+
+        return phrase._replace(bind=bind, force="other", licenses_any=True)
+
+    def _denied(self, first: int, at: int, phrase: Phrase) -> Phrase:
+        """If not all birds fly, "some birds" do not, though there be only one such."""
+
+        def bind(body: Formula) -> Formula:
+            if phrase.force != "every" or not phrase.is_plural:
+                return Not(phrase.bind(body))
+            failing = conjoined(phrase.restrictor or TRUE, mark("one of several", phrase.term), Not(body))
+            return conjoined(Not(phrase.bind(body)), self._existence(first, at, Some(phrase.term, failing)))
 
         return phrase._replace(bind=bind, force="other", licenses_any=True)
 

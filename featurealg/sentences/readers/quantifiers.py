@@ -5,8 +5,10 @@ from collections.abc import Callable
 from featurealg.english import constructions, valency, words
 from featurealg.english.quantities import Quantity
 from featurealg.logic.formulas import (
+    SAME,
     THING,
     TRUE,
+    Atom,
     Count,
     Every,
     Formula,
@@ -83,6 +85,7 @@ class QuantifierReader(NameReader):
         is_owned = bool(self.tree.below(at, "poss"))
         counts = [child for child in self.tree.children[at] if child < at and _is_count(self.tokens[child].quantity)]
         self.take_all([*openers, *self.tree.below(at, "case")])
+        excepted = self._excepted(at) if kind in ("every", "no") and not counts else None
         own = [place for place in span if place not in self.read]
         if portion := self._portion(at, kind, counts):
             return self._portioned(at, portion, use)
@@ -110,12 +113,42 @@ class QuantifierReader(NameReader):
         is_plural = token.tag in ("NNS", "NNPS")
         lemma = constructions.INDEFINITES.get(token.word, ("", token.lemma.lower()))[1]
         phrase = Phrase(term, as_it_is, "some", lemma, restrictor, is_plural, not openers and not counts and not shared)
+        if excepted:
+            return self._with_exception(phrase, kind or "", excepted, own)
         phrase = self._quantified(at, phrase, kind or "", counts, own)
         if is_flat and (kind in ("", "a", "some") or counts):
             return self._as_kind(phrase, span)
         is_bounded = any((self.tokens[child].quantity or ("=",))[0] != "=" for child in counts)
         is_one = (kind in ("", "a") and not is_bounded) or token.word[:4] == "some"
         return self._as_subject(phrase, own) if use == "episode" and is_one else phrase
+
+    def _excepted(self, at: int) -> Phrase | None:
+        """Read "except Bo" or "except managers" at the end of a phrase."""
+        last = max(self.unread(at), default=at)
+        nouns = self.tree.below(last, "pobj")
+        if last <= at or self.tokens[last].word not in ("except", "except for") or len(nouns) != 1:
+            return None
+        self.take(last)
+        phrase = self.noun_phrase(nouns[0])
+        self.check_read(self.tree.span(last))
+        is_one = phrase.is_particular and not phrase.is_plural
+        if not (is_one or (phrase.is_bare and phrase.is_plural and phrase.restrictor)):
+            raise NotUnderstoodError
+        return phrase
+
+    def _with_exception(self, phrase: Phrase, kind: str, excepted: Phrase, own: list[int]) -> Phrase:
+        """The rule holds of the others, and fails for at least one of the excepted."""
+        term, restrictor = phrase.term, phrase.restrictor or TRUE
+        is_excepted: Formula = Atom(SAME, (term, excepted.term))
+        if not excepted.is_particular:
+            is_excepted = substituted(excepted.restrictor or TRUE, {excepted.term: term})
+
+        def bind(body: Formula) -> Formula:
+            rule = QUANTIFIERS[kind](term, conjoined(restrictor, Not(is_excepted)), body, self.tree.words(own))
+            breach = Some(term, conjoined(restrictor, is_excepted, Not(body) if kind == "every" else body))
+            return excepted.bind(conjoined(rule, breach)) if excepted.is_particular else conjoined(rule, breach)
+
+        return phrase._replace(bind=bind, force="other", licenses_any=kind == "no")
 
     def _tense_of_there(self, at: int) -> str:
         verb = self.tokens[at].head

@@ -198,6 +198,9 @@ class Reader:
         spelled = {self.take(at).word.replace(",", "and").replace("as well as", "and") for at in joints}
         kinds = {constructions.CONNECTIVES.get(word) for word in spelled}
         opened = {self.take(at).word for at in openings}
+        if opened == {"not only"} and spelled == {"but"}:
+            self.take_all(at + 1 for at in joints if any(t.word == "also" for t in self.tokens[at + 1 : at + 2]))
+            return "and"
         if len(kinds) != 1 or not (kind := kinds.pop()) or (kind == "nor") != (opened == {"neither"}):
             raise NotUnderstoodError
         if opened - {{"and": "both", "or": "either", "nor": "neither"}[kind]}:

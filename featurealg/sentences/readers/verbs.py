@@ -121,8 +121,12 @@ class VerbReader(AdjunctReader):
             if lemma in valency.IMPLICATIVE and not aspect.is_passive and not aspect.is_ongoing:
                 with self.within(licenses_any=self.context.licenses_any or valency.IMPLICATIVE[lemma] < 0):
                     done = self.predicate(child, subject, aspect.tense)
-                effort = IfUpward(mark(f"{lemma} to", subject.term))  # Who does not go has not failed to.
-                return conjoined(done if valency.IMPLICATIVE[lemma] > 0 else Not(done), effort)
+                outcome = done if valency.IMPLICATIVE[lemma] > 0 else Not(done)
+                if lemma in valency.OF_MEMORY:
+                    return conjoined(outcome, self.opaque([at, *self.tree.span(child)], subject.term))
+                situation = self.new(SITUATION)
+                effort = conjoined(role(f"{lemma} to", situation, subject.term), At(outcome, situation))
+                return conjoined(outcome, IfUpward(Some(situation, effort)))  # Who does not go has not failed to.
         if aspect.is_passive or aspect.is_ongoing:
             return None
         measure = token.quantity if lemma in numbers.MEASURING and not self.tree.children[child] else None
