@@ -75,7 +75,6 @@ _DIMENSIONS = phrase_set("long tall high wide deep old away")
 _DECADE, _ORDINAL = re.compile(r"(1\d|20)\d0s"), re.compile(r"(1?\d|2[01])(?:st|nd|rd|th)")
 _BEFORE_DURATIONS = phrase_set("for within in after take takes took lasts lasted")
 _DAY, _YEAR = re.compile(r"\d\d?(?:st|nd|rd|th)?"), re.compile(r"1\d{3}|2[01]\d\d")
-_NOON = 12 * 60
 _CLOCK = re.compile(r"\d\d?(?::\d\d)? [ap]\.?m\.?|\d\d:\d\d", re.IGNORECASE)
 
 
@@ -232,7 +231,7 @@ def _time(spelled: Sequence[str], start: int) -> tuple[int, Quantity] | None:
     if shape.startswith("Y?Y") and ahead[1] == "and" and spelled[start - 1] == "between" and not _counts(ahead[3]):
         return (start + 3, _years(int(ahead[0]), int(ahead[2]) + 1)) if ahead[0] < ahead[2] else None
     if ahead[0] == "noon" and start and spelled[start - 1] in _BEFORE_YEARS | {"at"} and not _counts(ahead[1]):
-        return start + 1, Quantity("=", Fraction(_NOON), TIME_OF_DAY, Fraction(_NOON + 1))
+        return start + 1, _minute(12, 0)
     clock = next((length for length in (2, 1) if _CLOCK.fullmatch(" ".join(ahead[:length]))), 0)
     form = re.match("MD,Y|MDY|DMY|MY|MD|DM", shape)
     length = clock or (form.end() if form else int(bool(re.fullmatch(r"\d{4}-\d\d-\d\d", ahead[0]))))
@@ -245,8 +244,7 @@ def _time(spelled: Sequence[str], start: int) -> tuple[int, Quantity] | None:
     except (ValueError, OverflowError):
         return None
     if clock:
-        minute = Fraction(60 * moment.hour + moment.minute)
-        return start + length, Quantity("=", minute, TIME_OF_DAY, minute + 1)
+        return start + length, _minute(moment.hour, moment.minute)
     day, is_month = moment.date(), shape.startswith("MY")
     until = (day + datetime.timedelta(31)).replace(day=1) if is_month else day + datetime.timedelta(1)
     return start + length, _span(DAY_OF_YEAR if form and "Y" not in form[0] else DATE, day, until)
@@ -260,6 +258,11 @@ def _era(spelled: Sequence[str], at: int) -> tuple[int, Quantity] | None:
     if _ORDINAL.fullmatch(word) and _word(spelled, at + 1) == "century" and _word(spelled, at + 2) not in ("BC", "BCE"):
         return (at + 2, _years(100 * int(word[:-2]) - 99, 100 * int(word[:-2]))) if int(word[:-2]) else None
     return None
+
+
+def _minute(hour: int, minute: int) -> Quantity:
+    first = Fraction(60 * hour + minute)
+    return Quantity("=", first, TIME_OF_DAY, first + 1)
 
 
 def _years(first: int, until: int) -> Quantity:

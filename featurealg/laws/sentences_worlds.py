@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from featurealg.english.taxonomy import Taxonomy
-from featurealg.logic.formulas import ADJECTIVE, EVENT, MARK, NOUN, ROLE, THING, VERB, Symbol, name
+from featurealg.logic.formulas import ADJECTIVE, EVENT, NOUN, ONE_OF_SEVERAL, ROLE, THING, VERB, Symbol, name
 from featurealg.logic.worlds import Fact, World
 from featurealg.sentences.drawing import ADJECTIVES, NAMES, NOUNS, SORTS, TRANSITIVE, Clause, Drawn, Noun, Verb
 
@@ -65,7 +65,7 @@ class SmallWorld(NamedTuple):
 
     def with_events(self) -> World:
         """Return the same world as the reasoner's meanings have it, with an event for each thing that is done."""
-        facts: list[Fact] = [(Symbol("one of several", MARK), (thing,)) for thing in THINGS]
+        facts: list[Fact] = [(ONE_OF_SEVERAL, (thing,)) for thing in THINGS]
         events = itertools.count(len(THINGS))
         for word, members in self.sets.items():
             for member in members:

@@ -46,6 +46,8 @@ class Symbol(NamedTuple):
 
 #: The relation of each thing to itself.
 SAME = Symbol("=", MARK)
+#: What a plural says of each of its members.
+ONE_OF_SEVERAL = Symbol("one of several", MARK)
 
 
 @dataclass(frozen=True, slots=True)

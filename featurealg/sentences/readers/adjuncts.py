@@ -32,6 +32,8 @@ _OF_MEANS = constructions.phrase_set("to into onto from with by through")
 #: What is stored or made somewhere is stored or made. What is respected somewhere need not be respected.
 _OF_HANDLING = ("verb.contact", "verb.possession", "verb.creation", "verb.motion", "verb.consumption", "verb.body")
 _OF_STANDING = ("verb.stative", "verb.social", "verb.change", "verb.consumption", "verb.contact")
+#: These speak of the time until now already, so "yet" adds nothing.
+_UNTIL_NOW = ("has not", "have not")
 #: Nothing is inferred about what follows these.
 _KEPT_WHOLE = constructions.phrase_set("against as like per of")
 
@@ -190,8 +192,8 @@ class AdjunctReader(CopulaReader):
             return True
         if verb in valency.RULING or (word == "with" and verb in valency.NEEDS_WITH):
             return False
+        is_indefinite = any(self.tokens[child].word == "a" for child in self.tree.below(noun, "det"))
         if self.context.modality.endswith(("required", "advised")):
-            is_indefinite = any(self.tokens[child].word == "a" for child in self.tree.below(noun, "det"))
             is_means = word in _OF_MEANS or (word == "in" and is_indefinite and kind == "noun.artifact")
             is_deadline = word in ("within", "in") and bool(token.quantity)
             return self.context.modality.startswith("all") and (
@@ -216,9 +218,8 @@ class AdjunctReader(CopulaReader):
         if word in ("from", "out of") and verb in valency.WITH_OPAQUE_OBJECT | valency.KEEPING_FROM:
             return False
         if is_episode:
-            is_counted = any(self.tokens[child].word == "a" for child in self.tree.below(noun, "det"))
             is_manner = word in ("with", "by") and (
-                kind != "noun.state" or (is_counted and "transitive" in event.symbol.form)
+                kind != "noun.state" or (is_indefinite and "transitive" in event.symbol.form)
             )
             if word in ("to", "into", "through") and kind in _OCCASIONS and not token.quantity:
                 return token.lemma in ("meeting", "party", "concert", "work", "wedding", "conference", "piece")
@@ -257,9 +258,8 @@ class AdjunctReader(CopulaReader):
         is_in_place = at > verb or (aspect.is_ongoing and at == verb - 1)
         is_adverb = is_lemma(word, "r") or (aspect.is_ongoing and is_lemma(word[:-2].removesuffix("al"), "a"))
         is_manner = word.endswith("ly") and word not in constructions.LIMITING_ADVERBS and is_adverb
-        auxiliaries = [self.tokens[child].word for child in self.tree.below(verb, "aux", "neg")]
-        if word == "yet" and not degrees and auxiliaries in (["has", "not"], ["have", "not"]):
-            self.take(at)  # "Has not" speaks of the time until now already.
+        if word == "yet" and not degrees and self.tree.words(self.tree.below(verb, "aux", "neg")) in _UNTIL_NOW:
+            self.take(at)
             return None
         if word in ("anymore", "again", "yet") and self.context.licenses_any and not degrees:
             return self.hedge(event, span) if word == "yet" else event.change(self.take(at).word)

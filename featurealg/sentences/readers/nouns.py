@@ -4,6 +4,7 @@ from featurealg.english import constructions, words
 from featurealg.english.morphology import is_lemma
 from featurealg.english.quantities import SHARE, TIMES, Quantity
 from featurealg.logic.formulas import (
+    ONE_OF_SEVERAL,
     SAME,
     THING,
     TRUE,
@@ -19,7 +20,7 @@ from featurealg.logic.formulas import (
 from featurealg.sentences.drafts import Assumption, Either, Occasion
 from featurealg.sentences.readers import numbers
 from featurealg.sentences.readers.quantifiers import QuantifierReader
-from featurealg.sentences.readers.reader import NotUnderstoodError, Phrase, as_it_is, joined, mark
+from featurealg.sentences.readers.reader import NotUnderstoodError, Phrase, as_it_is, joined
 
 
 class NounReader(QuantifierReader):
@@ -117,9 +118,7 @@ class NounReader(QuantifierReader):
             raise NotUnderstoodError
 
         def bind(body: Formula) -> Formula:
-            same = Atom(SAME, (other, phrase.term))
-            fits = same if phrase.is_particular else substituted(phrase.restrictor or TRUE, {phrase.term: other})
-            none_else = Every((other,), substituted(body, {phrase.term: other}), fits)
+            none_else = Every((other,), substituted(body, {phrase.term: other}), phrase.covers(other))
             if phrase.is_particular:
                 return phrase.bind(conjoined(body, none_else))
             return conjoined(none_else, self._existence(first, at, phrase.bind(body)))
@@ -132,7 +131,7 @@ class NounReader(QuantifierReader):
         def bind(body: Formula) -> Formula:
             if phrase.force != "every" or not phrase.is_plural:
                 return Not(phrase.bind(body))
-            failing = conjoined(phrase.restrictor or TRUE, mark("one of several", phrase.term), Not(body))
+            failing = conjoined(phrase.restrictor or TRUE, Atom(ONE_OF_SEVERAL, (phrase.term,)), Not(body))
             return conjoined(Not(phrase.bind(body)), self._existence(first, at, Some(phrase.term, failing)))
 
         return phrase._replace(bind=bind, force="other", licenses_any=True)

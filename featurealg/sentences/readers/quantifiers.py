@@ -5,7 +5,7 @@ from collections.abc import Callable
 from featurealg.english import constructions, valency, words
 from featurealg.english.quantities import Quantity
 from featurealg.logic.formulas import (
-    SAME,
+    ONE_OF_SEVERAL,
     THING,
     TRUE,
     Atom,
@@ -139,9 +139,7 @@ class QuantifierReader(NameReader):
     def _with_exception(self, phrase: Phrase, kind: str, excepted: Phrase, own: list[int]) -> Phrase:
         """The rule holds of the others, and fails for at least one of the excepted."""
         term, restrictor = phrase.term, phrase.restrictor or TRUE
-        is_excepted: Formula = Atom(SAME, (term, excepted.term))
-        if not excepted.is_particular:
-            is_excepted = substituted(excepted.restrictor or TRUE, {excepted.term: term})
+        is_excepted = excepted.covers(term)
 
         def bind(body: Formula) -> Formula:
             rule = QUANTIFIERS[kind](term, conjoined(restrictor, Not(is_excepted)), body, self.tree.words(own))
@@ -206,7 +204,7 @@ class QuantifierReader(NameReader):
             return phrase._replace(bind=lambda body: Most(term, restrictor, body, f"by far {text}"), force="other")
         kind = "some" if kind in ("", "a") else kind
         if kind in ("some", "several", "many") and phrase.is_plural:
-            restrictor = conjoined(restrictor, IfUpward(mark("one of several", term)))
+            restrictor = conjoined(restrictor, IfUpward(Atom(ONE_OF_SEVERAL, (term,))))
         is_rule = (
             any(token.word in words.MODALS for token in self.tokens)
             or bool(self.tree.below(at, "relcl"))
@@ -215,11 +213,11 @@ class QuantifierReader(NameReader):
         )
 
         def bind(body: Formula) -> Formula:
-            several = IfUpward(mark("one of several", term)) if kind == "most" else TRUE
+            several = IfUpward(Atom(ONE_OF_SEVERAL, (term,))) if kind == "most" else TRUE
             formula = QUANTIFIERS[kind](term, restrictor, conjoined(several, body), text)
             if kind != "every" or self.context.modality:
                 return formula
-            some = Some(term, conjoined(restrictor, IfUpward(mark("one of several", term))))
+            some = Some(term, conjoined(restrictor, IfUpward(Atom(ONE_OF_SEVERAL, (term,)))))
             exists = Assumption(Occasion.EXISTENCE, f"there is such a thing as {self.quoted(own)}", ("rule",) * is_rule)
             return conjoined(formula, Either(exists, some))
 
@@ -228,7 +226,7 @@ class QuantifierReader(NameReader):
     def _counted(self, quantity: Quantity, at: int, phrase: Phrase) -> Phrase:
         restrictor = phrase.restrictor or TRUE
         if quantity.number >= 2:
-            restrictor = conjoined(restrictor, IfUpward(mark("one of several", phrase.term)))
+            restrictor = conjoined(restrictor, IfUpward(Atom(ONE_OF_SEVERAL, (phrase.term,))))
         count = numbers.counted(quantity, phrase.term, at, self.quoted([at]))
         if quantity.sign == "=" and quantity.number == 1:
             one = Assumption(Occasion.ONE_IS_A, f'{self.quoted([at])} means "a"')
@@ -278,7 +276,7 @@ class QuantifierReader(NameReader):
             restrictor = conjoined(self._restrictor(at, term, own), *sizes)
         is_plural = token.tag in ("NNS", "NNPS")
         if is_plural:
-            restrictor = conjoined(restrictor, IfUpward(mark("one of several", term)))
+            restrictor = conjoined(restrictor, IfUpward(Atom(ONE_OF_SEVERAL, (term,))))
         text = f"{determiner} " * (not self.tree.below(at, "poss")) + self.tree.words(own)
         facts = [self._aside(child, term) for child in asides]
         if free_variables(restrictor) - {term}:

@@ -13,6 +13,7 @@ from featurealg.logic.formulas import (
     OPAQUE,
     ROLE,
     SAME,
+    TRUE,
     Atom,
     Exceeds,
     Formula,
@@ -21,6 +22,7 @@ from featurealg.logic.formulas import (
     Symbol,
     Term,
     conjoined,
+    substituted,
 )
 from featurealg.sentences.drafts import Assumption, Either, Hedged, Occasion
 from featurealg.sentences.lexicon import Lexicon
@@ -58,6 +60,12 @@ class Phrase(NamedTuple):
     @property
     def is_particular(self) -> bool:
         return self.force in ("name", "definite")
+
+    def covers(self, term: Term) -> Formula:
+        """Return the claim that something is this particular thing, or else one of this kind."""
+        if self.is_particular:
+            return Atom(SAME, (term, self.term))
+        return substituted(self.restrictor or TRUE, {self.term: term})
 
 
 def as_it_is(formula: Formula) -> Formula:
