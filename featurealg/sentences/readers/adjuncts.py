@@ -6,7 +6,7 @@ from typing import NamedTuple
 from featurealg.english import constructions, valency
 from featurealg.english.morphology import is_lemma
 from featurealg.english.quantities import DATE, TIMES
-from featurealg.english.tagging import category, is_animate, usual_categories
+from featurealg.english.tagging import category, is_animate, lemma_of, usual_categories
 from featurealg.logic.formulas import (
     ADVERB,
     EVENT,
@@ -248,7 +248,7 @@ class AdjunctReader(CopulaReader):
                 bool(subject.lemma) and subject.lemma not in constructions.PERSONAL and not is_animate(subject.lemma)
             )
             return is_thing and token.tag == "NNP" and "transitive" not in event.symbol.form and kind in _OF_STANDING
-        is_time = category(token.word.lower().removesuffix("s")) == "noun.time"
+        is_time = category(lemma_of(token.word.lower(), "NNS")) == "noun.time"
         return is_time or kind not in _OF_HANDLING or (self.tokens[at].word == "to" and verb in ("close", "open"))
 
     def _by_adverb(self, event: Event, verb: int, at: int, aspect: Aspect) -> None:
